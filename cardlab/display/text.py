@@ -1,0 +1,126 @@
+"""Computed sentences and tables, in forms that nbval compares in full."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from inspect import cleandoc
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.cards import Hand
+from cardlab.files import csv_text
+from cardlab.results import Estimate
+
+NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A notebook output: its content by MIME type."""
+
+    data: dict[str, str]
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def html(self) -> str:
+        return self.data["text/html"]
+
+    def __repr__(self) -> str:
+        return self.data["text/plain"]
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        return self.data, self.metadata
+
+
+def say(markdown: str) -> Shown:
+    """Prose with computed numbers in it. Pass other people's text through `literal`."""
+    return Shown(dict.fromkeys(["text/markdown", "text/plain"], cleandoc(markdown)))
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show as it stands.
+
+    >>> literal("*Tie*")
+    '&#42;Tie&#42;'
+    """
+    marks = r"[\\`*_\[\]<>&#|~$!\n]"
+    return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", text).replace(
+        "&#36;", f"<span {NO_MATHS}>&#36;</span>"
+    )
+
+
+def note(text: str) -> Shown:
+    """A paragraph of plain text."""
+    return Shown({"text/html": f"<p {NO_MATHS}>{escape(text)}</p>", "text/plain": text})
+
+
+def table(
+    frame: pd.DataFrame,
+    formats: str | Mapping[Any, str] = "",
+    *,
+    caption: str = "",
+    csv: tuple[str, pd.DataFrame] | None = None,
+) -> Shown:
+    """Every row of a frame, and its index if that has a name.
+
+    `formats` is a format spec, such as ".2%", for each column or for all that are not integers.
+    Estimates show their intervals, and hands their cards. `csv` names a frame for `make refresh`
+    to keep under data/.
+    """
+    labels = [name for name in frame.index.names if name is not None]
+    flat = frame.reset_index(drop=not labels)
+    specs = [
+        formats.get(name, "")
+        if isinstance(formats, Mapping)
+        else ("" if name in labels or pd.api.types.is_integer_dtype(flat[name]) else formats)
+        for name in flat.columns
+    ]
+    rows = list(flat.itertuples(index=False))
+    sides = ["left" if isinstance(cell, str | Hand) else "right" for cell in next(iter(rows), flat)]
+    runs = {(cell.trials, cell.seed) for row in rows for cell in row if isinstance(cell, Estimate)}
+    if runs:
+        how = " or ".join(f"{trials:,} trials, seed {seed}" for trials, seed in sorted(runs))
+        caption = f"{caption} Small figures are 95% intervals ({how}).".strip()
+
+    def line(tag: str, cells: Any) -> str:
+        pairs = zip(cells, sides, strict=True)
+        return "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in pairs)
+
+    head = line("th", (escape(str(name)) for name in flat.columns))
+    body = "".join(f"<tr>{line('td', map(_html, row, specs))}</tr>\n" for row in rows)
+    html = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
+    html += f"<p><small>{escape(caption)}</small></p>" if caption else ""
+    text = [" | ".join(map(str, flat.columns)), *(" | ".join(map(_text, r, specs)) for r in rows)]
+    data = {
+        "text/html": f'<div {NO_MATHS} style="overflow-x:auto">{html}</div>',
+        "text/plain": "\n".join([*text, caption]).strip(),
+    }
+    return Shown(data | {"text/csv": csv_text(csv[1])}, {"csv": csv[0]}) if csv else Shown(data)
+
+
+def _text(cell: Any, spec: str) -> str:
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, Integral) and not spec:
+        return f"{cell:,}"
+    if isinstance(cell, Real):
+        return "–" if np.isnan(float(cell)) else format(float(cell), spec or ",.4f")
+    return format(cell, spec) if isinstance(cell, Estimate) else "–" if cell is None else str(cell)
+
+
+def _html(cell: Any, spec: str) -> str:
+    if isinstance(cell, Estimate):
+        small = f'<small style="opacity:.7;white-space:nowrap">{cell.interval(spec)}</small>'
+        return f"{_text(cell.value, spec or cell.spec)}<br>{small}"
+    return cell._repr_html_() if isinstance(cell, Hand) else escape(_text(cell, spec))
+
+
+def estimates(frame: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> Any:
+    """Three columns of a simulation's frame as one column of Estimates, for a table."""
+    run = frame.attrs["trials"], frame.attrs["seed"]
+    rows = frame[[value, low, high]].itertuples(index=False)
+    return pd.Series([Estimate(v, lo, hi, *run) for v, lo, hi in rows], frame.index, object)

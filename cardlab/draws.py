@@ -1,0 +1,86 @@
+"""Unbiased random draws for compiled kernels: xoshiro256** with Lemire's rejection."""
+
+import inspect
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic, is_jitted
+from numpy.typing import NDArray
+
+State: TypeAlias = NDArray[np.uint64]
+Word: TypeAlias = np.uint64
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on first use, free of the GIL, and keep the result on disk.
+
+    numba does not notice a change to a kernel imported from another file, so a checksum of those
+    files goes into the name of the cache. Import kernels by name for this to find them.
+    """
+    imported = [
+        other.py_func
+        for other in function.__globals__.values()
+        if is_jitted(other) and other.py_func.__module__ != function.__module__
+    ]
+    sources = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in imported)
+    function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):08x}"
+    return cast(Function, numba.njit(nogil=True, cache=True, forceinline=True)(function))
+
+
+def seeded(seed: int, *key: int) -> State:
+    """The generator for a seed; each `key` gives an independent one."""
+    return cast(State, np.random.SeedSequence(seed, spawn_key=key).generate_state(4, Word))
+
+
+def _high_word(context: Any, a: Any, b: Any) -> Any:
+    """The upper 64 bits of a 128-bit product."""
+
+    def build(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(word, wide) for word in words))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return numba.uint64(numba.uint64, numba.uint64), build
+
+
+high_word = intrinsic(_high_word)
+
+
+@kernel
+def _rotate(word: Word, bits: int) -> Word:
+    return (word << Word(bits)) | (word >> Word(64 - bits))
+
+
+@kernel
+def next_word(state: State) -> Word:
+    """64 random bits, by Blackman and Vigna's xoshiro256**."""
+    a, b, c, d = state[0], state[1], state[2], state[3]
+    c, d = c ^ a, d ^ b
+    state[0], state[1], state[2], state[3] = a ^ d, b ^ c, c ^ (b << Word(17)), _rotate(d, 45)
+    return _rotate(b * Word(5), 7) * Word(9)
+
+
+@kernel
+def fair_word(state: State, outcomes: Word) -> Word:
+    """A word w for which high_word(w, outcomes) is exactly uniform.
+
+    If `outcomes` is a product, one word serves a draw for each factor n: take high_word(w, n),
+    then go on with w * n (Brackett-Rozinsky and Lemire, 2024).
+    """
+    while True:
+        word = next_word(state)
+        rest = word * outcomes
+        if rest >= outcomes or rest >= (Word(0) - outcomes) % outcomes:
+            return word
+
+
+@kernel
+def below(state: State, n: int) -> int:
+    """A uniform integer from 0 to n - 1."""
+    return np.int64(high_word(fair_word(state, Word(n)), Word(n)))  # type: ignore[return-value]

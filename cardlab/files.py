@@ -1,0 +1,89 @@
+"""The project's own files, a reader's JSON files, and CSV out."""
+
+import json
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import pandas as pd
+
+from cardlab.checks import tidy
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+_PACKAGE = Path(__file__).parent
+_HOME = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
+DATA, NOTEBOOKS = _HOME / "data", _HOME / "notebooks"
+MOST_BYTES = 1_000_000
+Model = TypeVar("Model", bound="BaseModel")
+
+
+def read_json(path: str | Path) -> dict[str, Any]:
+    """A JSON object of at most 1 MB, with tidied keys and exact decimals."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise ValueError("the file is over the limit of 1 MB")
+        found = json.loads(content, parse_float=Decimal, object_pairs_hook=_tidy_keys)
+    except (OSError, ValueError, RecursionError) as error:
+        raise ValueError(f"cannot read {path} as UTF-8 JSON: {error}") from None
+    if not isinstance(found, dict):
+        raise ValueError(f"{path} must hold one JSON object, in braces")
+    return found
+
+
+def _tidy_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = {}
+    for key, value in pairs:
+        if tidy(key) in found:
+            raise ValueError(f"the key {key!r} appears twice")
+        found[tidy(key)] = value
+    return found
+
+
+def refuse_near_misses(keys: Iterable[str], known: Collection[str]) -> None:
+    """Extra keys are welcome, but ignoring a misspelling of ours would change the answer."""
+    for key in keys:
+        if key not in known and (meant := get_close_matches(key, known, n=1, cutoff=0.75)):
+            raise ValueError(f"unknown key {key!r}; did you mean {meant[0]!r}?")
+
+
+def validated(model: type[Model], content: dict[str, Any], source: object) -> Model:
+    """`content` as a pydantic model, or a ValueError that names the first wrong place."""
+    from pydantic import ValidationError
+
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    place = ", ".join([str(source), *map(str, fault["loc"])])
+    found = "" if isinstance(fault["input"], dict | list) else f" (found {fault['input']!r:.40})"
+    raise ValueError(f"{place}: {fault['msg'].removeprefix('Value error, ')}{found}")
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """A table as CSV, with a quote before any text that a spreadsheet would run as a formula."""
+
+    def as_text(cell: Any) -> Any:
+        formula = isinstance(cell, str) and tidy(cell).startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if formula else cell
+
+    flat = frame.reset_index(drop=not any(frame.index.names))
+    safe = pd.DataFrame(
+        [[as_text(cell) for cell in row] for row in flat.itertuples(index=False)],
+        columns=[as_text(column) for column in flat.columns],
+    )
+    return safe.to_csv(index=False, lineterminator="\n", float_format="%.8g")
+
+
+def save_csv(frame: pd.DataFrame, path: str | Path) -> None:
+    """Write a table as CSV. An existing file is never replaced."""
+    try:
+        with Path(path).expanduser().open("x", encoding="utf-8", newline="") as file:
+            file.write(csv_text(frame))
+    except FileExistsError:
+        raise ValueError(f"{path} already exists; remove it or choose another name") from None

@@ -1,0 +1,1 @@
+"""One module for each game. None imports matplotlib or IPython."""

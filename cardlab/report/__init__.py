@@ -1,0 +1,1 @@
+"""Run notebooks and render them as a site."""

@@ -1,0 +1,77 @@
+"""Chunks, seeds, progress and workers: the one place that knows about parallelism."""
+
+import operator
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
+from tqdm.auto import tqdm
+
+from cardlab.checks import whole
+from cardlab.draws import State, seeded
+
+MOST_TRIALS = 10**12
+Tally = TypeVar("Tally")
+
+
+def progress(label: str, total: int) -> Any:
+    """A bar that appears after half a second and leaves no trace. CARDLAB_PROGRESS=0 hides it."""
+    hidden = os.environ.get("CARDLAB_PROGRESS") == "0"
+    return tqdm(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
+
+
+def run_each(
+    work: Callable[[State, int, int], Tally],
+    cases: Sequence[int],
+    *,
+    trials: int,
+    chunk: int,
+    seed: int,
+    label: str,
+    merge: Callable[[Tally, Tally], Tally] = operator.add,
+) -> list[Tally]:
+    """For each case, such as a table size, merge `work(state, count, case)` over all the chunks.
+
+    A chunk should take about 50 ms, so that Ctrl-C is quick, and return Python integers (a Counter
+    or an object array), which cannot overflow. Its generator comes from the seed, the case and its
+    own place, so the answer is the same on any workers. `joblib.parallel_config` chooses those; the
+    default is a thread on every core. `label` is the caller's name for `trials`.
+    """
+    trials, seed = whole(label, trials, 1, MOST_TRIALS), whole("seed", seed, 0, 2**128)
+    backend, workers = get_active_backend()
+    if client := getattr(backend, "client", None):
+        work = _sent_once(client, work)
+    chunks = (
+        delayed(_chunk)(work, seed, case, start, min(chunk, trials - start))
+        for case in cases
+        for start in range(0, trials, chunk)
+    )
+    parallel = Parallel(workers or -1, prefer="threads", batch_size=1, return_as="generator")
+    totals: dict[int, Tally] = {}
+    with progress(label, trials * len(cases)) as bar, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)  # joblib's, after Ctrl-C
+        for case, count, tally in parallel(chunks):
+            totals[case] = merge(totals[case], tally) if case in totals else tally
+            bar.update(count)
+    return [totals[case] for case in cases]
+
+
+def run(work: Callable[[State, int], Tally], **how: Any) -> Tally:
+    """`run_each` for a single case, with `work(state, count)`."""
+    return run_each(lambda state, count, _: work(state, count), [0], **how)[0]
+
+
+def _chunk(
+    work: Callable[[State, int, int], Tally], seed: int, case: int, start: int, count: int
+) -> tuple[int, int, Tally]:
+    return case, count, work(seeded(seed, case, start), count, case)
+
+
+def _sent_once(client: Any, work: Any) -> Any:
+    """`work` and its tables as a Dask task, which unlike scattered data survives a lost worker."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(lambda: work, pure=False)

@@ -1,0 +1,9 @@
+"""Settings for every test, the notebooks' kernels included."""
+
+import os
+
+from hypothesis import settings
+
+os.environ["CARDLAB_PROGRESS"] = "0"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
