@@ -6,8 +6,9 @@ from types import ModuleType
 from cardlab.cards import Card, Hand, deck, hand
 from cardlab.files import save_csv
 from cardlab.results import Estimate, Odds
+from cardlab.showdown import Knockout, Showdown
 
-__all__ = ["Card", "Estimate", "Hand", "Odds", "deck", "hand", "save_csv"]
+__all__ = ["Card", "Estimate", "Hand", "Knockout", "Odds", "Showdown", "deck", "hand", "save_csv"]
 _GAMES = ("baccarat", "bao", "monopoly_express", "niuniu", "suoha", "zhajinhua")
 
 

@@ -23,6 +23,11 @@ def progress(label: str, total: int) -> Any:
     return tqdm(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
 
 
+def checked(label: str, trials: object, seed: object) -> tuple[int, int]:
+    """The number of trials and the seed, as integers."""
+    return whole(label, trials, 1, MOST_TRIALS), whole("seed", seed, 0, 2**64)
+
+
 def run_each(
     work: Callable[[State, int, int], Tally],
     cases: Sequence[int],
@@ -40,7 +45,7 @@ def run_each(
     own place, so the answer is the same on any workers. `joblib.parallel_config` chooses those; the
     default is a thread on every core. `label` is the caller's name for `trials`.
     """
-    trials, seed = whole(label, trials, 1, MOST_TRIALS), whole("seed", seed, 0, 2**128)
+    trials, seed = checked(label, trials, seed)
     backend, workers = get_active_backend()
     if client := getattr(backend, "client", None):
         work = _sent_once(client, work)

@@ -1,0 +1,6 @@
+"""Games in which the best hand wins: a deck and one `rank` function give all the rest."""
+
+from cardlab.showdown.game import Showdown
+from cardlab.showdown.ranking import Knockout, Rank, Ranking, variants
+
+__all__ = ["Knockout", "Rank", "Ranking", "Showdown", "variants"]
