@@ -2,6 +2,15 @@
 
 from cardlab.display.charts import COLOURS, GREY, Chart
 from cardlab.display.explorer import Explorer
+from cardlab.display.showdown import (
+    count_chart,
+    labelled,
+    odds_explorer,
+    odds_table,
+    table_explorer,
+    win_rate_chart,
+    win_rate_table,
+)
 from cardlab.display.text import estimates, literal, note, say, table
 from cardlab.results import percent
 
@@ -10,10 +19,17 @@ __all__ = [
     "GREY",
     "Chart",
     "Explorer",
+    "count_chart",
     "estimates",
+    "labelled",
     "literal",
     "note",
+    "odds_explorer",
+    "odds_table",
     "percent",
     "say",
     "table",
+    "table_explorer",
+    "win_rate_chart",
+    "win_rate_table",
 ]

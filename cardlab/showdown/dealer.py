@@ -1,9 +1,14 @@
-"""Sampled odds: a compiled dealer that knows a game only by its table of scores."""
+"""Sampled odds: a compiled dealer that knows a game only by its table of scores.
+
+It deals a batch of tables at once. Arrays have a column for each deal, and every inner loop runs
+along a row, where the processor can take many columns in one instruction.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
-from math import nan, perm
+from itertools import count
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -13,127 +18,138 @@ from cardlab.draws import State, Word, fair_word, high_word, kernel
 from cardlab.results import Estimate, Odds, proportion, rate, ratio_variance
 from cardlab.runs import run, run_each
 from cardlab.showdown.ranking import best
-from cardlab.showdown.table import Ints, Table, place
+from cardlab.showdown.table import CHOOSE, Ints, Table
 
-CHUNK = 2**19
-BATCHES = 256  # in a chunk. Hands of one deal depend on one another; batches of deals do not.
+CHUNK, BATCH = 2**19, 1024  # deals
 
 
 @kernel
-def draw(state: State, stock: Ints, left: Word, count: int, orders: Word) -> Any:
-    """`count` cards from the first `left` of the stock, which they can leave in `orders` ways.
+def draw(state: State, deck: int, known: Ints, rows: int, deals: int) -> Ints:
+    """Rows of card numbers: the `known` cards, highest first, then fair draws from the rest.
 
-    They are swapped to the end of those, as in Fisher and Yates's shuffle.
+    Each draw is first a place among the cards left. Putting the earlier cards back, last first,
+    moves it up past each one that is not above it, and so turns it into a card.
     """
-    word, cards = fair_word(state, orders), 0
-    for _ in range(count):
-        pick = high_word(word, left)
-        word *= left
-        left -= Word(1)
-        card = stock[pick]
-        stock[pick], stock[left] = stock[left], card
-        cards |= card
+    cards = np.empty((rows, (deals + 7) // 8 * 8), np.uint8)
+    for row in range(len(known)):
+        cards[row] = known[row]
+    for row in range(len(known), rows):
+        left, drawn = Word(deck - row), cards[row]
+        outcomes = Word((deck - row) ** 8)  # one word makes eight draws
+        for eighth in range(len(drawn) // 8):
+            word = fair_word(state, outcomes)
+            for i in range(8):
+                drawn[Word(8 * eighth + i)] = high_word(word, left)
+                word *= left
+    for earlier in range(rows - 2, -1, -1):
+        for later in range(max(earlier + 1, len(known)), rows):
+            for i in range(cards.shape[1]):
+                cards[Word(later), i] += cards[Word(later), i] >= cards[Word(earlier), i]
     return cards
 
 
-def _plan(cards: int, needs: Sequence[int]) -> Ints:
-    """For each seat in turn: the cards left, the ways to draw its own in order, and their number."""
-    lefts = [cards - sum(needs[:seat]) for seat in range(len(needs))]
-    return np.array([lefts, list(map(perm, lefts, needs)), needs], np.uint64)
+@kernel
+def _deal(state: State, deals: int, deck: int, known: Ints, seats: Ints, scores: Ints) -> Ints:
+    """The score at each seat in each deal. `seats` has the rows of `draw` that make each hand."""
+    cards = draw(state, deck, known, max(seats.max() + 1, len(known)), deals)
+    table = np.zeros((len(seats), deals), np.uint32)
+    for seat, rows in enumerate(seats):
+        places = table[seat]
+        for k in range(len(rows)):
+            lowest = cards[rows[k]]
+            for row in rows[k + 1 :]:  # a selection sort
+                other = cards[row]
+                for i in range(deals):
+                    lowest[i], other[i] = min(lowest[i], other[i]), max(lowest[i], other[i])
+            for i in range(deals):
+                places[i] += CHOOSE[k + 1, lowest[i]]
+        for i in range(deals):
+            places[i] = scores[places[i]]
+    return table
+
+
+def _setting(table: Table, hands: Sequence[Hand], stock: Ints) -> tuple[int, Ints, Ints, Ints]:
+    """The last four arguments of `_deal`."""
+    known = table.hand(~int(stock.sum()))
+    fresh = count(len(known))
+    seats = [
+        [*map(known.index, held), *(next(fresh) for _ in range(table.hand_size - len(held)))]
+        for held in hands
+    ]
+    numbers = np.array([table.deck.index(card) for card in known], np.uint8)
+    return len(table.deck), numbers, np.array(seats, np.int64), table.scores
 
 
 @kernel
-def _deal_tables(
-    state: State,
-    deals: int,
-    plan: Ints,
-    slots: Any,
-    stock: Ints,
-    scores: Ints,
-    groups: Ints,
-    count: int,
-) -> Ints:
-    """For each of `count` groups of strengths: pots won (x), hands dealt (y), and xx, xy and yy by batch.
+def _tally(state: State, deals: int, setting: Any, groups: Ints, width: int) -> Ints:
+    """For each of `width` groups: pots won (x), hands dealt (y), xx, xy, yy and batches.
 
-    The hand size is the length of the tuple `slots`, so that the compiler unrolls its loops.
+    Hands of one deal depend on one another, but batches do not, so products are summed by batch.
     """
-    sums = np.zeros((5, count), np.int64)
-    won, dealt = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    table = np.zeros(plan.shape[1], np.int64)
-    for batch in range(BATCHES):
-        for _ in range(batch, deals, BATCHES):
-            for seat in range(len(table)):
-                cards = draw(state, stock, plan[0, seat], len(slots), plan[1, seat])
-                table[seat] = scores[place(cards, len(slots))]
-            for score in table:
-                dealt[groups[Word(score >> 2)]] += 1
-            won[groups[Word(best(table) >> 2)]] += 1
-        for group in range(len(won)):
+    sums = np.zeros((6, width), np.int64)
+    batch = max(1, min(BATCH, deals // 256))
+    for start in range(0, deals, batch):
+        table = _deal(state, min(batch, deals - start), *setting)
+        won, dealt = np.zeros(width, np.int64), np.zeros(width, np.int64)
+        for score in best(table):
+            won[groups[Word(score >> 2)]] += 1
+        for score in table.ravel():
+            dealt[groups[Word(score >> 2)]] += 1
+        for group in range(width):
             x, y = won[group], dealt[group]
-            for row, value in enumerate((x, y, x * x, x * y, y * y)):
+            for row, value in enumerate((x, y, x * x, x * y, y * y, 1)):
                 sums[row, group] += value
-            won[group] = dealt[group] = 0
     return sums
 
 
-def _tables_chunk(
-    stock: Ints, size: int, lookups: tuple[Ints, Ints, int], state: State, deals: int, players: int
-) -> Ints:
-    plan, slots = _plan(len(stock), [size] * players), (0,) * size
-    return _deal_tables(state, deals, plan, slots, stock.copy(), *lookups).astype(object)
+def _tally_chunk(setting: Any, groups: Ints, width: int, state: State, deals: int, n: int) -> Ints:
+    deck, known, seats, scores = setting
+    return _tally(state, deals, (deck, known, seats[:n], scores), groups, width).astype(object)
 
 
 def tallies(
-    table: Table, groups: Ints, count: int, players: Sequence[int], deals: int, seed: int
+    table: Table, groups: Ints, width: int, players: Sequence[int], deals: int, seed: int
 ) -> list[Ints]:
-    """The sums of `_deal_tables` at each table size; `groups` gives each strength's group."""
-    lookups = table.scores, groups.astype(np.uint32), count
-    work = partial(_tables_chunk, table.stock(), table.hand_size, lookups)
+    """The sums of `_tally` at each table size; `groups` gives each strength's group."""
+    setting = _setting(table, [Hand()] * max(players), table.stock())
+    work = partial(_tally_chunk, setting, groups.astype(np.uint32), width)
     return run_each(work, players, trials=deals, chunk=CHUNK, seed=seed, label="deals")
 
 
 def win_rate(sums: Sequence[int], deals: int, seed: int) -> Estimate:
     """Pots won for each hand dealt, from one group's tallies."""
-    won, dealt, xx, xy, yy = sums
+    won, dealt = sums[:2]
     if not dealt:
         return Estimate(nan, 0, 1, deals, seed)
-    batches = deals // CHUNK * BATCHES + min(deals % CHUNK, BATCHES)
-    return rate(won / dealt, ratio_variance(won, dealt, xx, xy, yy, batches), dealt, deals, seed)
+    return rate(won / dealt, ratio_variance(*sums), dealt, deals, seed)
 
 
 @kernel
-def _deal_round(
-    state: State, deals: int, plan: Ints, size: int, held: Ints, stock: Ints, scores: Ints
-) -> Ints:
+def _sharers(state: State, deals: int, setting: Any) -> Ints:
     """Deals by the number who share the pot with the first seat, or 0 if it loses."""
-    ways, table = np.zeros(len(held) + 1, np.int64), np.zeros(len(held), np.int64)
-    for _ in range(deals):
-        for seat in range(len(table)):
-            cards = draw(state, stock, plan[0, seat], np.int64(plan[2, seat]), plan[1, seat])
-            table[seat] = scores[place(held[seat] | cards, size)]
-        top, sharers = best(table), 0
-        for score in table:
-            sharers += score == top
-        ways[sharers * (table[0] == top)] += 1
+    ways = np.zeros(len(setting[2]) + 1, np.int64)
+    for start in range(0, deals, BATCH):
+        table = _deal(state, min(BATCH, deals - start), *setting)
+        for i, top in enumerate(best(table)):
+            sharers = 0
+            for seat in range(len(table)):
+                sharers += table[seat, i] == top
+            ways[sharers * (table[0, i] == top)] += 1
     return ways
 
 
-def _odds_chunk(
-    plan: Ints, size: int, held: Ints, stock: Ints, scores: Ints, state: State, deals: int
-) -> Ints:
-    return _deal_round(state, deals, plan, size, held, stock.copy(), scores).astype(object)
+def _odds_chunk(setting: Any, state: State, deals: int) -> Ints:
+    return _sharers(state, deals, setting).astype(object)
 
 
 def odds(table: Table, hands: Sequence[Hand], stock: Ints, deals: int, seed: int) -> Odds:
     """The first hand's odds, from random ways to fill every hand."""
-    held = np.array([table.mask(cards) for cards in hands], np.int64)
-    plan = _plan(len(stock), [table.hand_size - len(cards) for cards in hands])
-    work = partial(_odds_chunk, plan, table.hand_size, held, stock, table.scores)
+    work = partial(_odds_chunk, _setting(table, hands, stock))
     lost, *ways = run(work, trials=deals, chunk=CHUNK, seed=seed, label="deals")
     share, square = (
-        sum(Fraction(count, k**power * deals) for k, count in enumerate(ways, start=1))
+        sum(Fraction(times, k**power * deals) for k, times in enumerate(ways, start=1))
         for power in (1, 2)
     )
-    win, tie, lose = (proportion(count, deals, seed) for count in (ways[0], sum(ways[1:]), lost))
+    win, tie, lose = (proportion(times, deals, seed) for times in (ways[0], sum(ways[1:]), lost))
     variance = float(square - share**2) / deals
     return Odds(win, tie, lose, rate(float(share), variance, deals, deals, seed))

@@ -48,7 +48,7 @@ def odds(table: Table, hands: Sequence[Hand], stock: Ints) -> Odds | None:
 
 def _sharers(role: int, standings: Sequence[int]) -> int:
     """How many share the pot with the first seat, itself included; 0 if it loses."""
-    won = winners([EQUAL | role, *standings])
+    won = winners(EQUAL | role, *standings)
     return len(won) if 0 in won else 0
 
 

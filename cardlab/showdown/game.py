@@ -78,7 +78,7 @@ class Showdown:
         """The places of the hands that take the pot; several on a tie."""
         if not hands:
             raise ValueError("winners needs at least one hand")
-        return winners(self._scores(hands))
+        return list(winners(*self._scores(hands)))
 
     def compare(self, first: Cards, second: Cards) -> int:
         """1, 0 or -1 as the first of two hands wins, ties or loses."""

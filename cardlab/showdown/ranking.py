@@ -6,8 +6,11 @@ A hand's *rank* is a tuple, and its *strength* is that tuple's place among all o
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from cardlab.cards import Card
 from cardlab.draws import kernel
@@ -39,7 +42,7 @@ class Ranking:
     def compare(self, first: Sequence[Card], second: Sequence[Card]) -> int:
         """1, 0 or -1 as the first of two hands wins, ties or loses."""
         a, b = (self.rank(tuple(sorted(cards, reverse=True))) for cards in (first, second))
-        won = winners([(a > b) << 2 | self.role(a), (b > a) << 2 | self.role(b)])
+        won = winners((a > b) << 2 | self.role(a), (b > a) << 2 | self.role(b))
         return (0 in won) - (1 in won)
 
 
@@ -58,17 +61,22 @@ def variants(
 
 
 @kernel
-def best(scores: Any) -> Any:
-    """The score that wins at a table."""
-    top = top_spared = roles = 0
-    for score in scores:
-        roles |= score
-        top = max(top, score)
-        top_spared = max(top_spared, 0 if score & VICTIM else score)
-    return top_spared if roles & SPOILER else top
+def best(table: Any) -> Any:
+    """The winning score of each deal, from scores with a row for each seat."""
+    top, top_spared, roles = [np.zeros(table.shape[1], np.uint32) for _ in range(3)]
+    for seat in range(len(table)):
+        scores = table[seat]
+        for i in range(len(scores)):
+            score = scores[i]
+            roles[i] |= score
+            top[i] = max(top[i], score)
+            top_spared[i] = max(top_spared[i], np.uint32(score * (score & VICTIM == 0)))
+    return np.where(roles & np.uint32(SPOILER), top_spared, top)
 
 
-def winners(scores: Sequence[int]) -> list[int]:
+@lru_cache
+def winners(*scores: int) -> tuple[int, ...]:
     """The seats that share the pot."""
-    top = getattr(best, "py_func", best)(scores)  # too small a job to wait for the compiler
-    return [seat for seat, score in enumerate(scores) if score == top]
+    plain = getattr(best, "py_func", best)  # too small a job to wait for the compiler
+    (top,) = plain(np.array(scores, np.uint32)[:, None])
+    return tuple(seat for seat, score in enumerate(scores) if score == top)

@@ -23,7 +23,7 @@ from cardlab.showdown.ranking import Rank, Ranking
 
 Ints: TypeAlias = NDArray[Any]
 MOST_HANDS = 3_000_000
-CHOOSE = np.array([[comb(card, k) for card in range(64)] for k in range(16)], np.uint64)
+CHOOSE = np.array([[comb(card, k) for card in range(54)] for k in range(13)], np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +62,13 @@ class Table:
 
 
 @kernel
-def place(mask: Any, hand_size: int) -> Any:
-    total = np.uint64(0)
-    for k in range(1, hand_size + 1):
-        total += CHOOSE[k, np.uint64(trailing_zeros(mask))]
-        mask &= mask - 1
-    return total
-
-
-@kernel
 def _places(masks: Ints, hand_size: int) -> Ints:
-    return np.array([place(mask, hand_size) for mask in masks])
+    places = np.zeros(len(masks), np.uint32)
+    for i, mask in enumerate(masks):
+        for k in range(1, hand_size + 1):
+            places[i] += CHOOSE[k, trailing_zeros(mask)]
+            mask &= mask - 1
+    return places
 
 
 def build(deck: Hand, hand_size: int, ranking: Ranking, categories: int) -> Table:
