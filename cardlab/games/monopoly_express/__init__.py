@@ -1,0 +1,32 @@
+"""Monopoly Express 大富翁骰戲: exact odds of jail and a hotel, the best turn, and races."""
+
+from pathlib import Path
+from typing import Any
+
+from cardlab.checks import choice
+from cardlab.files import DATA, read_json, validated
+from cardlab.games.monopoly_express import chains, policies, rules, simulation
+from cardlab.games.monopoly_express.dice import Dice
+
+
+class Game(Dice, frozen=True):
+    """A set of dice, with all that follows from them."""
+
+    position, score, placings, place = rules.position, rules.score, rules.placings, rules.place
+    turn, has_house_die = rules.turn, rules.has_house_die
+    jail_within, rolls_to_jail = chains.jail_within, chains.rolls_to_jail
+    hotel_chance, best_hotel = chains.hotel_chance, policies.best_hotel
+    best_turn, rule_of_thumb, advise = policies.best_turn, policies.rule_of_thumb, policies.advise
+    simulate, race = simulation.simulate, simulation.race
+    __hash__ = Dice.__hash__
+
+
+def game(path: str | Path = DATA / "monopoly_express.json", **changes: Any) -> Game:
+    """The game in a dice file; a keyword replaces the file's entry of that name.
+
+    >>> game().jail_within(2), game(target=10_000).target
+    (Fraction(125, 729), 10000)
+    """
+    for key in changes:
+        choice("a keyword", key, Game.model_fields)
+    return validated(Game, read_json(path) | changes, path)

@@ -1,0 +1,92 @@
+"""The dice file: every face and value that the rest of the game follows from."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from cardlab.checks import choice, tidy, whole
+from cardlab.files import refuse_near_misses
+
+MOST_DICE = 12
+
+
+def word(name: Any) -> Any:
+    """A face or group as the file spells it.
+
+    >>> word(" Light Blue"), word("get-out-of-jail")
+    ('light_blue', 'get_out_of_jail')
+    """
+    return re.sub(r"[\s_-]+", "_", tidy(name)) if isinstance(name, str) else name
+
+
+def _six(faces: Any) -> Any:
+    if not isinstance(faces, list | tuple) or len(faces) != 6:
+        raise ValueError(f"a die is a list of six faces, not {faces!r:.120}")
+    return [word(face) for face in faces]
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool) or (isinstance(value, str) and re.search("[.,]", tidy(value))):
+        raise ValueError("write a whole number with no separators, such as 1500")
+    return tidy(value) if isinstance(value, str) else value
+
+
+Six, Number = BeforeValidator(_six), BeforeValidator(_number)
+Chips = Annotated[int, Field(ge=0, le=10**6), Number]
+JailDie = Annotated[tuple[Literal["police", "go", "blank"], ...], Six]
+HouseFace = Literal["house", "broken_house", "hotel", "get_out_of_jail", "blank"]
+
+
+class _Section(BaseModel, frozen=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _spelt_right(cls, content: Any) -> Any:
+        if isinstance(content, dict):
+            content = _by_word(content)
+            refuse_near_misses(content, cls.model_fields)
+        return content
+
+
+def _by_word(content: Any) -> Any:
+    if not isinstance(content, dict):
+        return content
+    if len(found := {word(key): value for key, value in content.items()}) < len(content):
+        raise ValueError(f"two of these are the same name: {', '.join(content)}")
+    return found
+
+
+class Group(_Section, frozen=True):
+    size: Annotated[int, Field(ge=1, le=10), Number]
+    per_die: Chips
+    complete: Chips
+    colour: bool
+
+
+class Dice(_Section, frozen=True):
+    target: Annotated[Chips, Field(ge=1)]
+    go: Chips
+    house: Chips
+    hotel: Chips
+    max_houses: Annotated[int, Field(ge=1, le=8), Number]
+    groups: Annotated[dict[str, Group], Field(max_length=15), BeforeValidator(_by_word)]
+    property_dice: tuple[Annotated[tuple[str, ...], Six], ...]
+    jail_dice: Annotated[tuple[JailDie, ...], Field(min_length=3, max_length=3)]
+    house_die: Annotated[tuple[HouseFace, ...], Six]
+
+    @model_validator(mode="after")
+    def _faces_known(self) -> Self:
+        whole("the number of property dice", len(self.property_dice), 1, MOST_DICE)
+        if not self.groups or {"chance", "blank"} & set(self.groups):
+            raise ValueError("groups needs at least one group, and none named 'chance' or 'blank'")
+        for number, die in enumerate(self.property_dice, 1):
+            for face in die:
+                choice(f"a face of property die {number}", face, [*self.groups, "chance", "blank"])
+        return self
+
+    def __hash__(self) -> int:
+        return hash((self.property_dice, self.jail_dice, self.house_die))
+
+    @property
+    def can_jail(self) -> bool:
+        return all("police" in die for die in self.jail_dice)
