@@ -1,0 +1,8 @@
+"""Baccarat 百家樂: exact odds of every bet from any shoe, simulation, and a table to play at."""
+
+from cardlab.games.baccarat.odds import Rules, rules
+from cardlab.games.baccarat.rounds import RANKS
+from cardlab.games.baccarat.shoes import deal, house_ahead, per_shoe, simulate
+from cardlab.games.baccarat.table import Table
+
+__all__ = ["RANKS", "Rules", "Table", "deal", "house_ahead", "per_shoe", "rules", "simulate"]

@@ -1,0 +1,115 @@
+"""Rule files as people save them, and the errors for those that are wrong."""
+
+import json
+
+import pytest
+
+from cardlab import baccarat
+from cardlab.display import Chart
+from cardlab.display.baccarat import bets_table
+from cardlab.files import DATA, csv_text
+
+ROADSIDE = (DATA / "baccarat_roadside.json").read_text("utf-8")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(edit=lambda content: None, text=None):
+        edit(content := json.loads(ROADSIDE))
+        (path := tmp_path / "house.json").write_bytes((text or json.dumps(content)).encode())
+        return baccarat.rules(path)
+
+    return load
+
+
+def backwards(text):
+    return json.dumps(json.loads(text, object_pairs_hook=lambda pairs: dict(pairs[::-1])))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + ROADSIDE,
+        ROADSIDE.replace("\n", "\r\n"),
+        ROADSIDE.replace('"H"', '"h"').replace('"S"', '" ｓ"'),
+        backwards(ROADSIDE),
+        json.dumps(json.loads(ROADSIDE, parse_int=str) | {"decks": "8", "naturals": "true"}),
+        json.dumps(json.loads(ROADSIDE) | {"kickCount": 3, "name": "路邊", "limits": {"max": 9}}),
+    ],
+    ids=["BOM", "CRLF", "lower case", "reordered", "quoted numbers", "extra keys"],
+)
+def test_a_file_as_saved_loads_like_a_clean_one(load, text):
+    house, clean = load(text=text), baccarat.rules("roadside")
+    assert house.settings == clean.settings
+    assert house.bets().equals(clean.bets())
+
+
+def test_the_presets_draw_as_the_roadside_file_does():
+    assert (baccarat.rules(" Standard").drawing == baccarat.rules("roadside").drawing).all()
+
+
+def test_an_edited_cell_changes_the_deal_and_the_odds(load):
+    edited = load(lambda file: file["banker_rule"]["3"].__setitem__(8, "H"))
+    cards, clean = "As 3h Kd Kc 8s 5d", baccarat.rules("roadside")
+    assert [baccarat.Table(r, {}).deal(cards).banker.total for r in (clean, edited)] == [3, 8]
+    assert edited.counts()["count"]["banker"] != clean.counts()["count"]["banker"]
+    assert edited.bets().equals(baccarat.rules("roadside", banker_rule={3: 11 * ["H"]}).bets())
+
+
+def test_tables_that_treat_both_sides_alike_give_them_equal_chances():
+    stand_on_5 = {total: 11 * ["H" if total < 5 else "S"] for total in range(10)}
+    wins = baccarat.rules(player_rule={5: "S"}, banker_rule=stand_on_5).bets().win
+    assert wins["banker"] == wins["player"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda file: file["banker_rule"].pop("4"), "banker_rule: the row for a total of 4"),
+        (lambda file: file["player_rule"].pop("9"), "player_rule: the row for a total of 9"),
+        (lambda file: file["banker_rule"]["5"].pop(), "banker_rule, 5: .* at least 11"),
+        (lambda file: file["player_rule"].update({"2": "X"}), "player_rule, 2: .*'X'"),
+        (lambda file: file["player_rule"].update({"10": "S"}), "player_rule, 10"),
+        (lambda file: file["odds"].update(bankr=2), "odds, bankr.*'banker'"),
+        (lambda file: file["odds"].update(tie=0.95), "odds: tie.* from 1 .*0.95"),
+        (lambda file: file["odds"].update(tie="1e999999999"), "odds: tie"),
+        (lambda file: file["odds"].update(tie=True), "odds: tie"),
+        (lambda file: file["odds"].update(tie=[9, 10]), "odds: tie"),
+        (lambda file: file["betResult"].update(dragon="龍"), "betresult, dragon"),
+        (lambda file: file.pop("odds"), "odds: Field required"),
+        (lambda file: file.update(deck=4), "did you mean 'decks'"),
+        (lambda file: file.update(tiesPush=False), "did you mean 'ties_push'"),
+        (lambda file: file.update(decks=9), "decks"),
+        (lambda file: file.update(decks=True), "decks"),
+        (lambda file: file.update(time=0), "time"),
+        (lambda file: file.update(notes="x" * 10**6), "1 MB"),
+    ],
+)
+def test_a_wrong_file_names_the_place(load, edit, message):
+    with pytest.raises(ValueError, match=message):
+        load(edit)
+
+
+@pytest.mark.parametrize(
+    ("source", "keywords", "message"),
+    [
+        ("standart", {}, "neither a file nor one of standard"),
+        ("standard", {"deck": 4}, "not 'deck'"),
+        ("standard", {"decks": 0}, "decks"),
+        ("standard", {"decks": 2.5}, "decks"),
+        ("standard", {"naturals": "perhaps"}, "naturals"),
+        ("roadside", {"king_reading": "nine"}, "king_reading"),
+    ],
+)
+def test_wrong_keywords(source, keywords, message):
+    with pytest.raises(ValueError, match=message):
+        baccarat.rules(source, **keywords)
+
+
+def test_labels_stay_text(load):
+    labels = {"tie": "<script>$x_$", "banker": "=banker()"}
+    bets = load(lambda file: file["betResult"].update(labels)).bets()
+    assert "Tie &lt;script&gt;$x_$" in bets_table(bets).html
+    assert "banker,'=banker()," in csv_text(bets)
+    chart = Chart("Edges").bars(bets.set_index("label").edge, ".1%")
+    assert chart.png() and chart.ax.get_yticklabels()[2].get_text() == "Tie <script>$x_$"
