@@ -1,11 +1,18 @@
-"""The Bao explorer."""
+"""Bao's simulations for tables, and its explorer."""
 
 import ipywidgets as widgets
+import pandas as pd
 
 from cardlab.display import GREY, Chart, Explorer, estimates, note, percent
 from cardlab.display.text import Shown
 from cardlab.games import bao
 from cardlab.shuffles import NAMES
+
+
+def with_intervals(played: pd.DataFrame) -> pd.DataFrame:
+    """The frame from `bao.simulate`, with an Estimate wherever a value has an interval."""
+    names = [name for name in played.columns if f"{name}_low" in played.columns]
+    return played.assign(**{n: estimates(played, n, f"{n}_low", f"{n}_high") for n in names})
 
 
 def _answer(
@@ -15,8 +22,7 @@ def _answer(
     stops = [rounds * step // 10 for step in range(1, 11)]
     played = bao.simulate(players, stops, 2_000, house, shuffle=shuffle)
     exact = [bao.moments(players, stop, house) for stop in stops]
-    ahead = estimates(played, "ahead", "ahead_low", "ahead_high").iloc[-1]
-    bankroll = estimates(played, "bankroll", "bankroll_low", "bankroll_high").iloc[-1]
+    ahead, bankroll = with_intervals(played)[["ahead", "bankroll"]].iloc[-1]
     chart = Chart(
         f"After {rounds} rounds the banker is ahead in {percent(ahead, 1)} of matches",
         x="Rounds",
