@@ -96,3 +96,16 @@ def execute(path: Path, on_cell: Callable[..., Any] | None = None) -> NotebookNo
 
 def outputs(notebook: NotebookNode) -> list[NotebookNode]:
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def copy_to(folder: Path) -> list[Path]:
+    """Copy in the notebooks that a folder lacks. Returns those that differ, left as they are."""
+    folder.mkdir(parents=True, exist_ok=True)
+    kept = []
+    for source in shipped().values():
+        copy = folder / source.name
+        if not os.path.lexists(copy):
+            copy.write_bytes(source.read_bytes())
+        elif not copy.is_file() or copy.read_bytes() != source.read_bytes():
+            kept.append(copy)
+    return kept

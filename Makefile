@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: report test lab refresh bench lint
+
+report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write reports/
+	$(BIN)/cardlab report $(NAMES)
+
+test: .venv/ready  ## pytest, doctests and strict nbval
+	$(BIN)/python -m pytest
+
+lab: .venv/ready  ## open the notebooks in JupyterLab
+	$(BIN)/cardlab lab notebooks
+
+refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSVs
+	$(BIN)/python tools/refresh.py $(NAMES)
+
+bench: .venv/ready  ## measure cardlab and its peers
+	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
+	$(BIN)/python benchmarks/bench.py
+
+lint: .venv/ready  ## ruff on all code, mypy on the source
+	$(BIN)/python -m pip install --quiet -r .ci/requirements.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+.venv/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cardlab needs Python 3.11 or later: try make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@

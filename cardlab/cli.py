@@ -1,0 +1,50 @@
+"""The `cardlab` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardlab.report import notebooks
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="cardlab", description="The real odds of table games.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    report = commands.add_parser("report", help="run notebooks and write them as HTML pages")
+    names = f"a notebook's path, or one of {', '.join(notebooks.shipped())} (default: all of these)"
+    report.add_argument("names", nargs="*", metavar="NAME", help=names)
+    report.add_argument("--out", default="reports", metavar="DIR", help="default: %(default)s")
+    lab = commands.add_parser("lab", help="copy the notebooks to a folder and open JupyterLab")
+    lab.add_argument(
+        "folder", nargs="?", default="cardlab-notebooks", metavar="DIR", help="default: %(default)s"
+    )
+    options = parser.parse_args(arguments)
+    try:
+        if options.command == "lab":
+            return _lab(Path(options.folder).expanduser())
+        return _report(options.names, Path(options.out).expanduser())
+    except (ValueError, OSError) as error:
+        print(f"cardlab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _report(names: Sequence[str], out: Path) -> int:
+    from cardlab.report.site import report  # slow to import, and --help has no need of it
+
+    if failures := report(names, out):
+        print(*(f"cardlab: {failure}" for failure in failures), sep="\n\n", file=sys.stderr)
+        return 1
+    print(f"Open {out / 'index.html'}")
+    return 0
+
+
+def _lab(folder: Path) -> int:
+    from jupyterlab.labapp import main as jupyterlab
+
+    for path in notebooks.copy_to(folder):
+        print(f"Kept your own {path}; remove it to get a fresh copy")
+    jupyterlab([str(folder.resolve())])
+    return 0

@@ -1,0 +1,84 @@
+"""A notebook that has been run, as HTML that needs no script and no network."""
+
+import base64
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from nbconvert.filters.ansi import ansi2html
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+from ziamath.zmath import Latex
+
+
+def article(notebook: NotebookNode, folder: Path) -> str:
+    """Prose and results, with a cell's tags as classes. Code is folded unless tagged `open`."""
+    return "\n".join(_cells(notebook, folder))
+
+
+def _cells(notebook: NotebookNode, folder: Path) -> Iterator[str]:
+    for number, cell in enumerate(notebook.cells, start=1):
+        renderer = _Renderer(
+            escape=False, embed_images=True, path=str(folder), attachments=cell.get("attachments")
+        )
+        renderer.exclude_anchor_links = True
+        markdown = MarkdownWithMath(renderer).render
+        if cell.cell_type == "markdown":
+            yield markdown(cell.source)
+        elif cell.cell_type == "code" and cell.source.strip():
+            code = highlight(cell.source, PythonLexer(), HtmlFormatter())
+            results = "".join(_output(output, markdown, number) for output in cell.outputs)
+            tags = cell.metadata.get("tags", [])
+            yield f"<details{' open' * ('open' in tags)}><summary>code</summary>{code}</details>"
+            yield f'<div class="{escape(" ".join(tags))}">{results}</div>'
+
+
+def _output(output: NotebookNode, markdown: Any, cell: int) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if text := data.get("text/markdown") or data.get("text/latex"):
+        return str(markdown(text))
+    for kind in ("image/png", "image/jpeg", "image/svg+xml"):
+        if kind in data:
+            about = output.metadata.get(kind, {})
+            content = _base64(data[kind]) if "svg" in kind else data[kind].strip()
+            alt = escape(about.get("alt", f"The picture made by cell {cell}"))
+            width = f' width="{escape(str(about["width"]))}"' if "width" in about else ""
+            return f'<figure><img alt="{alt}"{width} src="data:{kind};base64,{content}"></figure>'
+    text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
+    return f"<pre>{ansi2html(text)}</pre>"
+
+
+class _Renderer(IPythonRenderer):
+    """Markdown with its formulas drawn as pictures."""
+
+    def inline_math(self, body: str) -> str:
+        return _formula(body, inline=True)
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="formula">{_formula(body, inline=False)}</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
+
+
+def _formula(latex: str, inline: bool) -> str:
+    try:  # ziamath garbles `aligned`, which `align*` can stand in for
+        formula = Latex(latex.replace("{aligned}", "{align*}"), size=18, inline=inline)
+        drawing = formula.svgxml()
+    except Exception:  # of many kinds; a reader's odd formula should not cost them the page
+        return f"<code>{escape(latex)}</code>"
+    _, top, _, height = map(float, drawing.attrib["viewBox"].split())
+    return (
+        f'<img class="maths" alt="{escape(latex)}" style="vertical-align:{-top - height:.1f}px" '
+        f'src="data:image/svg+xml;base64,{_base64(formula.svg())}">'
+    )
+
+
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode()).decode()
