@@ -53,6 +53,17 @@ class Hand(tuple[Card, ...]):
     def _repr_html_(self) -> str:
         return " ".join(card._repr_html_() for card in self)
 
+    @property
+    def ascii(self) -> str:
+        """Two letters a card, as most poker programs write them: "As Th"."""
+        return str(self).replace("10", "T").translate(str.maketrans(SUITS, "dchs"))
+
+    @property
+    def grouped(self) -> "Hand":
+        """The cards as a player would hold them: pairs and threes first, then highest first."""
+        ranks = [card.rank for card in self]
+        return Hand(sorted(self, key=lambda card: (ranks.count(card.rank), card), reverse=True))
+
 
 Cards: TypeAlias = "str | Card | Iterable[Cards]"
 
@@ -76,6 +87,7 @@ _CARD_CHARACTERS = {
     for column, rank in enumerate("A23456789TJ-QK", start=1)
     if rank != "-"  # Unicode has a knight here
 }
+_PLAIN = _INVISIBLE | _CARD_CHARACTERS
 
 
 def read(cards: Cards) -> Hand:
@@ -87,7 +99,7 @@ def read(cards: Cards) -> Hand:
     if isinstance(cards, Card):
         return Hand([cards])
     if isinstance(cards, str):
-        text = unicodedata.normalize("NFKC", cards).translate(_INVISIBLE | _CARD_CHARACTERS)
+        text = unicodedata.normalize("NFKC", cards).translate(_PLAIN)
         return Hand(map(_card, _TOKEN.finditer(text)))
     if isinstance(cards, Iterable):
         return Hand(card for part in cards for card in read(part))
@@ -112,9 +124,9 @@ def hand(cards: Cards) -> Hand:
     A♠ 10♥ K♦
     """
     held = read(cards)
-    for place, card in enumerate(held):
-        if card in held[:place]:
-            raise ValueError(f"{card} appears twice, but a deck has one of each card")
+    if len(set(held)) < len(held):
+        twice = next(card for place, card in enumerate(held) if card in held[:place])
+        raise ValueError(f"{twice} appears twice, but a deck has one of each card")
     return held
 
 

@@ -83,7 +83,7 @@ def odds_table(odds: Mapping[Any, Odds], heading: str = "Hand") -> Shown:
 
 def odds_explorer(game: Showdown | Callable[..., Showdown], cards: str, **rules: Any) -> Explorer:
     """Type a hand and choose the players. For house rules, give a function and their options."""
-    make = game if callable(game) else lambda: game
+    make: Callable[..., Showdown] = game if callable(game) else lambda: game
 
     def answer(hand: str, players: int, seen: str, **chosen: Any) -> list[Shown]:
         return _one_hand(make(**chosen), hand, players, seen)

@@ -57,8 +57,8 @@ def game(
 ) -> Showdown:
     """The game under a choice of house rules.
 
-    >>> game().winners("As Ah Ad", "2s 3h 5d"), game(two_three_five=True).winners("AsAhAd", "2s3h5d")
-    ([0], [1])
+    >>> game(two_three_five=True).winners("As Ah Ad", "2s 3h 5d")
+    [1]
     """
     return _game(
         a23=choice("a23", a23, A23),

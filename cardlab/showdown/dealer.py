@@ -76,7 +76,7 @@ def _setting(table: Table, hands: Sequence[Hand], stock: Ints) -> tuple[int, Int
         [*map(known.index, held), *(next(fresh) for _ in range(table.hand_size - len(held)))]
         for held in hands
     ]
-    numbers = np.array([table.deck.index(card) for card in known], np.uint8)
+    numbers = np.array([table.numbers[card] for card in known], np.uint8)
     return len(table.deck), numbers, np.array(seats, np.int64), table.scores
 
 
@@ -153,3 +153,16 @@ def odds(table: Table, hands: Sequence[Hand], stock: Ints, deals: int, seed: int
     win, tie, lose = (proportion(times, deals, seed) for times in (ways[0], sum(ways[1:]), lost))
     variance = float(square - share**2) / deals
     return Odds(win, tie, lose, rate(float(share), variance, deals, deals, seed))
+
+
+def _disputes_chunk(settings: Sequence[Any], state: State, deals: int) -> int:
+    tables = (_deal(state.copy(), deals, *setting) for setting in settings)  # of the same cards
+    one, other = (table == best(table) for table in tables)
+    return int((one != other).any(axis=0).sum())
+
+
+def disputes(tables: Sequence[Table], players: int, deals: int, seed: int) -> Estimate:
+    """The share of deals in which two rankings of one deck name different winners."""
+    settings = [_setting(table, [Hand()] * players, table.stock()) for table in tables]
+    work = partial(_disputes_chunk, settings)
+    return proportion(run(work, trials=deals, chunk=2**16, seed=seed, label="deals"), deals, seed)

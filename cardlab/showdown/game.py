@@ -1,5 +1,6 @@
 """What a reader can ask of a showdown game."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -9,9 +10,11 @@ import pandas as pd
 
 from cardlab.cards import Card, Cards, Hand, hand, read
 from cardlab.checks import choice, flag, whole, wholes
-from cardlab.results import Odds, proportion
+from cardlab.results import Estimate, Odds, proportion
 from cardlab.runs import checked
 from cardlab.showdown import dealer, exact, table
+from cardlab.showdown.audit import Audit, Comparer, audit
+from cardlab.showdown.cases import cases
 from cardlab.showdown.ranking import Knockout, Rank, Ranking, winners
 
 MOST_GROUPS = 100_000  # rows of win rates for each table size
@@ -72,7 +75,7 @@ class Showdown:
 
     def classify(self, cards: Cards) -> str:
         """A hand's category."""
-        return self.categories[self.table.categories[self.strength(cards)]]
+        return self.categories[int(self.rank(cards)[0])]
 
     def winners(self, *hands: Cards) -> list[int]:
         """The places of the hands that take the pot; several on a tie."""
@@ -105,7 +108,7 @@ class Showdown:
         """Each strength, weakest first: one hand that has it, its category and its count."""
         masks, scores = self.table.completions((), self.table.stock())
         _, first, count = np.unique(scores, return_index=True, return_counts=True)
-        hands = [self.table.hand(mask) for mask in masks[first].tolist()]
+        hands = [self.table.hand(mask).grouped for mask in masks[first].tolist()]
         names = self._index()[self.table.categories]
         return pd.DataFrame({"hand": hands, "category": names, "count": count}).rename_axis(
             "strength"
@@ -169,6 +172,27 @@ class Showdown:
         frame.attrs = {"trials": deals, "seed": seed}
         return frame
 
+    def disputes(
+        self, other: "Showdown", players: int = 2, deals: int = 1_000_000, seed: int = 1
+    ) -> Estimate:
+        """How often this game and another with the same cards name different winners."""
+        if (self.deck, self.hand_size) != (other.deck, other.hand_size):
+            raise ValueError("the two games must have the same deck and hand size")
+        players = whole("players", players, 2, self.most_players)
+        return dealer.disputes([self.table, other.table], players, *checked("deals", deals, seed))
+
+    def audit(self, compare: Comparer, pairs: int = 5000, seed: int = 1) -> Audit:
+        """Check `compare(hand, hand)`, which is negative, 0 or positive as the first hand loses,
+        ties or wins. It meets every boundary between strengths, then `pairs` random pairs.
+        """
+        return audit(self, compare, *checked("pairs", pairs, seed))
+
+    def audit_cases(self, pairs: int = 5000, seed: int = 1) -> pd.DataFrame:
+        """The questions of `audit` and their answers, in ASCII, ready for `save_csv`."""
+        asked = cases(self.table, *checked("pairs", pairs, seed), Counter())
+        rows = ((a.ascii, b.ascii, expected, kind) for a, b, expected, kind in asked)
+        return pd.DataFrame(rows, columns=["first", "second", "expected", "kind"])
+
     def _index(self) -> "pd.Index[str]":
         return pd.Index(self.categories, name="category")
 
@@ -185,7 +209,7 @@ class Showdown:
                     f"a hand has {self.hand_size} cards, but '{cards}' has {len(cards)}"
                 )
         for card in gone:
-            if card not in self.deck:
+            if card not in self.table.numbers:
                 deck = f"{len(self.deck)} cards from {self.deck[0]} to {self.deck[-1]}"
                 raise ValueError(f"{card} is not in this game's deck of {deck}")
         return held, gone

@@ -6,7 +6,7 @@ A hand's place in the array is its place among all masks of that many bits.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cmp_to_key
+from functools import cached_property, cmp_to_key
 from itertools import combinations, islice, pairwise
 from math import comb
 from numbers import Integral
@@ -34,20 +34,25 @@ class Table:
     ranks: list[Rank]  # of every strength
     categories: Ints  # of every strength
 
+    @cached_property
+    def numbers(self) -> dict[Card, int]:
+        return {card: number for number, card in enumerate(self.deck)}
+
     def mask(self, cards: Sequence[Card]) -> int:
-        return sum(1 << self.deck.index(card) for card in cards)
+        return sum(1 << self.numbers[card] for card in cards)
 
     def hand(self, mask: int) -> Hand:
         """The cards of a mask, highest first."""
         return Hand([card for bit, card in enumerate(self.deck) if mask >> bit & 1][::-1])
 
     def score(self, cards: Sequence[Card]) -> int:
-        bits = sorted(map(self.deck.index, cards))
+        bits = sorted(self.numbers[card] for card in cards)
         return int(self.scores[sum(comb(bit, k) for k, bit in enumerate(bits, start=1))])
 
     def stock(self, gone: Sequence[Card] = ()) -> Ints:
         """The mask of each card still to be dealt."""
-        return np.array([1 << bit for bit, c in enumerate(self.deck) if c not in gone], np.int64)
+        cards: Ints = 1 << np.arange(len(self.deck), dtype=np.int64)
+        return cards.compress(cards & self.mask(gone) == 0)
 
     def completions(self, held: Sequence[Card], stock: Ints) -> tuple[Ints, Ints]:
         """Every way to fill a hand from the stock: the cards drawn, and the score they make."""

@@ -1,0 +1,65 @@
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import chi2, chisquare
+
+from cardlab.draws import below, fair_word, next_word, seeded
+from cardlab.showdown.dealer import draw
+
+
+def test_the_generator_gives_its_published_outputs():
+    # xoshiro256starstar.c by Blackman and Vigna, from the state 1, 2, 3, 4
+    state = np.array([1, 2, 3, 4], np.uint64)
+    assert [next_word(state) for _ in range(10)] == [
+        11520, 0, 1509978240, 1215971899390074240, 1216172134540287360, 607988272756665600,
+        16172922978634559625, 8476171486693032832, 10595114339597558777, 2904607092377533576,
+    ]  # fmt: skip
+
+
+def test_draws_are_rejected_rather_than_biased():
+    # Without rejection, multiples of 3 would take half of these draws.
+    outcomes, state = 3 * 2**62, seeded(1)
+    draws = [fair_word(state, np.uint64(outcomes)) * outcomes >> 64 for _ in range(30_000)]
+    assert chisquare(np.bincount([d % 3 for d in draws])).pvalue > 0.001
+
+
+@pytest.mark.parametrize("n", [2, 6, 52, 416])
+def test_below_is_uniform(n):
+    state = seeded(2)
+    found = np.bincount([below(state, n) for _ in range(50_000)])
+    assert len(found) == n
+    assert chisquare(found).pvalue > 0.001
+
+
+def test_every_card_is_as_likely_in_every_position():
+    cards = draw(seeded(3), 52, np.zeros(0, np.uint8), 52, 200_000)
+    assert (np.sort(cards, axis=0) == np.arange(52)[:, None]).all()
+    found = np.array([np.bincount(row) for row in cards])
+    # Rows and columns have fixed sums, which leaves 51 x 51 degrees of freedom and this scale.
+    assert 0.001 < chi2.sf(chisquare(found.ravel()).statistic * 51 / 52, 51**2) < 0.999
+
+
+def test_every_order_is_as_likely_around_known_cards():
+    cards = draw(seeded(4), 7, np.array([5, 2], np.uint8), 7, 120_000)
+    orders = Counter(map(tuple, cards.T.tolist()))
+    assert {order[:2] for order in orders} == {(5, 2)}
+    assert len(orders) == 120
+    assert chisquare(list(orders.values())).pvalue > 0.001
+
+
+def test_draws_from_one_word_are_independent():
+    first = draw(seeded(5), 52, np.zeros(0, np.uint8), 1, 1_600_000)[0].reshape(-1, 8).astype(int)
+    for a, b in [(0, 1), (6, 7), (0, 7)]:
+        assert chisquare(np.bincount(first[:, a] * 52 + first[:, b])).pvalue > 0.001
+
+
+def test_a_kernel_is_compiled_again_when_its_callee_changes(tmp_path):
+    head = "from cardlab.draws import kernel\n"
+    (tmp_path / "outer.py").write_text(f"{head}from inner import f\n@kernel\ndef g(): return f()\n")
+    for value in ("1", "22"):
+        (tmp_path / "inner.py").write_text(f"{head}@kernel\ndef f(): return {value}\n")
+        command = [sys.executable, "-c", "import outer; print(outer.g())"]
+        assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == value
