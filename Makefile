@@ -10,7 +10,7 @@ test: .venv/ready  ## pytest, doctests and strict nbval
 	$(BIN)/python -m pytest
 
 lab: .venv/ready  ## open the notebooks in JupyterLab
-	$(BIN)/cardlab lab notebooks
+	$(BIN)/cardlab lab notebooks $(FLAGS)
 
 refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSVs
 	$(BIN)/python tools/refresh.py $(NAMES)

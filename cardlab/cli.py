@@ -19,10 +19,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     lab.add_argument(
         "folder", nargs="?", default="cardlab-notebooks", metavar="DIR", help="default: %(default)s"
     )
+    lab.add_argument("--port", type=int, help="default: the first free one from 8888")
+    for name in ("--no-browser", "--allow-root"):
+        lab.add_argument(
+            name, dest="flags", action="append_const", const=name, help="as in Jupyter"
+        )
     options = parser.parse_args(arguments)
     try:
         if options.command == "lab":
-            return _lab(Path(options.folder).expanduser())
+            port = [f"--port={options.port}"] * (options.port is not None)
+            return _lab(Path(options.folder).expanduser(), [*port, *(options.flags or [])])
         return _report(options.names, Path(options.out).expanduser())
     except (ValueError, OSError) as error:
         print(f"cardlab: {error}", file=sys.stderr)
@@ -41,10 +47,10 @@ def _report(names: Sequence[str], out: Path) -> int:
     return 0
 
 
-def _lab(folder: Path) -> int:
+def _lab(folder: Path, flags: list[str]) -> int:
     from jupyterlab.labapp import main as jupyterlab
 
     for path in notebooks.copy_to(folder):
         print(f"Kept your own {path}; remove it to get a fresh copy")
-    jupyterlab([str(folder.resolve())])
+    jupyterlab([str(folder.resolve()), *flags])
     return 0

@@ -3,6 +3,7 @@
 import inspect
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -30,7 +31,10 @@ def kernel(function: Function) -> Function:
     ]
     sources = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in imported)
     function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):08x}"
-    return cast(Function, numba.njit(nogil=True, cache=True, forceinline=True)(function))
+    compiled = numba.njit(nogil=True, forceinline=True)(function)
+    with suppress(RuntimeError):  # neither the package nor the home folder can be written to
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def seeded(seed: int, *key: int) -> State:

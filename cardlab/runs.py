@@ -49,6 +49,8 @@ def run_each(
     backend, workers = get_active_backend()
     if client := getattr(backend, "client", None):
         work = _sent_once(client, work)
+    elif len(cases) == 1 and trials <= chunk:
+        workers = 1  # starting threads takes longer than a small job
     chunks = (
         delayed(_chunk)(work, seed, case, start, min(chunk, trials - start))
         for case in cases

@@ -1,0 +1,101 @@
+import csv
+import io
+from fractions import Fraction
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from nbconvert.filters import markdown2html_mistune
+
+from cardlab import Showdown, deck, display, suoha, zhajinhua
+from cardlab.files import csv_text
+
+NAMES = ["=1+1 <script>x</script> *a*", r"_$\oops$ [b](c) & 金花"]
+odd = Showdown(deck(12), 1, lambda hand: (hand[0].rank > 12,), NAMES)
+
+
+def text(html):
+    page = BeautifulSoup(html, "html.parser")
+    assert not page.find_all(["script", "em", "a"])
+    return page.get_text(" ")
+
+
+def test_category_names_stay_text():
+    rates = odd.win_rates(deals=1000)
+    shown = text(display.win_rate_table(odd, rates, [2]).html)
+    assert all(name in shown for name in NAMES)
+    assert NAMES[0] in text(display.odds_explorer(odd, "Qs").output.value)
+    for chart in (display.count_chart(odd), display.win_rate_chart(odd, rates)):
+        assert chart.png().startswith(b"\x89PNG")  # as maths, \oops would raise
+        assert "<script>" not in chart.html
+    assert [row[0] for row in csv.reader(io.StringIO(csv_text(odd.counts())))] == [
+        "category",
+        f"'{NAMES[0]}",
+        NAMES[1],
+    ]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_literal_text_survives_markdown(name):
+    page = BeautifulSoup(markdown2html_mistune(display.literal(name)), "html.parser")
+    assert page.get_text().strip() == name
+
+
+def test_tables_keep_every_row_and_digit():
+    frame = pd.DataFrame(
+        {"n": range(4_998_398_275_503_360, 4_998_398_275_503_460), "p": Fraction(1, 3)}
+    )
+    shown = display.table(frame, ".1%", csv=("name", frame))
+    assert shown.html.count("<tr>") == 101
+    assert "4,998,398,275,503,411 | 33.3%" in repr(shown)
+    assert "4998398275503411,1/3" in shown.data["text/csv"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda chart, y: chart.line(range(500), [1] * 499 + [y]),
+        lambda chart, y: chart.line([1, 2], [1, 1], "", [0, 0], [2, y]),
+        lambda chart, y: chart.bars(pd.Series([1, y]), ".0f"),
+        lambda chart, y: chart.bars(pd.Series([1], [y]), ".0f"),
+        lambda chart, y: chart.heat(pd.DataFrame([[1, y]]), ".0f"),
+        lambda chart, y: chart.ax.scatter([1], [y]),
+    ],
+)
+def test_a_charts_text_follows_its_data(draw):
+    charts = [display.Chart("Title") for _ in range(3)]
+    for chart, y in zip(charts, [2, 2, 2.001], strict=True):
+        draw(chart, y)
+    assert repr(charts[0]) == repr(charts[1]) != repr(charts[2])
+
+
+@pytest.mark.filterwarnings("error")
+def test_charts_have_every_glyph():
+    assert display.Chart("豹子 顺金 莊閒 ♠♥♣♦ → −").line([1, 2], [1, 2], "寶").png()
+
+
+def shows(explorer, **values):
+    for name, value in values.items():
+        explorer.controls[name].value = value
+    return text(explorer.output.value)
+
+
+def test_the_odds_explorer():
+    explorer = display.odds_explorer(zhajinhua.game, "As Ah Kd", **zhajinhua.HOUSE_RULES)
+    assert "91.14%" in shows(explorer)
+    assert "83.08%" in shows(explorer, players=3)
+    assert "cannot read '<b>'" in shows(explorer, hand="As <b> Kd")
+    assert "appears twice" in shows(explorer, hand="As Ah Ad", seen="黑桃A")
+    assert "99.67%" in shows(explorer, seen="", players=2, two_three_five=True)
+    assert "95% intervals" in shows(explorer, players=9)
+    assert "2 of 3 cards" in shows(explorer, hand="As Ah")
+
+
+def test_the_table_explorer():
+    explorer = display.table_explorer(
+        suoha.game, ["Ks Kd 8h 9h Th", "Kh Kc Ad Qd Jd", ""], **suoha.HOUSE_RULES
+    )
+    assert shows(explorer).split("10♥")[1].split()[0] == "100.00%"
+    assert shows(explorer, tiebreak="kickers").split("10♥")[1].split()[0] == "0.00%"
+    assert "2♠ is not in this game's deck" in shows(explorer, player_3="2s")
+    assert "at least two players" in shows(explorer, player_2="", player_3="")

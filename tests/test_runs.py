@@ -1,0 +1,140 @@
+"""Every simulation gives one answer on any workers, and long runs stay small and can be stopped."""
+
+import _thread
+import os
+import signal
+import threading
+import tracemalloc
+from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from joblib import parallel_config
+
+from cardlab import (
+    Showdown,
+    baccarat,
+    bao,
+    deck,
+    monopoly_express,
+    runs,
+    shuffles,
+    suoha,
+    zhajinhua,
+)
+from cardlab.showdown import dealer
+
+own = Showdown(
+    deck(9), 2, lambda hand: (hand[0].suit == hand[1].suit, hand[0].rank), ["mixed", "suited"]
+)
+side_bet = baccarat.rules().with_bet("three", lambda end: end.player.cards == 3, pays=1)
+
+
+def caller(view):
+    return "call" if view.to_call else "check"
+
+
+SIMULATIONS = {
+    "win rates": lambda: zhajinhua.game(two_three_five=True).win_rates([2, 6], 1_200_000),
+    "odds": lambda: suoha.game().odds("As Kd", players=4, deals=1_200_000),
+    "own game": lambda: own.win_rates(3, 1_200_000),
+    "disputes": lambda: suoha.game().disputes(suoha.game(tiebreak="kickers"), deals=200_000),
+    "duel": lambda: suoha.duel(
+        lambda view: "fold" if view.cards[0].rank < 10 else caller(view), caller, 100
+    ),
+    "bao": lambda: bao.simulate([3, 6], 60, 20_000),
+    "shuffles": lambda: pd.DataFrame((shuffles.riffle * 7).orders(50_000)),
+    "baccarat": lambda: baccarat.simulate(side_bet, 2000),
+    "baccarat log": lambda: baccarat.deal(side_bet, 50),
+    "baccarat nights": lambda: baccarat.house_ahead(side_bet, [1, 5], [10], nights=1000),
+}
+
+
+def same(a, b):
+    return a.equals(b) if isinstance(a, pd.DataFrame) else a == b
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.mark.parametrize("name", SIMULATIONS)
+def test_one_answer_on_any_workers(name, client):
+    with parallel_config(n_jobs=1):
+        alone = SIMULATIONS[name]()
+    for workers in ({"n_jobs": 5}, {"backend": "dask"}):
+        with parallel_config(**workers):
+            assert same(SIMULATIONS[name](), alone)
+
+
+def test_one_answer_on_processes():
+    with parallel_config(backend="loky", n_jobs=2):
+        apart = SIMULATIONS["own game"]()
+    assert apart.equals(SIMULATIONS["own game"]())
+
+
+def test_dask_does_the_work_and_gets_the_tables_once(client):
+    pickled = []
+
+    class Tables:
+        def __reduce__(self):
+            pickled.append(1)
+            return np.zeros, (10**5,)
+
+    work = partial(lambda tables, state, count: [os.getpid()], Tables())
+    with parallel_config(backend="dask"):
+        workers = runs.run(work, trials=100, chunk=1, seed=1, label="chunks")
+    assert len(workers) == 100
+    assert set(workers) <= set(client.run(os.getpid).values())
+    assert len(pickled) <= 3  # Dask may pickle a task more than once to send it
+
+
+@pytest.mark.parametrize("killed", [1, 2])
+def test_workers_killed_in_mid_run(killed, client, monkeypatch):
+    expected = own.win_rates(6, 2 * 10**7)
+    client.wait_for_workers(2)
+    victims, chunks = list(client.run(os.getpid).values())[:killed], []
+
+    def update(count):
+        chunks.append(count)
+        while len(chunks) == 5 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    monkeypatch.setattr(
+        runs, "progress", contextmanager(lambda *_: (yield SimpleNamespace(update=update)))
+    )
+    with parallel_config(backend="dask"):
+        assert own.win_rates(6, 2 * 10**7).equals(expected)
+    assert not victims
+
+
+def test_counters_cannot_overflow(monkeypatch):
+    monkeypatch.setattr(dealer, "_tally", lambda *_: np.full((6, 2), 2**62))
+    (sums,) = dealer.tallies(own.table, own.table.categories, 2, [2], 8 * dealer.CHUNK, seed=1)
+    assert sums[0, 0] == 2**65
+
+
+def test_memory_does_not_grow_with_the_chunks():
+    def peak(chunks):
+        tracemalloc.start()
+        runs.run(lambda state, count: np.ones(10**5), trials=chunks, chunk=1, seed=1, label="n")
+        found = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return found
+
+    assert peak(2000) < 50 * 8 * 10**5  # keeping every chunk would take 2,000 of these
+
+
+def test_ctrl_c_stops_a_run_and_the_next_one_works():
+    before = own.win_rates(4, 10**6)
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        own.win_rates(4, 10**12)
+    assert own.win_rates(4, 10**6).equals(before)
