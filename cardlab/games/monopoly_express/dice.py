@@ -1,6 +1,7 @@
 """The dice file: every face and value that the rest of the game follows from."""
 
 import re
+from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -29,6 +30,8 @@ def _six(faces: Any) -> Any:
 def _number(value: Any) -> Any:
     if isinstance(value, bool) or (isinstance(value, str) and re.search("[.,]", tidy(value))):
         raise ValueError("write a whole number with no separators, such as 1500")
+    if isinstance(value, Decimal):
+        return float(value)  # making an int of 1e999999999 would take hours
     return tidy(value) if isinstance(value, str) else value
 
 

@@ -86,7 +86,7 @@ def _longest(dice: Dice) -> float:
     return float(rolls_to_jail(dice, house_die=True))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _best(dice: Dice, gos: int) -> Plan:
     """The best play from `gos` Gos on, counting as many more as MOST_ERROR calls for."""
     errors, table = 1e-6 * _longest(dice) + cap_costs(dice), tables(dice)

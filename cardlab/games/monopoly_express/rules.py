@@ -135,8 +135,8 @@ def position(
     A placed Chance names its group: "[chance as red]". A dash is a die that is not yet rolled.
     """
     shown = re.split(r"[,;、\n]", tidy(faces).strip(",;")) if isinstance(faces, str) else faces
-    if len(shown) != len(dice.property_dice):
-        raise ValueError(f"give {len(dice.property_dice)} faces between commas, not {len(shown)}")
+    if not isinstance(shown, Sequence) or len(shown) != len(dice.property_dice):
+        raise ValueError(f"give {len(dice.property_dice)} faces between commas, not {faces!r}")
     houses, hotel = whole("houses", houses, 0, dice.max_houses), flag("hotel", hotel)
     now = Position((), police_dice(dice, police), houses, hotel, whole("gos", gos, 0, 1000))
     roll = {}

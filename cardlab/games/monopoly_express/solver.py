@@ -8,7 +8,7 @@ from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.tables import Array, distinct, limit, tables
 from cardlab.runs import progress
 
-MOST_GOS, MOST_VALUES, MOST_STEPS = 200, 5 * 10**7, 2 * 10**9
+MOST_GOS, MOST_VALUES, MOST_STEPS = 200, 8 * 10**7, 2 * 10**9
 
 
 def links(dice: Dice) -> Array:
@@ -49,7 +49,7 @@ def solve(dice: Dice, board_pay: Array, other_pay: Array, tolerance: float) -> A
     states = np.where(table.building[boards], len(other_pay), table.police)
     rolls = np.where(table.free[boards], np.count_nonzero(faces[..., 2], axis=1), 1).prod(axis=1)
     work = rolls * states * other_pay.shape[1]
-    limit("stored values", max(len(boards) * other_pay.size, work.max()), MOST_VALUES)
+    limit("stored values", len(boards) * other_pay.size + work.max(), MOST_VALUES)
     limit("steps", work.sum(), MOST_STEPS)
     worth = np.zeros((len(boards), other_pay.size))  # a "lane" is one state and number of Gos
     rolling = np.zeros(worth.shape[::-1])

@@ -1,0 +1,213 @@
+"""The dice file, the plain rules and the exact chains."""
+
+import json
+import math
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import pytest
+
+from cardlab.files import DATA
+from cardlab.games import monopoly_express as express
+from cardlab.games.monopoly_express import rules
+from cardlab.games.monopoly_express.rules import Position
+
+DICE = express.game()
+TEXT = (DATA / "monopoly_express.json").read_text()
+BROWNS = "-, [brown], [brown], -, -, -, -"
+
+
+def jail_die(police, go=1):
+    return ["police"] * police + ["go"] * go + ["blank"] * (6 - police - go)
+
+
+def saved(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "dice.json").write_bytes(text.encode(encoding))
+    return path
+
+
+def never_stop(now, roll):
+    return {}, True
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_people_save_it(tmp_path, encoding):
+    text = TEXT.replace("\n", "\r\n").replace("light_blue", "Light Blue").replace("per_d", "Per d")
+    text = text.replace("get_out_of_jail", "Get-out-of-jail").replace('"police"', '" ＰOLICE"')
+    text = text.replace("15000", '"15000", "note": "mine"').replace("5000,", "5e3,")
+    assert express.game(saved(tmp_path, text, encoding)) == DICE
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"green", "chance"', '"green"', "property_dice, 0: a die is a list of six faces"),
+        ('"green", "chance"', '"green", "purple"', "property die 1 must be one of.*'purple'"),
+        ('"green", "chance"', '"green", 4', "valid string"),
+        ('"hotel", "get', '"motel", "get', "house_die.*motel"),
+        ('["police", "police", "go", "blank", "blank", "blank"],', "", "jail_dice.*3 items"),
+        ('"target"', '"tagret"', "did you mean 'target'"),
+        ('"colour"', '"color"', "did you mean 'colour'"),
+        ('"go": 200,', "", "go: Field required"),
+        ('"go": 200', '"go": -200', "go: .*-200"),
+        ('"go": 200', '"go": true', "go: .*whole number"),
+        ('"go": 200', '"go": 0.5', "go: .*integer"),
+        ('"go": 200', '"go": 1e999999999', "go: "),
+        ("15000", '"15.000"', "no separators"),
+        ('"pink": {', '"light blue": {', "the same name"),
+        ('"pink": {', '"chance": {', "none named 'chance'"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, old, new, message):
+    with pytest.raises(ValueError, match=message):
+        express.game(saved(tmp_path, TEXT.replace(old, new)))
+
+
+def test_keywords_replace_entries():
+    assert express.game(go=0).go == 0
+    with pytest.raises(ValueError, match="'goes'"):
+        express.game(goes=0)
+
+
+@pytest.mark.parametrize(
+    ("faces", "others", "chips"),
+    [
+        ("-,-,-,-,-,-,-", {"gos": 2}, 400),
+        ("[green],[railroad],[railroad],[pink],-,[railroad],-", {}, 600),
+        ("[chance as green],-,-,-,-,[green],-", {}, 400),
+        ("[chance as green],-,-,-,-,[green],[green]", {}, 3000),
+        ("[red],[chance as dark blue],[dark blue],[utility],[utility],[red],-", {}, 4800),
+        (BROWNS, {"houses": 4, "hotel": True, "gos": 1}, 9800),
+    ],
+)
+def test_scores(faces, others, chips):
+    now, _ = DICE.position(faces, **others)
+    assert DICE.score(now) == chips
+    assert DICE.score(now._replace(police=frozenset({1, 2, 3}))) == 0
+
+
+def test_only_a_colour_group_brings_the_house_die():
+    assert DICE.has_house_die(DICE.position(BROWNS)[0])
+    assert not DICE.has_house_die(DICE.position("-,-,-,[utility],[utility],-,-")[0])
+
+
+@pytest.mark.parametrize(
+    ("before", "jail_roll", "face", "after"),
+    [
+        (((), 0, False), {1: "police", 2: "go", 3: "go"}, "get_out_of_jail", (0, 0, False, 2)),
+        (((1, 2), 4, False), {3: "police"}, "get_out_of_jail", (3, 4, False, 0)),
+        (((1, 2), 4, False), {3: "police"}, "hotel", (3, 4, False, 0)),
+        (((), 3, False), {}, "hotel", (0, 3, False, 0)),
+        (((), 4, False), {}, "hotel", (0, 4, True, 0)),
+        (((), 4, False), {}, "house", (0, 4, False, 0)),
+        (((), 4, False), {}, "broken_house", (0, 3, False, 0)),
+        (((), 0, False), {}, "broken_house", (0, 0, False, 0)),
+        (((), 4, True), {}, "broken_house", (0, 4, True, 0)),
+    ],
+)
+def test_reading_the_jail_and_house_dice(before, jail_roll, face, after):
+    now = rules.read_dice(DICE, Position((), frozenset(before[0]), *before[1:]), jail_roll, face)
+    assert (len(now.police), now.houses, now.hotel, now.gos) == after
+
+
+@pytest.mark.parametrize(
+    ("faces", "others", "message"),
+    [
+        ("pink, brown", {}, "give 7 faces"),
+        (None, {}, "give 7 faces"),
+        ("brown,-,-,-,-,-,-", {}, "die 1 must be one of"),
+        ("[chance as red],[chance as red],-,-,-,-,-", {}, "die 2 .chance. cannot go on 'red'"),
+        ("-,[chance as brown],[brown],-,-,-,-", {"police": 3}, "police must be"),
+        ("[chance as brown],[brown],[brown],-,-,-,-", {}, "die 3 .brown. cannot go"),
+        ("[pink as red],-,-,-,-,-,-", {}, "cannot go on 'red'"),
+        ("[pink,-,-,-,-,-,-", {}, "between brackets"),
+        ("-,-,-,-,-,-,-", {"houses": 1}, "need a colour group"),
+        (BROWNS, {"houses": 3, "hotel": True}, "a hotel 4 houses"),
+        (BROWNS, {"police": [1, 2, 3]}, "number of police"),
+    ],
+)
+def test_impossible_positions(faces, others, message):
+    with pytest.raises(ValueError, match=message):
+        DICE.position(faces, **others)
+
+
+def test_a_position_as_people_type_it():
+    typed = DICE.position("［Chance as Dark-Blue］，BROWN; [ dark blue ]、-, -, red, red,")
+    assert typed == DICE.position("[chance as dark_blue],brown,[dark_blue],-,-,red,red")
+
+
+def test_a_policy_cannot_cheat():
+    with pytest.raises(ValueError, match="die 8 was not rolled"):
+        DICE.turn(lambda now, roll: ({8: "red"}, False), Random(1))
+    with pytest.raises(ValueError, match="cannot go on 'red'"):
+        DICE.turn(lambda now, roll: ({4: "red"}, False), Random(1))
+
+
+@pytest.mark.parametrize("police", [(2, 2, 2), (1, 2, 3), (3, 1, 1), (0, 2, 2)])
+def test_jail_matches_the_closed_form(police):
+    dice = express.game(jail_dice=[jail_die(faces) for faces in police])
+    for rolls in range(12):
+        caught = [1 - Fraction(6 - faces, 6) ** rolls for faces in police]
+        assert dice.jail_within(rolls) == math.prod(caught)
+        if all(police):
+            assert dice.jail_within(rolls, police=[2]) == caught[0] * caught[2]
+
+
+def test_reference_figures():
+    assert DICE.rolls_to_jail() == Fraction(477, 95)
+    assert DICE.rolls_to_jail(house_die=True) == Fraction(2169, 376)
+    chances = [round(float(DICE.hotel_chance(police=police)), 8) for police in range(3)]
+    assert chances == [0.05038613, 0.03715204, 0.02065423]
+
+
+def test_chains_match_the_plain_rules_on_unlike_dice():
+    dice = express.game(jail_dice=[jail_die(4, 0), jail_die(2, 1), jail_die(3, 2)], max_houses=1)
+    chances, rolls, hotel = {Position(police=frozenset({3})): 1.0}, 0, 0
+    for done in range(1, 61):
+        rolls += sum(chances.values())
+        before, chances = chances, {}
+        for now, chance in before.items():
+            free = [die for die in (1, 2, 3) if die not in now.police]
+            for *faces, house in product(*(dice.jail_dice[d - 1] for d in free), dice.house_die):
+                after = rules.read_dice(dice, now, dict(zip(free, faces, strict=True)), house)
+                after, share = after._replace(gos=0, rolls=0), chance / 6 ** (len(free) + 1)
+                hotel += share * (after.hotel > now.hotel)
+                if not after.jailed:
+                    chances[after] = chances.get(after, 0) + share
+        if done == 4:
+            assert dice.jail_within(4, [3], True) == pytest.approx(1 - sum(chances.values()))
+    assert dice.rolls_to_jail([3], house_die=True) == pytest.approx(rolls)
+    assert dice.hotel_chance([3]) == pytest.approx(hotel)
+    with pytest.raises(ValueError, match="jail dice differ"):
+        dice.hotel_chance(police=1)
+
+
+def test_dice_that_never_jail_hang_nothing():
+    safe = [jail_die(0), jail_die(2), jail_die(2)]
+    dice = express.game(jail_dice=safe)
+    assert (dice.jail_within(1000), dice.rolls_to_jail(), dice.hotel_chance()) == (0, math.inf, 1)
+    assert express.game(jail_dice=safe, house_die=["house"] * 6).hotel_chance() == 0
+    for solve in dice.best_turn, dice.best_hotel:
+        with pytest.raises(ValueError, match="never send a player to jail"):
+            solve()
+    for policy in never_stop, dice.rule_of_thumb(math.inf):
+        with pytest.raises(ValueError, match="the policy must stop"):
+            dice.simulate(policy, 10)
+    assert dice.simulate(dice.rule_of_thumb(1000), 100).chance("jail").value == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"property_dice": json.loads(TEXT)["property_dice"][:2] * 5}, "ways to place"),
+        ({"property_dice": [([*DICE.groups] * 2)[n : n + 6] for n in range(10)]}, "boards"),
+        ({"jail_dice": [jail_die(1, 5)] * 3, "house_die": ["get_out_of_jail"] * 6}, "Gos"),
+        ({"jail_dice": [jail_die(1, go) for go in (0, 1, 2)]}, "stored values"),
+    ],
+)
+def test_a_game_too_large_is_refused_but_can_be_played(changes, cause):
+    dice = express.game(**changes)
+    with pytest.raises(ValueError, match=f"too large to solve.*{cause}"):
+        dice.best_turn()
+    assert dice.simulate(lambda now, roll: ({}, False), 10).counts("rolls") == {1: 10}
