@@ -13,6 +13,7 @@ from llvmlite import ir
 from numba.extending import intrinsic, is_jitted
 from numpy.typing import NDArray
 
+Array: TypeAlias = NDArray[Any]
 State: TypeAlias = NDArray[np.uint64]
 Word: TypeAlias = np.uint64
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -88,3 +89,17 @@ def fair_word(state: State, outcomes: Word) -> Word:
 def below(state: State, n: int) -> int:
     """A uniform integer from 0 to n - 1."""
     return np.int64(high_word(fair_word(state, Word(n)), Word(n)))  # type: ignore[return-value]
+
+
+@kernel
+def mix(state: State, cards: Array, among: int, count: int) -> None:
+    """Bring `count` of the top `among` cards, at most 1,000, to the top in a uniform order."""
+    for start in range(0, count, 6):  # Fisher and Yates's shuffle, with six draws to a word
+        stop, ways = min(start + 6, count), Word(1)
+        for top in range(start, stop):
+            ways *= Word(among - top)
+        word = fair_word(state, ways)
+        for top in range(start, stop):
+            here, left = Word(top), Word(among - top)
+            other, word = here + high_word(word, left), word * left
+            cards[here], cards[other] = cards[other], cards[here]

@@ -4,9 +4,10 @@ import operator
 import os
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
 
@@ -58,11 +59,13 @@ def run_each(
     )
     parallel = Parallel(workers or -1, prefer="threads", batch_size=1, return_as="generator")
     totals: dict[int, Tally] = {}
-    with progress(label, trials * len(cases)) as bar, warnings.catch_warnings():
+    with progress(label, trials * len(cases)) as bar, parallel, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)  # joblib's, after Ctrl-C
-        for case, count, tally in parallel(chunks):
-            totals[case] = merge(totals[case], tally) if case in totals else tally
-            bar.update(count)
+        # In waves, since joblib would let finished chunks pile up faster than they are merged.
+        while wave := list(islice(chunks, 64 * effective_n_jobs(workers or -1))):
+            for case, count, tally in parallel(wave):
+                totals[case] = merge(totals[case], tally) if case in totals else tally
+                bar.update(count)
     return [totals[case] for case in cases]
 
 

@@ -14,8 +14,7 @@ from scipy.stats import binom, chisquare
 
 from cardlab import baccarat
 from cardlab.display.baccarat import pay_table_explorer, table_explorer
-from cardlab.draws import seeded
-from cardlab.games.baccarat.shoes import shuffle
+from cardlab.draws import mix, seeded
 
 rules = cache(baccarat.rules)
 
@@ -62,8 +61,8 @@ def test_a_seed_gives_one_answer_on_any_workers():
 def test_the_shuffle_is_uniform():
     state, orders, places = seeded(1), dict.fromkeys(permutations(range(4)), 0), np.zeros((14, 14))
     for _ in range(20_000):
-        shuffle(state, few := np.arange(4), 4)
-        shuffle(state, many := np.arange(14), 14)
+        mix(state, few := np.arange(4), 4, 4)
+        mix(state, many := np.arange(14), 14, 14)
         orders[tuple(few)] += 1
         places[range(14), many] += 1
     assert chisquare(list(orders.values())).pvalue > 0.001

@@ -122,14 +122,12 @@ def test_counters_cannot_overflow(monkeypatch):
 
 
 def test_memory_does_not_grow_with_the_chunks():
-    def peak(chunks):
-        tracemalloc.start()
-        runs.run(lambda state, count: np.ones(10**5), trials=chunks, chunk=1, seed=1, label="n")
-        found = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return found
-
-    assert peak(2000) < 50 * 8 * 10**5  # keeping every chunk would take 2,000 of these
+    tracemalloc.start()
+    with parallel_config(n_jobs=2):
+        runs.run(lambda state, count: np.ones(10**5), trials=5000, chunk=1, seed=1, label="n")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 150 * np.ones(10**5).nbytes
 
 
 def test_ctrl_c_stops_a_run_and_the_next_one_works():

@@ -164,7 +164,7 @@ class Chart:
                 label.set_position((6, height - ends[label]))
 
     def __repr__(self) -> str:
-        words = [text.get_text() for ax in self.axes for text in ax.texts]
+        words = [word for ax in self.axes for word in _words(ax) if word]
         series = [_figures(numbers) for ax in self.axes for numbers in _plotted(ax)]
         footnote = self.figure.get_supxlabel()
         return "\n".join(filter(None, [self.title, footnote, " | ".join(words), *series]))
@@ -178,6 +178,15 @@ class Chart:
         data = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": repr(self)}
         image = {"alt": self.title, "width": round(self.figure.get_figwidth() * 96)}
         return data, {"image/png": image} | ({"figure": self.name} if self.name else {})
+
+
+def _words(ax: Axes) -> Iterator[str]:
+    """Titles, labels and named ticks, but not the ticks that matplotlib chooses."""
+    yield from (ax.get_title("left"), ax.get_xlabel(), ax.get_ylabel())
+    yield from (text.get_text() for text in ax.texts)
+    for axis in (ax.xaxis, ax.yaxis):
+        if isinstance(axis.get_major_locator(), ticker.FixedLocator):
+            yield from (tick.get_text() for tick in axis.get_majorticklabels())
 
 
 def _plotted(ax: Axes) -> Iterator[Any]:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.cards import Hand
+from cardlab.draws import Array
 from cardlab.runs import progress
 from cardlab.showdown.ranking import winners
-from cardlab.showdown.table import Ints, Table
+from cardlab.showdown.table import Table
 
 BOUNDARY, NEAREST, TIE, CORNER, RANDOM = "boundary", "nearest", "tie", "categories", "random"
 
@@ -49,7 +50,7 @@ def _searches(
     strengths = len(table.ranks)
     tries = min(max(20_000 // strengths, 1), 8)
 
-    def hands(strength: int) -> Ints:
+    def hands(strength: int) -> Array:
         return ladder[edges[strength] : edges[strength + 1]]
 
     with progress("searches", strengths + pairs) as bar:
@@ -77,7 +78,7 @@ def _searches(
             bar.update()
 
 
-def _together(xs: Ints, ys: Ints) -> Iterator[tuple[int, int]]:
+def _together(xs: Array, ys: Array) -> Iterator[tuple[int, int]]:
     """Each of `xs` that can be dealt with one of `ys`, and that one."""
     xs, ys = xs[xs & np.bitwise_and.reduce(ys) == 0], ys[ys & np.bitwise_and.reduce(xs) == 0]
     for turn, x in enumerate(xs if len(ys) else ()):
@@ -85,7 +86,7 @@ def _together(xs: Ints, ys: Ints) -> Iterator[tuple[int, int]]:
             yield int(x), int(free[turn % len(free)])
 
 
-def _nearest(mask: int, others: Ints) -> list[tuple[int, int]]:
+def _nearest(mask: int, others: Array) -> list[tuple[int, int]]:
     """`mask` and the first of `others` that can be dealt with it, if there is one."""
     for reach in (64, 4096, len(others)):
         if len(free := np.flatnonzero(others[:reach] & mask == 0)):

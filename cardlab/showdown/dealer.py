@@ -14,17 +14,17 @@ from typing import Any
 import numpy as np
 
 from cardlab.cards import Hand
-from cardlab.draws import State, Word, fair_word, high_word, kernel
+from cardlab.draws import Array, State, Word, fair_word, high_word, kernel
 from cardlab.results import Estimate, Odds, proportion, rate, ratio_variance
 from cardlab.runs import run, run_each
 from cardlab.showdown.ranking import best
-from cardlab.showdown.table import CHOOSE, Ints, Table
+from cardlab.showdown.table import CHOOSE, Table
 
 CHUNK, BATCH = 2**19, 1024  # deals
 
 
 @kernel
-def draw(state: State, deck: int, known: Ints, rows: int, deals: int) -> Ints:
+def draw(state: State, deck: int, known: Array, rows: int, deals: int) -> Array:
     """Rows of card numbers: the `known` cards, highest first, then fair draws from the rest.
 
     Each draw is first a place among the cards left. Putting the earlier cards back, last first,
@@ -49,7 +49,7 @@ def draw(state: State, deck: int, known: Ints, rows: int, deals: int) -> Ints:
 
 
 @kernel
-def _deal(state: State, deals: int, deck: int, known: Ints, seats: Ints, scores: Ints) -> Ints:
+def _deal(state: State, deals: int, deck: int, known: Array, seats: Array, scores: Array) -> Array:
     """The score at each seat in each deal. `seats` has the rows of `draw` that make each hand."""
     cards = draw(state, deck, known, max(seats.max() + 1, len(known)), deals)
     table = np.zeros((len(seats), deals), np.uint32)
@@ -68,7 +68,7 @@ def _deal(state: State, deals: int, deck: int, known: Ints, seats: Ints, scores:
     return table
 
 
-def _setting(table: Table, hands: Sequence[Hand], stock: Ints) -> tuple[int, Ints, Ints, Ints]:
+def _setting(table: Table, hands: Sequence[Hand], stock: Array) -> tuple[int, Array, Array, Array]:
     """The last four arguments of `_deal`."""
     known = table.hand(~int(stock.sum()))
     fresh = count(len(known))
@@ -81,7 +81,7 @@ def _setting(table: Table, hands: Sequence[Hand], stock: Ints) -> tuple[int, Int
 
 
 @kernel
-def _tally(state: State, deals: int, setting: Any, groups: Ints, width: int) -> Ints:
+def _tally(state: State, deals: int, setting: Any, groups: Array, width: int) -> Array:
     """For each of `width` groups: pots won (x), hands dealt (y), xx, xy, yy and batches.
 
     Hands of one deal depend on one another, but batches do not, so products are summed by batch.
@@ -102,14 +102,16 @@ def _tally(state: State, deals: int, setting: Any, groups: Ints, width: int) -> 
     return sums
 
 
-def _tally_chunk(setting: Any, groups: Ints, width: int, state: State, deals: int, n: int) -> Ints:
+def _tally_chunk(
+    setting: Any, groups: Array, width: int, state: State, deals: int, n: int
+) -> Array:
     deck, known, seats, scores = setting
     return _tally(state, deals, (deck, known, seats[:n], scores), groups, width).astype(object)
 
 
 def tallies(
-    table: Table, groups: Ints, width: int, players: Sequence[int], deals: int, seed: int
-) -> list[Ints]:
+    table: Table, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
+) -> list[Array]:
     """The sums of `_tally` at each table size; `groups` gives each strength's group."""
     setting = _setting(table, [Hand()] * max(players), table.stock())
     work = partial(_tally_chunk, setting, groups.astype(np.uint32), width)
@@ -125,7 +127,7 @@ def win_rate(sums: Sequence[int], deals: int, seed: int) -> Estimate:
 
 
 @kernel
-def _sharers(state: State, deals: int, setting: Any) -> Ints:
+def _sharers(state: State, deals: int, setting: Any) -> Array:
     """Deals by the number who share the pot with the first seat, or 0 if it loses."""
     ways = np.zeros(len(setting[2]) + 1, np.int64)
     for start in range(0, deals, BATCH):
@@ -138,11 +140,11 @@ def _sharers(state: State, deals: int, setting: Any) -> Ints:
     return ways
 
 
-def _odds_chunk(setting: Any, state: State, deals: int) -> Ints:
+def _odds_chunk(setting: Any, state: State, deals: int) -> Array:
     return _sharers(state, deals, setting).astype(object)
 
 
-def odds(table: Table, hands: Sequence[Hand], stock: Ints, deals: int, seed: int) -> Odds:
+def odds(table: Table, hands: Sequence[Hand], stock: Array, deals: int, seed: int) -> Odds:
     """The first hand's odds, from random ways to fill every hand."""
     work = partial(_odds_chunk, _setting(table, hands, stock))
     lost, *ways = run(work, trials=deals, chunk=CHUNK, seed=seed, label="deals")

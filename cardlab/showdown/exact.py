@@ -15,12 +15,12 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cardlab.cards import Hand
-from cardlab.draws import kernel
+from cardlab.draws import Array, kernel
 from cardlab.results import Odds
 from cardlab.showdown.ranking import ROLES, winners
-from cardlab.showdown.table import CHOOSE, Ints, Table
+from cardlab.showdown.table import CHOOSE, Table
 
-Seat: TypeAlias = tuple[Ints, Ints]  # the cards that a player may draw, and the scores they make
+Seat: TypeAlias = tuple[Array, Array]  # the cards that a player may draw, and the scores they make
 WEAKER, EQUAL, STRONGER = 0 << 2, 1 << 2, 2 << 2  # scores as the first seat sees them
 
 # Work in subsets visited, at about 5 ns each. One pass over two seats may take a second; a loop of
@@ -28,7 +28,7 @@ WEAKER, EQUAL, STRONGER = 0 << 2, 1 << 2, 2 << 2  # scores as the first seat see
 ONE_PASS, MANY_PASSES, START_OF_PASS = 170_000_000, 50_000_000, 8_000
 
 
-def odds(table: Table, hands: Sequence[Hand], stock: Ints) -> Odds | None:
+def odds(table: Table, hands: Sequence[Hand], stock: Array) -> Odds | None:
     """The first hand's odds, or None if counting would be slow."""
     hands = [hands[0], *sorted(hands[1:], key=len, reverse=True)]
     needs = [table.hand_size - len(held) for held in hands]
@@ -84,14 +84,14 @@ def _many(first: Seat, *others: Seat) -> Counter[int]:
     return ways
 
 
-def _by_standing(seat: Seat, taken: int, mine: int) -> dict[int, Ints]:
+def _by_standing(seat: Seat, taken: int, mine: int) -> dict[int, Array]:
     free = seat[0] & taken == 0
     drawn, scores = seat[0][free], seat[1][free]
     standings = EQUAL * (scores >= mine) + EQUAL * (scores > mine) + (scores & ROLES)
     return {int(s): drawn[standings == s] for s in np.flatnonzero(np.bincount(standings))}
 
 
-def _deals(seats: Sequence[Ints]) -> int:
+def _deals(seats: Sequence[Array]) -> int:
     """The ways to give each seat one of its hands, with no card in two."""
     first, *rest = seats
     if not all(map(len, seats)):
@@ -102,7 +102,7 @@ def _deals(seats: Sequence[Ints]) -> int:
 
 
 @kernel
-def _apart(xs: Ints, ys: Ints, reach: Ints) -> int:
+def _apart(xs: Array, ys: Array, reach: Array) -> int:
     """How many pairs of xs[i] and one of ys[:reach[i]] share no card. `reach` never falls."""
     most = min(_cards(xs[0]), _cards(ys[0]))
     sizes, places = np.zeros((2, 1 << max(_cards(xs[0]), _cards(ys[0]))), np.uint64)
@@ -126,7 +126,7 @@ def _cards(mask: int) -> int:
 
 
 @kernel
-def _subsets(mask: int, most: int, sizes: Ints, places: Ints) -> int:
+def _subsets(mask: int, most: int, sizes: Array, places: Array) -> int:
     """List the size and place of each subset of up to `most` cards, and say how many there are."""
     count = 1
     while mask:

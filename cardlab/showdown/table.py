@@ -10,18 +10,16 @@ from functools import cached_property, cmp_to_key
 from itertools import combinations, islice, pairwise
 from math import comb
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
 from cardlab.cards import Card, Hand
-from cardlab.draws import kernel
+from cardlab.draws import Array, kernel
 from cardlab.runs import progress
 from cardlab.showdown.ranking import Rank, Ranking
 
-Ints: TypeAlias = NDArray[Any]
 MOST_HANDS = 3_000_000
 CHOOSE = np.array([[comb(card, k) for card in range(54)] for k in range(13)], np.uint64)
 
@@ -30,9 +28,9 @@ CHOOSE = np.array([[comb(card, k) for card in range(54)] for k in range(13)], np
 class Table:
     deck: Hand
     hand_size: int
-    scores: Ints  # of every hand
+    scores: Array  # of every hand
     ranks: list[Rank]  # of every strength
-    categories: Ints  # of every strength
+    categories: Array  # of every strength
 
     @cached_property
     def numbers(self) -> dict[Card, int]:
@@ -49,12 +47,12 @@ class Table:
         bits = sorted(self.numbers[card] for card in cards)
         return int(self.scores[sum(comb(bit, k) for k, bit in enumerate(bits, start=1))])
 
-    def stock(self, gone: Sequence[Card] = ()) -> Ints:
+    def stock(self, gone: Sequence[Card] = ()) -> Array:
         """The mask of each card still to be dealt."""
-        cards: Ints = 1 << np.arange(len(self.deck), dtype=np.int64)
+        cards: Array = 1 << np.arange(len(self.deck), dtype=np.int64)
         return cards.compress(cards & self.mask(gone) == 0)
 
-    def completions(self, held: Sequence[Card], stock: Ints) -> tuple[Ints, Ints]:
+    def completions(self, held: Sequence[Card], stock: Array) -> tuple[Array, Array]:
         """Every way to fill a hand from the stock: the cards drawn, and the score they make."""
         need = self.hand_size - len(held)
         drawn = np.zeros(1, np.int64)
@@ -67,7 +65,7 @@ class Table:
 
 
 @kernel
-def _places(masks: Ints, hand_size: int) -> Ints:
+def _places(masks: Array, hand_size: int) -> Array:
     places = np.zeros(len(masks), np.uint32)
     for i, mask in enumerate(masks):
         for k in range(1, hand_size + 1):

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.draws import kernel
-from cardlab.games.baccarat.rounds import Array, Round, Side, every_round, finished
+from cardlab.draws import Array, kernel
+from cardlab.games.baccarat.rounds import Round, Side, every_round, finished
 from cardlab.runs import progress
 
 

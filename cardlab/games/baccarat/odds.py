@@ -14,8 +14,9 @@ import pandas as pd
 
 from cardlab.cards import Cards, read
 from cardlab.checks import choice, tidy
+from cardlab.draws import Array
 from cardlab.games.baccarat.counting import Tally, answers
-from cardlab.games.baccarat.rounds import HANDS, PLACE, RANKS, VALUES, Array, Round, every_round
+from cardlab.games.baccarat.rounds import HANDS, PLACE, RANKS, VALUES, Round, every_round
 from cardlab.games.baccarat.settings import LABELS, Settings, amount, load
 
 WINNERS = ["banker", "player", "tie"]

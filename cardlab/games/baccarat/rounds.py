@@ -6,14 +6,12 @@ Player's hand × HANDS + Banker's hand.
 
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardlab.draws import kernel
+from cardlab.draws import Array, kernel
 
-Array: TypeAlias = NDArray[Any]
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 VALUE = {14: 1} | {rank: rank if rank < 10 else 0 for rank in range(2, 14)}  # by Card.rank
 PLACE = {rank: place for place, rank in enumerate(VALUE)}

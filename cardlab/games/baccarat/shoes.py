@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from cardlab.checks import whole, wholes
-from cardlab.draws import State, Word, fair_word, high_word, kernel
+from cardlab.draws import Array, State, kernel, mix
 from cardlab.games.baccarat.odds import WINNERS, Rules
-from cardlab.games.baccarat.rounds import HANDS, RANKS, SIDES, VALUE, Array, play
+from cardlab.games.baccarat.rounds import HANDS, RANKS, SIDES, VALUE, play
 from cardlab.results import Estimate, proportion, ratio
 from cardlab.runs import MOST_TRIALS, run, run_each
 
@@ -28,26 +28,12 @@ def depth(rules: Rules, cut: int | None) -> int:
 
 
 @kernel
-def shuffle(state: State, cards: Array, count: int) -> None:
-    """Bring `count` cards, chosen uniformly, to the top."""
-    for start in range(0, count, 6):  # one random word serves six draws
-        stop, ways = min(start + 6, count), Word(1)
-        for top in range(start, stop):
-            ways *= Word(len(cards) - top)
-        word = fair_word(state, ways)
-        for top in range(start, stop):
-            left = Word(len(cards) - top)
-            other, word = Word(top) + high_word(word, left), word * left
-            cards[top], cards[other] = cards[other], cards[top]
-
-
-@kernel
 def _deal(drawing: Array, decks: int, depth: int, state: State, shoes: int) -> tuple[Array, Array]:
     """Every round dealt, and the row at which each shoe ends."""
     cards, count = (np.arange(52 * decks) % 13).astype(np.uint8), 0
     rounds, ends = np.empty(shoes * (depth // 4 + 1), np.int32), np.empty(shoes, np.int32)
     for shoe in range(shoes):
-        shuffle(state, cards, depth + 5)
+        mix(state, cards, len(cards), depth + 5)
         top = 0
         while top < depth:
             rounds[count], top = play(drawing, cards, top)

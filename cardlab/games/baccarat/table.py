@@ -9,11 +9,11 @@ import numpy as np
 
 from cardlab.cards import Cards, Hand, deck, read
 from cardlab.checks import choice, tidy, whole
-from cardlab.draws import seeded
+from cardlab.draws import mix, seeded
 from cardlab.games.baccarat.odds import Rules
 from cardlab.games.baccarat.rounds import PLACE, Round, finished, play
 from cardlab.games.baccarat.settings import amount
-from cardlab.games.baccarat.shoes import depth, shuffle
+from cardlab.games.baccarat.shoes import depth
 
 
 class Table:
@@ -67,7 +67,7 @@ class Table:
         """Close the betting, deal from the shoe or from `cards`, and settle every area."""
         if cards is None and self._top >= self._depth:
             order = np.arange(len(self._shoe))
-            shuffle(self._state, order, len(order))
+            mix(self._state, order, len(order), len(order))
             self._shoe, self._top = self._shoe[order], 0
         six = read(self._shoe[self._top : self._top + 6] if cards is None else cards)
         self.rules.shoe(six)  # refuses more copies of a card than there are decks

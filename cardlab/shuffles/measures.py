@@ -1,175 +1,20 @@
-"""Models of the ways people shuffle, and measures of how much order a shuffle leaves behind."""
+"""How much order a shuffle leaves behind."""
 
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from itertools import groupby
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from cardlab import runs
-from cardlab.cards import Hand, read
-from cardlab.checks import choice, whole, wholes
-from cardlab.draws import State, Word, below, kernel, next_word
+from cardlab.checks import whole, wholes
+from cardlab.draws import Array
 from cardlab.results import proportion
-
-Ints: TypeAlias = NDArray[Any]
-NAMES = ("fair", "riffle", "overhand", "pull", "cut", "interleave", "table")
-FAIR, RIFFLE, OVERHAND, PULL, CUT, INTERLEAVE, TABLE = range(len(NAMES))
-MOST_CARDS, MOST_STEPS = 1_000, 10_000
-
-
-@kernel
-def _copy(source: Ints, start: int, target: Ints, to: int, count: int) -> None:
-    for card in range(count):  # unsigned indices let the compiler move many cards at once
-        target[Word(to + card)] = source[Word(start + card)]
-
-
-@kernel
-def lift(deck: Ints, spare: Ints, skip: int, count: int) -> None:
-    """Skip some cards, pull out the next `count` and put them on top."""
-    _copy(deck, 0, spare, 0, len(deck))
-    _copy(spare, skip, deck, 0, count)
-    _copy(spare, 0, deck, count, skip)
-
-
-@kernel
-def mix(deck: Ints, count: int, state: State) -> None:
-    """Put the top `count` cards in a uniformly random order, by Fisher and Yates's method."""
-    for last in range(1, count):
-        here, other = Word(last), Word(below(state, last + 1))
-        deck[here], deck[other] = deck[other], deck[here]
-
-
-@kernel
-def _riffle(deck: Ints, spare: Ints, state: State) -> None:
-    """A coin for each place says which hand drops the card there, and so where the cut was."""
-    _copy(deck, 0, spare, 0, len(deck))
-    left, right, coins = 0, len(deck), Word(0)
-    for place in range(len(deck)):
-        coins = coins >> Word(1) if place % 64 else next_word(state)
-        deck[place] = coins & Word(1)
-        right -= deck[place]
-    for place in range(len(deck)):
-        coin = deck[place]
-        deck[place] = spare[Word(right if coin else left)]
-        left, right = left + 1 - coin, right + coin
-
-
-@kernel
-def _overhand(deck: Ints, spare: Ints, state: State) -> None:
-    """Packets slide off the top into a new pile; each gap ends a packet one time in five."""
-    _copy(deck, 0, spare, 0, len(deck))
-    start = 0
-    for end in range(1, len(deck) + 1):
-        if end == len(deck) or below(state, 5) == 0:
-            _copy(spare, start, deck, len(deck) - end, end - start)
-            start = end
-
-
-@kernel
-def _interleave(deck: Ints, spare: Ints) -> None:
-    _copy(deck, 0, spare, 0, len(deck))
-    half = (len(deck) + 1) // 2
-    for pair in range(len(deck) // 2):
-        deck[Word(2 * pair)], deck[Word(2 * pair + 1)] = spare[pair], spare[Word(half + pair)]
-    if len(deck) % 2:
-        deck[-1] = spare[half - 1]
-
-
-@kernel
-def perform(steps: Ints, deck: Ints, spare: Ints, state: State) -> None:
-    """Shuffle `deck` in place. `spare` is scratch space of the same size."""
-    cards = len(deck)
-    for step in steps:
-        if step == FAIR:
-            mix(deck, cards, state)
-        elif step == RIFFLE:
-            _riffle(deck, spare, state)
-        elif step == OVERHAND:
-            _overhand(deck, spare, state)
-        elif step == CUT:
-            skip = 1 + below(state, cards - 1)
-            lift(deck, spare, skip, cards - skip)
-        else:
-            if step != PULL:
-                _interleave(deck, spare)
-            for _ in range(1 + below(state, 4) if step == TABLE else int(step == PULL)):
-                skip = 1 + below(state, cards - 1)
-                lift(deck, spare, skip, 1 + below(state, cards - skip))
-
-
-@dataclass(frozen=True)
-class Shuffle:
-    """Steps done in turn. `+` joins two shuffles, `*` repeats one, and a call performs it.
-
-    >>> riffle * 3 + cut
-    riffle * 3 + cut
-    >>> interleave("As 2s 3s Ah 2h 3h")
-    A♠ A♥ 2♠ 2♥ 3♠ 3♥
-    """
-
-    steps: tuple[int, ...]
-
-    def __post_init__(self) -> None:
-        whole("the number of steps in a shuffle", len(self.steps), 0, MOST_STEPS)
-
-    def __add__(self, other: "Shuffle") -> "Shuffle":
-        return Shuffle(self.steps + model(other).steps)
-
-    def __mul__(self, times: int) -> "Shuffle":
-        return Shuffle(self.steps * whole("times", times, 0, MOST_STEPS))
-
-    __rmul__ = __mul__
-
-    def __repr__(self) -> str:
-        parts = (f"{NAMES[step]} * {len(list(run))}" for step, run in groupby(self.steps))
-        return " + ".join(part.removesuffix(" * 1") for part in parts) or "no shuffle"
-
-    def __call__(self, cards: Any, seed: int = 1) -> Any:
-        """A shuffled copy of a deck, or of each row of a NumPy array."""
-        held: Any = read(cards) if isinstance(cards, str) else cards
-        if isinstance(held, np.ndarray) and held.ndim == 2:
-            return np.take_along_axis(held, self.orders(len(held), held.shape[1], seed), axis=1)
-        if np.ndim(held) != 1:
-            raise ValueError(f"give one flat deck, or a batch as a NumPy array, not {cards!r:.40}")
-        shuffled = np.array(held, object)[self.orders(1, len(held), seed)[0]]
-        return Hand(shuffled) if isinstance(held, Hand) else shuffled.tolist()
-
-    def orders(self, decks: int, cards: int = 52, seed: int = 1) -> Ints:
-        """A row for each shuffled deck, whose cards were numbered from 0 at the top."""
-        cards = whole("cards", cards, 2, MOST_CARDS)
-        decks = whole("decks", decks, 1, 10**8 // cards)
-        chunk = 10**7 // (cards * (len(self.steps) + 1)) + 1
-        work = partial(_batch, self, cards)
-        return np.vstack(runs.run(work, trials=decks, chunk=chunk, seed=seed, label="decks"))
-
-
-_MODELS = {name: Shuffle((step,)) for step, name in enumerate(NAMES)}
-fair, riffle, overhand, pull, cut, interleave, table = _MODELS.values()
-
-
-def model(shuffle: Shuffle | str) -> Shuffle:
-    """A shuffle, or the name of one."""
-    return shuffle if isinstance(shuffle, Shuffle) else _MODELS[choice("shuffle", shuffle, NAMES)]
-
-
-@kernel
-def _perform_each(steps: Ints, decks: Ints, spare: Ints, state: State) -> None:
-    for deck in decks:
-        perform(steps, deck, spare, state)
-
-
-def _batch(shuffle: Shuffle, cards: int, state: State, count: int) -> list[Ints]:
-    decks = np.tile(np.arange(cards, dtype=np.int16), (count, 1))
-    _perform_each(np.array(shuffle.steps, np.int64), decks, decks[0].copy(), state)
-    return [decks]
+from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
 
 
 def rising_counts(cards: int = 52) -> list[int]:
@@ -201,12 +46,12 @@ def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
     return Fraction(gap, 2 * orders * outcomes)
 
 
-def positions(orders: Ints) -> Ints:
+def positions(orders: Array) -> Array:
     """How often the card from each place (rows) went to each place (columns)."""
     return np.transpose([np.bincount(place, minlength=orders.shape[1]) for place in orders.T])
 
 
-def clues(orders: Ints) -> pd.DataFrame:
+def clues(orders: Array) -> pd.DataFrame:
     """Four traces of the old order in each shuffled deck."""
     places = orders.argsort(axis=1, kind="stable")
     gaps = np.diff(places)  # from each card to the one that used to follow it
@@ -231,7 +76,7 @@ def distance_bound(
     half = whole("decks", decks, 100, 10**7 // cards) // 2
     repeated = {count: model(shuffle) * count for count in wholes("times", times, 0, MOST_STEPS)}
 
-    def at_most(shuffle: Shuffle, seed: int) -> Ints:
+    def at_most(shuffle: Shuffle, seed: int) -> Array:
         """For each half, how many decks are at or below each threshold of each clue."""
         traces = clues(shuffle.orders(2 * half, cards, seed)).to_numpy().T.reshape(-1, 2, half)
         return np.hstack([[np.bincount(t, None, cards**2).cumsum() for t in ts] for ts in traces])
@@ -292,7 +137,7 @@ def check(
     else:
         orders = model(shuffle).orders(trials, n, seed)
 
-    def evenness(counts: Ints) -> float:
+    def evenness(counts: Array) -> float:
         return float(counts.size * counts.var() / counts.mean())  # Pearson's chi-square
 
     top, means = min(n, 5), clues(orders).mean()
@@ -308,7 +153,7 @@ def check(
     return Fairness({name: float(chdtrc(*test)) for name, test in tests.items()}, alpha)
 
 
-def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Ints:
+def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Array:
     """A reader's function runs here, since workers would each copy its generator's state."""
     orders, fresh = np.empty((trials, cards), np.int16), list(range(cards))
     with runs.progress("shuffles", trials) as bar:
