@@ -255,5 +255,5 @@ def test_a_readers_names_stay_text():
     group = {"size": 1, "per_die": 0, "complete": 100, "colour": True}
     dice = express.game(groups={"<b>$x$": group}, property_dice=[["<b>$x$"] * 6])
     assert "&lt;b&gt;$x$" in move_explorer(dice).output.value
-    assert "<b>$x$ | " in repr(chart := dice_chart(dice, "Mine"))
+    assert "<b>$x$\n1 for 100" in repr(chart := dice_chart(dice, "Mine"))
     assert chart.png().startswith(b"\x89PNG")

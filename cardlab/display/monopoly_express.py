@@ -16,17 +16,19 @@ PAINT |= {"railroad": "#333333", "utility": "#bbbbbb", "police": "#16264d", "bla
 
 
 def dice_chart(dice: Game, title: str, source: str = "", name: str = "") -> Chart:
-    """Every face of every die, a die to a row."""
+    """Every face of every die, a die to a row, with each group's size and value."""
     rows = {f"Property die {n}": die for n, die in enumerate(dice.property_dice, 1)}
     rows |= {f"Jail die {n}": die for n, die in enumerate(dice.jail_dice, 1)}
     rows |= {"House die": dice.house_die}
-    chart = Chart(title, source=source, name=name, size=(7.6, 1.2 + 0.38 * len(rows)))
+    chart = Chart(title, source=source, name=name, size=(7.6, 1.2 + 0.46 * len(rows)))
     paints = [[to_rgb(PAINT.get(face, "#f4efe2")) for face in die] for die in rows.values()]
     chart.ax.pcolormesh(paints, edgecolor="#dddddd", linewidth=1.5)
     for row, die in enumerate(rows.values()):
         for side, face in enumerate(die):
             ink = "white" if sum(paints[row][side]) < 1.4 else "black"
-            text = chart.ax.text(side + 0.5, row + 0.5, face.replace("_", " "), size=9.5)
+            group = dice.groups.get(face) if die in dice.property_dice else None
+            value = f"\n{group.size} for {group.complete:,}" if group else ""
+            text = chart.ax.text(side + 0.5, row + 0.5, face.replace("_", " ") + value, size=9)
             text.set(ha="center", va="center", color=ink)
     chart.ax.set_yticks([row + 0.5 for row in range(len(rows))], list(rows))
     chart.ax.set(xticks=[], ylim=(len(rows), 0), frame_on=False)
