@@ -31,6 +31,7 @@ from cardlab.showdown import dealer
 own = Showdown(
     deck(9), 2, lambda hand: (hand[0].suit == hand[1].suit, hand[0].rank), ["mixed", "suited"]
 )
+dice = monopoly_express.game()
 side_bet = baccarat.rules().with_bet("three", lambda end: end.player.cards == 3, pays=1)
 
 
@@ -49,6 +50,8 @@ SIMULATIONS = {
     "bao": lambda: bao.simulate([3, 6], 60, 20_000),
     "shuffles": lambda: pd.DataFrame((shuffles.riffle * 7).orders(50_000)),
     "baccarat": lambda: baccarat.simulate(side_bet, 2000),
+    "dice turns": lambda: dice.simulate(dice.rule_of_thumb(3000), 30_000),
+    "dice races": lambda: dice.race(dice.rule_of_thumb(3000), lambda *_: ({}, False), races=200),
     "baccarat log": lambda: baccarat.deal(side_bet, 50),
     "baccarat nights": lambda: baccarat.house_ahead(side_bet, [1, 5], [10], nights=1000),
 }

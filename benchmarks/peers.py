@@ -1,0 +1,72 @@
+"""The same jobs done without cardlab."""
+
+import itertools
+import random
+
+import icepool
+import numpy as np
+import poker_equity
+import treys
+
+EVALUATOR = treys.Evaluator()
+
+
+def numpy_deals(game):
+    """Six-player deals by `permuted` and a table lookup, in batches that fit the cache."""
+    strengths = np.zeros((52, 52, 52), np.uint16)
+    for three in itertools.combinations(range(52), 3):
+        strength = game.strength([game.deck[card] for card in three])
+        for order in itertools.permutations(three):
+            strengths[order] = strength
+    table = game.table.categories
+    rng, decks = np.random.default_rng(1), np.tile(np.arange(52), (2000, 1))
+
+    def deal(deals):
+        for _ in range(deals // len(decks)):
+            hands = rng.permuted(decks, axis=1, out=decks)[:, :18].reshape(-1, 6, 3)
+            found = strengths[hands[..., 0], hands[..., 1], hands[..., 2]]
+            np.bincount(table[found.max(axis=1)])
+            np.bincount(table[found.ravel()])
+
+    return deal
+
+
+def poker_equity_deals(deals):
+    return poker_equity.chunk_from_text("five_card_draw", ["*****"] * 6, samples=deals, threads=1)
+
+
+def treys_deals(deals):
+    deck, wins = treys.Deck.GetFullDeck(), [0] * 10
+    for _ in range(deals):
+        cards = random.sample(deck, 30)
+        best = min(EVALUATOR.evaluate(cards[seat : seat + 5], []) for seat in range(0, 30, 5))
+        wins[EVALUATOR.get_rank_class(best)] += 1
+
+
+def icepool_counts(game):
+    """Hands in each category, by the game's own rank function."""
+    cards, rank = game.deck, game.ranking.rank
+    hands = icepool.Deck(range(52)).deal(3).expand()
+    return list(
+        hands.map(lambda a, b, c: rank((cards[c], cards[b], cards[a]))[0], star=True).quantities()
+    )
+
+
+def python_baccarat(shoe):
+    """Banker's wins, Player's wins and ties, over every sequence of six card values."""
+    wins = [0, 0, 0]
+    for six in itertools.product(range(10), repeat=6):
+        left, ways = list(shoe), 1
+        for card in six:
+            ways *= left[card]
+            left[card] -= 1
+        player, banker = (six[0] + six[2]) % 10, (six[1] + six[3]) % 10
+        if player < 8 and banker < 8:
+            if player <= 5:
+                player = (player + six[4]) % 10
+                if banker <= (3, 3, 4, 4, 5, 5, 6, 6, 2, 3)[six[4]]:
+                    banker = (banker + six[5]) % 10
+            elif banker <= 5:
+                banker = (banker + six[4]) % 10
+        wins[0 if banker > player else 1 if player > banker else 2] += ways
+    return wins
