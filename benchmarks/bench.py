@@ -22,6 +22,7 @@ os.environ["CARDLAB_PROGRESS"] = "0"
 three = zhajinhua.game()
 five = suoha.game(lowest=2, tiebreak="split", ace_low=True)
 standard = baccarat.rules()
+SHELL = ["sh", "-c", '"$@"; exit', "sh"]  # a direct child would inherit our peak memory
 TIMED = """
 import resource, time
 start = time.perf_counter()
@@ -88,7 +89,7 @@ def against_peers():
         "plain Python",
         theirs,
         8000,
-        lambda t: f"{t * 1e6:,.1f} µs",
+        lambda t: f"{t * 1e6:,.0f} µs",
     )
 
     def counts():
@@ -147,7 +148,7 @@ def in_a_new_process():
         script = TIMED.format(code)
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}
         took, peak = subprocess.check_output(
-            [sys.executable, "-c", script], env=environment
+            [*SHELL, sys.executable, "-c", script], env=environment
         ).split()
         return (
             f"{float(took):.2f} s",
@@ -176,8 +177,8 @@ def responses():
         "baccarat": lambda: baccarat.simulate(standard, 10**10),
         "building a table": lambda: Showdown(five.deck, 5, five.ranking.rank, five.categories),
     }.items():
-        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         start = time.perf_counter() + 0.5
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             work()
         except KeyboardInterrupt:

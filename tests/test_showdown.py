@@ -13,7 +13,7 @@ game = zhajinhua.game()
 many_ties = Showdown(deck(11), 2, lambda h: (h[0].rank % 2,), ["even", "odd"])
 circular = Showdown(
     deck(11), 2, lambda h: (h[0].rank == h[1].rank, h[0].rank, h[1].rank), ["high", "pair"],
-    knockout=Knockout(by=lambda rank: rank[:2] == (0, 12), of=lambda rank: rank[0] and rank[1] > 12),
+    knockout=Knockout(by=lambda r: r[:2] == (0, 12), of=lambda r: r[0] and r[1] > 12),
 )  # fmt: skip
 
 

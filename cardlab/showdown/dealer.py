@@ -49,6 +49,16 @@ def draw(state: State, deck: int, known: Array, rows: int, deals: int) -> Array:
 
 
 @kernel
+def _choose(card: Any, k: int) -> Any:
+    """A binomial coefficient; the first two are quicker to work out than to look up."""
+    if k == 1:
+        return np.uint32(card)
+    if k == 2:
+        return np.uint32(np.uint16(card * (card - np.uint8(1))) >> 1)
+    return np.uint32(CHOOSE[k, card])
+
+
+@kernel
 def _deal(state: State, deals: int, deck: int, known: Array, seats: Array, scores: Array) -> Array:
     """The score at each seat in each deal. `seats` has the rows of `draw` that make each hand."""
     cards = draw(state, deck, known, max(seats.max() + 1, len(known)), deals)
@@ -62,7 +72,7 @@ def _deal(state: State, deals: int, deck: int, known: Array, seats: Array, score
                 for i in range(deals):
                     lowest[i], other[i] = min(lowest[i], other[i]), max(lowest[i], other[i])
             for i in range(deals):
-                places[i] += CHOOSE[k + 1, lowest[i]]
+                places[i] += _choose(lowest[i], k + 1)
         for i in range(deals):
             places[i] = scores[places[i]]
     return table

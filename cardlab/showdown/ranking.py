@@ -63,15 +63,17 @@ def variants(
 @kernel
 def best(table: Any) -> Any:
     """The winning score of each deal, from scores with a row for each seat."""
-    top, top_spared, roles = [np.zeros(table.shape[1], np.uint32) for _ in range(3)]
+    top, roles = np.zeros(table.shape[1], np.uint32), np.zeros(table.shape[1], np.uint32)
     for seat in range(len(table)):
         scores = table[seat]
         for i in range(len(scores)):
             score = scores[i]
             roles[i] |= score
             top[i] = max(top[i], score)
-            top_spared[i] = max(top_spared[i], np.uint32(score * (score & VICTIM == 0)))
-    return np.where(roles & np.uint32(SPOILER), top_spared, top)
+    for i in range(len(top)):
+        if roles[i] & ROLES == ROLES:  # a spoiler and a victim
+            top[i] = max([score for score in table[:, i] if not score & VICTIM])
+    return top
 
 
 @lru_cache
