@@ -47,6 +47,7 @@ def test_a_page_stands_alone_and_fits_a_phone(name, browser, pages):
     page.goto(address := (pages / f"{name}.html").as_uri())
     assert [url for url in requests if not url.startswith("data:")] == [address]
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.eval_on_selector_all("table", "all => all.filter(t => t.scrollWidth > 375)") == []
     assert page.evaluate("document.images.length")
     assert page.evaluate("[...document.images].every(image => image.alt && image.naturalWidth)")
     assert page.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]

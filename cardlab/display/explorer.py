@@ -60,7 +60,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         still = (
-            f'<div style="border:1px solid #ccc;border-radius:6px;padding:0 1em"><p {NO_MATHS}>'
+            f'<div style="border:1px solid #ccc;border-radius:6px;padding:0 2%"><p {NO_MATHS}>'
             "<small><b>Explorer.</b> Run this notebook in JupyterLab to change these settings.<br>"
             f"{escape(self._settings())}</small></p>{self.output.value}</div>"
         )

@@ -83,8 +83,12 @@ def table(
     sides = ["left" if isinstance(cell, str | Hand) else "right" for cell in next(iter(rows), flat)]
     runs = {(cell.trials, cell.seed) for row in rows for cell in row if isinstance(cell, Estimate)}
     if runs:
-        how = " or ".join(f"{trials:,} trials, seed {seed}" for trials, seed in sorted(runs))
-        caption = f"{caption} Small figures are 95% intervals ({how}).".strip()
+        trials, seeds = (
+            " and ".join(f"{n:,}" for n in sorted({*ns})) for ns in zip(*runs, strict=True)
+        )
+        caption = (
+            f"{caption} Small figures are 95% intervals ({trials} trials, seed {seeds}).".strip()
+        )
 
     def line(tag: str, cells: Any) -> str:
         pairs = zip(cells, sides, strict=True)

@@ -71,8 +71,9 @@ def play(
     A player returns "check", "call", "fold", "show hand", ("bet", chips) or ("raise", chips over
     the call). An illegal action raises ValueError, and the caller's stacks are never changed.
 
-    >>> play({"Ann": lambda view: "fold", "Bo": lambda view: ("bet", 2)}, deck="8s 9s Ks As").stacks
-    {'Ann': 99, 'Bo': 101}
+    >>> players = {"East": lambda view: "fold", "South": lambda view: ("bet", 2)}
+    >>> play(players, deck="8s 9s Ks As").stacks
+    {'East': 99, 'South': 101}
     """
     game = game or default_game()
     whole("the number of players", len(players), 2, game.most_players)
