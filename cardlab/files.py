@@ -1,7 +1,8 @@
 """The project's own files, a reader's JSON files, and CSV out."""
 
 import json
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection
 from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
@@ -45,11 +46,19 @@ def _tidy_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def refuse_near_misses(keys: Iterable[str], known: Collection[str]) -> None:
-    """Extra keys are welcome, but ignoring a misspelling of ours would change the answer."""
-    for key in keys:
-        if key not in known and (meant := get_close_matches(key, known, n=1, cutoff=0.75)):
-            raise ValueError(f"unknown key {key!r}; did you mean {meant[0]!r}?")
+def refuse_near_misses(keys: Collection[str], known: Collection[str]) -> None:
+    """Extra keys are welcome, but ignoring a misspelling of ours would change the answer.
+
+    A key that is missing invites more suspicion than one that is there: "num_decks" for "decks".
+    """
+    missing = [name for name in known if name not in keys]
+    for key in (key for key in keys if key not in known):
+        bare = re.sub(r"number|num|count|total|of|[\W_]", "", key)
+        close = get_close_matches(key, known, 1, 0.85) or [
+            name for word in (key, bare) for name in get_close_matches(word, missing, 1, 0.75)
+        ]
+        if close:
+            raise ValueError(f"unknown key {key!r}; did you mean {close[0]!r}?")
 
 
 def validated(model: type[Model], content: dict[str, Any], source: object) -> Model:

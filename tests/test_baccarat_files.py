@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 from cardlab import baccarat
@@ -113,3 +114,27 @@ def test_labels_stay_text(load):
     assert "banker,'=banker()," in csv_text(bets)
     chart = Chart("Edges").bars(bets.set_index("label").edge, ".1%")
     assert chart.png() and chart.ax.get_yticklabels()[2].get_text() == "Tie <script>$x_$"
+
+
+def test_labelled_shoes_are_read_by_their_labels():
+    rules = baccarat.rules()
+    no_aces = rules.batch_counts([0] + 12 * [32]).to_numpy().tolist()
+    for shoes in (
+        pd.DataFrame([12 * [32] + [0]], columns=list("23456789tjqka")),
+        pd.DataFrame([[0] + 8 * [32] + [128]], columns=[*range(1, 10), 0]),
+        pd.Series(12 * [32] + [0], baccarat.RANKS[::-1]),
+    ):
+        assert rules.batch_counts(shoes).to_numpy().tolist() == no_aces
+    with pytest.raises(ValueError, match="label the counts"):
+        rules.batch_counts(pd.DataFrame([13 * [32]], columns=range(2, 15)))
+
+
+def test_another_name_for_decks_is_refused_and_a_harmless_key_is_not(tmp_path):
+    content = json.loads((DATA / "baccarat_roadside.json").read_text("utf-8"))
+    path = tmp_path / "rules.json"
+    for key in ("num_decks", "deckCount", "number of decks"):
+        path.write_text(json.dumps(content | {key: 4}))
+        with pytest.raises(ValueError, match="did you mean 'decks'"):
+            baccarat.rules(path)
+    path.write_text(json.dumps(content | {"result": 1, "player_num": 4, "kickCount": 3}))
+    assert baccarat.rules(path).bets().equals(baccarat.rules("roadside").bets())

@@ -256,3 +256,20 @@ def test_the_table_explorer():
     explorer.controls["chips"].value = 500
     explorer.buttons["Bet"].click()
     assert "chips, not 500" in explorer.output.value
+
+
+def test_the_pay_table_explorer_takes_both_prices_of_lucky_6():
+    explorer = pay_table_explorer("standard")
+    explorer.controls["lucky6"].value = "13，21"
+    assert "16.6836%" in explorer.output.value
+
+
+def test_the_table_explorer_reopens_after_the_window():
+    now = [0]
+    game = baccarat.Table(baccarat.rules("roadside"), {"East": 100}, clock=lambda: now[0])
+    explorer, now[0] = table_explorer(game), 60
+    explorer.buttons["Bet"].click()
+    assert "closed" in explorer.output.value
+    explorer.buttons["Open betting"].click()
+    explorer.buttons["Bet"].click()
+    assert game.balances == {"East": 90}

@@ -62,7 +62,7 @@ def test_a_later_report_joins_the_earlier_ones(tmp_path):
     main(["report", write(tmp_path / "one.ipynb", prose="# One\n\n[Two](index.ipynb)"), *out])
     assert not page(tmp_path / "one.html").article.a.has_attr("href")
     main(["report", write(tmp_path / "index.ipynb", prose="# Two"), *out])
-    assert page(tmp_path / "one.html").article.a["href"] == "index_notebook.html"
+    assert page(tmp_path / "one.html").article.a["href"] == "my_index.html"
     assert {heading.get_text() for heading in page(tmp_path / "index.html")("h2")} == {"One", "Two"}
 
 
@@ -108,3 +108,17 @@ def test_a_wheel_carries_the_notebooks_the_data_and_the_templates(tmp_path):
     command = [sys.executable, "-m", "cardlab", "report", mine]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, check=True)
     assert f"{site / 'cardlab/data'} 8 1/27" in page(tmp_path / "reports/mine.html").get_text()
+
+
+def test_a_readers_pictures_links_widgets_and_streams(tmp_path):
+    (tmp_path / "我的 图.png").write_bytes(b"picture")
+    prose = "# Mine\n\n![a](我的%20图.png) [go](#My-part) $P(\\text{赢})$\n\n## My part"
+    counting = "for n in range(3): print('step', n, end='\\r' if n < 2 else '', flush=True)"
+    widgets = "import ipywidgets; ipywidgets.interact(lambda x=1: print(x));"
+    mine = write(tmp_path / "bao.ipynb", counting, widgets, prose=prose)
+    assert main(["report", mine, "--out", str(tmp_path)]) == 0
+    made = page(tmp_path / "my_bao.html").article
+    assert made.img["src"] == "data:image/png;base64,cGljdHVyZQ=="
+    assert made.a["href"] == "#" + made.h2["id"]
+    assert "赢" in made.p.get_text()
+    assert made.select_one("details + div").get_text() == "step 2"

@@ -188,3 +188,15 @@ def test_disputes_are_the_ties_that_suits_break():
     assert game.disputes(game, players=9, deals=1000).value == 0
     with pytest.raises(ValueError, match="same deck"):
         game.disputes(circular)
+
+
+def test_a_flat_list_of_cards_is_one_opponent():
+    queens = hand("Qs Qh 2c")[:2]
+    for against in (queens, list(queens), iter(queens), [queens], "Qs Qh"):
+        assert game.odds("Js Jh Kd", against=against).win == 0
+    assert game.odds("Js Jh Kd", against=["Qs", "Qh"]).win > 0.5
+
+
+def test_categories_need_an_order():
+    with pytest.raises(ValueError, match="in order"):
+        Showdown(deck(), 1, lambda h: (0,), {"low", "high"})

@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from cardlab.checks import tidy
 from cardlab.display import Explorer, note, table
 from cardlab.display.text import Shown
 from cardlab.games import baccarat
@@ -26,6 +27,8 @@ def pay_table_explorer(source: str | Path = "roadside") -> Explorer:
     def answer(rules: str, seen: str, **typed: Any) -> list[Shown]:
         given = {key: value for key, value in typed.items() if str(value).strip()}
         odds = {bet: given.pop(bet) for bet in LABELS if bet in given}
+        if len(both := tidy(odds.get("lucky6", "")).replace(",", " ").split()) == 2:
+            odds["lucky6"] = both  # on two cards, and on three
         house = baccarat.rules(rules, odds=odds, **given)
         return [note(f"{house.shoe(seen).sum()} cards are left."), bets_table(house.bets(seen))]
 
@@ -65,7 +68,7 @@ def table_explorer(game: baccarat.Table) -> Explorer:
 
     return Explorer(
         answer,
-        {"Bet": game.bet, "Deal": deal},
+        {"Bet": game.bet, "Deal": deal, "Open betting": lambda **_: game.open()},
         player=list(game.balances),
         area=[(label, bet) for bet, label in game.rules.labels.items()],
         chips=widgets.FloatText(10),

@@ -1,7 +1,7 @@
 """The standard tables, charts and explorers of any showdown game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import ipywidgets as widgets
 import pandas as pd
@@ -12,6 +12,8 @@ from cardlab.display.explorer import Explorer
 from cardlab.display.text import Shown, estimates, note, table
 from cardlab.results import Odds
 from cardlab.showdown import Showdown
+
+Game: TypeAlias = Showdown | Callable[..., Showdown]  # or a function of its house rules
 
 
 def labelled(game: Showdown, frame: Any) -> Any:
@@ -81,14 +83,13 @@ def odds_table(odds: Mapping[Any, Odds], heading: str = "Hand") -> Shown:
     return table(frame, ".2%", caption=caption)
 
 
-def odds_explorer(game: Showdown | Callable[..., Showdown], cards: str, **rules: Any) -> Explorer:
+def odds_explorer(game: Game, cards: str, **rules: Any) -> Explorer:
     """Type a hand and choose the players. For house rules, give a function and their options."""
-    make: Callable[..., Showdown] = game if callable(game) else lambda: game
 
     def answer(hand: str, players: int, seen: str, **chosen: Any) -> list[Shown]:
-        return _one_hand(make(**chosen), hand, players, seen)
+        return _one_hand(_game(game, chosen), hand, players, seen)
 
-    players = widgets.IntSlider(2, min=2, max=make().most_players)
+    players = widgets.IntSlider(2, min=2, max=_game(game, {}).most_players)
     return Explorer(answer, hand=cards, players=players, seen="", **_controls(rules))
 
 
@@ -101,7 +102,7 @@ def _one_hand(game: Showdown, cards: str, players: int, seen: str) -> list[Shown
     return [note(f"{name}, at a table of {players}."), odds_table({held: odds})]
 
 
-def table_explorer(game: Callable[..., Showdown], seats: Sequence[str], **rules: Any) -> Explorer:
+def table_explorer(game: Game, seats: Sequence[str], **rules: Any) -> Explorer:
     """Type the cards known at each seat, and see every player's chance. An empty seat is out."""
     names = {f"player_{seat}": cards for seat, cards in enumerate(seats, start=1)}
 
@@ -109,7 +110,7 @@ def table_explorer(game: Callable[..., Showdown], seats: Sequence[str], **rules:
         hands = [held for name in names if (held := hand(values.pop(name)))]
         if len(hands) < 2:
             raise ValueError("type the known cards of at least two players")
-        chosen = game(**values)
+        chosen = _game(game, values)
         odds = {
             held: chosen.odds(held, against=hands[:seat] + hands[seat + 1 :], seen=folded)
             for seat, held in enumerate(hands)
@@ -119,6 +120,11 @@ def table_explorer(game: Callable[..., Showdown], seats: Sequence[str], **rules:
     return Explorer(answer, **names, folded="", **_controls(rules))
 
 
+def _game(game: Game, rules: Mapping[str, Any]) -> Showdown:
+    return game if isinstance(game, Showdown) else game(**rules)
+
+
 def _controls(rules: Mapping[str, Any]) -> dict[str, Any]:
-    """A tick box for a rule that is on or off, and a menu for any other."""
-    return {rule: False if list(o) == [False, True] else list(o) for rule, o in rules.items()}
+    """A tick box for a rule that is on or off, and a menu of the options for any other."""
+    menus = {rule: [o] if isinstance(o, str | int) else list(o) for rule, o in rules.items()}
+    return {rule: o[0] if isinstance(o[0], bool) else o for rule, o in menus.items()}

@@ -1,11 +1,15 @@
 """A notebook that has been run, as HTML that needs no script and no network."""
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
+from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
+from bs4 import BeautifulSoup
 from nbconvert.filters.ansi import ansi2html
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
@@ -15,17 +19,24 @@ from pygments.lexers import PythonLexer
 from ziamath.zmath import Latex
 
 
-def article(notebook: NotebookNode, folder: Path) -> str:
+def article(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
     """Prose and results, with a cell's tags as classes. Code is folded unless tagged `open`."""
-    return "\n".join(_cells(notebook, folder))
+    tree = BeautifulSoup("\n".join(_cells(notebook)), "html.parser")
+    used: Counter[str] = Counter()
+    for heading in tree.select("h1, h2, h3, h4, h5, h6"):  # anchors as Jupyter names them
+        used[name := str(heading.get("id") or heading.get_text().replace(" ", "-"))] += 1
+        heading["id"] = name if used[name] == 1 else f"{name}-{used[name]}"
+    for image in tree.select("img[src]:not([src*=':'])"):
+        file = folder / unquote(str(image["src"]))
+        if (kind := guess_type(file)[0] or "").startswith("image/") and file.is_file():
+            image["src"] = f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
+    return tree
 
 
-def _cells(notebook: NotebookNode, folder: Path) -> Iterator[str]:
+def _cells(notebook: NotebookNode) -> Iterator[str]:
     for number, cell in enumerate(notebook.cells, start=1):
-        renderer = _Renderer(
-            escape=False, embed_images=True, path=str(folder), attachments=cell.get("attachments")
-        )
-        renderer.exclude_anchor_links = True
+        attached = cell.get("attachments")
+        renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attached)
         markdown = MarkdownWithMath(renderer).render
         if cell.cell_type == "markdown":
             yield markdown(cell.source)
@@ -68,6 +79,8 @@ class _Renderer(IPythonRenderer):
 
 
 def _formula(latex: str, inline: bool) -> str:
+    if max(latex, default="") >= "\u2e80":  # the formula font has no Chinese
+        return f"<code>{escape(latex)}</code>"
     try:  # ziamath garbles `aligned`, which `align*` can stand in for
         formula = Latex(latex.replace("{aligned}", "{align*}"), size=18, inline=inline)
         drawing = formula.svgxml()

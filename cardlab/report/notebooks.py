@@ -78,7 +78,7 @@ def execute(path: Path, on_cell: Callable[..., Any] | None = None) -> NotebookNo
         kernel_name="python3",
         on_cell_start=starting,
         record_timing=False,
-        store_widget_state=False,
+        coalesce_streams=True,
         shutdown_kernel="immediate",
         resources={"metadata": {"path": path.parent}},
     )

@@ -56,10 +56,10 @@ def report(names: Sequence[str], out: Path) -> list[str]:
         for (name, path), result in zip(
             paths.items(), parallel(delayed(_attempt)(path, bar) for path in found), strict=True
         ):
-            if isinstance(result, ValueError):
-                failures.append(str(result))
+            if isinstance(result, str):
+                failures.append(result)
             else:
-                fresh[name] = BeautifulSoup(article(result, path.parent), "html.parser")
+                fresh[name] = article(result, path.parent)
                 bar.write(f"Ran {path.name}")
     if fresh:
         _write(out, fresh)
@@ -69,13 +69,14 @@ def report(names: Sequence[str], out: Path) -> list[str]:
 def _attempt(path: Path, bar: Any) -> Any:
     try:
         return notebooks.execute(path, bar.update)
-    except ValueError as error:
-        return error
+    except Exception as error:  # one notebook must not cost the others their pages
+        return str(error) if isinstance(error, ValueError) else f"{path.name} failed: {error!r}"
 
 
 def _page_name(path: Path) -> str:
     known = {shipped.name: name for name, shipped in notebooks.shipped().items()}
-    return known.get(path.name, "index_notebook" if path.stem.lower() == "index" else path.stem)
+    taken = path.stem.lower() in ("index", *known.values())
+    return known.get(path.name, f"my_{path.stem}" if taken else path.stem)
 
 
 def _ours(file: Path) -> bool:
@@ -103,15 +104,13 @@ def _write(out: Path, fresh: dict[str, Any]) -> None:
 
 
 def _link(tree: Any, links: dict[str, str]) -> None:
-    """Give sections their anchors, and point links to notebooks at the pages that exist."""
-    for number, heading in enumerate(tree.find_all("h2"), start=1):
-        heading["id"] = heading.get("id") or f"{number}-{'-'.join(heading.get_text().split())}"
+    """Point links to notebooks at the pages that exist."""
     for anchor in tree.find_all("a"):
         target = anchor.get("data-notebook", anchor.get("href", ""))
         if match := re.fullmatch(r"([^:]+\.ipynb)(#.*)?", target):
             anchor.attrs = {"data-notebook": target}
             if link := links.get(_page_name(Path(unquote(match[1])))):
-                anchor["href"] = link
+                anchor["href"] = link + (match[2] or "")
 
 
 def _font(text: str) -> dict[str, str]:

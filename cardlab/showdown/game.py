@@ -53,8 +53,11 @@ class Showdown:
         self.hand_size = whole("hand_size, for two players,", hand_size, 1, len(self.deck) // 2)
         self.most_players = len(self.deck) // self.hand_size
         self.categories = tuple(categories)
-        if isinstance(categories, str) or not 0 < len(set(self.categories)) == len(self.categories):
-            raise ValueError(f"categories must be a list of different names, not {categories!r}")
+        different = 0 < len(set(self.categories)) == len(self.categories)
+        if isinstance(categories, str | set | frozenset) or not different:
+            raise ValueError(f"categories must list different names in order, not {categories!r}")
+        if not isinstance(labels or {}, Mapping):
+            raise ValueError(f"labels must map each category's name to its label, not {labels!r}")
         self.labels = {name: str(name) for name in self.categories} | dict(labels or {})
         self.ranking, self.variants = Ranking(rank, knockout), dict(variants or {})
         self.table = table.build(self.deck, self.hand_size, self.ranking, len(self.categories))
@@ -119,7 +122,7 @@ class Showdown:
         cards: Cards,
         players: int | None = None,
         *,
-        against: Cards = (),
+        against: "Cards | None" = None,
         seen: Cards = "",
         deals: int = 1_000_000,
         seed: int = 1,
@@ -130,7 +133,7 @@ class Showdown:
         `against` has an entry for each opponent whose cards are partly or wholly known. `players`
         counts everyone, and defaults to those hands or to two. `seen` cards are out of play.
         """
-        known = [cards, *([against] if isinstance(against, str | Card | Hand) else against)]
+        known = [cards, *_opponents(against)]
         least = max(2, len(known))
         players = whole("players", least if players is None else players, 2, self.most_players)
         if players < least:
@@ -223,3 +226,11 @@ class Showdown:
                 f"{players} players need {need} more cards, but the seen cards leave {len(stock)}"
             )
         return held + [Hand()] * (players - len(held)), stock
+
+
+def _opponents(against: "Cards | None") -> list[Cards]:
+    """An entry for each opponent. Text is one opponent, and so is a hand or a slice of one."""
+    if isinstance(against, str) or not isinstance(against, Iterable):
+        return [] if against is None else [against]
+    entries = list(against)
+    return [entries] if entries and all(isinstance(e, Card) for e in entries) else entries

@@ -17,7 +17,7 @@ from cardlab.checks import choice, tidy
 from cardlab.draws import Array
 from cardlab.games.baccarat.counting import Tally, answers
 from cardlab.games.baccarat.rounds import HANDS, PLACE, RANKS, VALUES, Round, every_round
-from cardlab.games.baccarat.settings import LABELS, Settings, amount, load
+from cardlab.games.baccarat.settings import LABELS, TOTALS, Settings, amount, load
 
 WINNERS = ["banker", "player", "tie"]
 MOST_OUTCOMES = 2000
@@ -140,8 +140,7 @@ class Rules:
 
     def _checked(self, shoes: Any) -> Array:
         """Rows of counts that this shoe could hold, with the aces first."""
-        named = isinstance(shoes, pd.DataFrame) and set(RANKS) <= set(shoes)
-        left = np.atleast_2d(shoes[RANKS] if named else shoes)
+        left = np.atleast_2d(_by_name(shoes))
         layout = "a shoe is a row of 13 counts (A to K) or of 10 (values 0 to 9)"
         if left.shape[1:] not in ((10,), (13,)) or left.dtype.kind not in "iuf":
             raise ValueError(layout)
@@ -153,6 +152,19 @@ class Rules:
             which = f"shoe {row}" if len(left) > 1 else "the shoe"
             raise ValueError(f"{which} has {left[row].sum()} cards left, but a round may need 6")
         return np.roll(left, -1 if left.shape[1] == 10 else 0, axis=1).astype(np.int16)
+
+
+def _by_name(shoes: Any) -> Any:
+    """Labelled counts in the order that unlabelled ones have."""
+    frame = shoes.to_frame().T if isinstance(shoes, pd.Series) else shoes
+    if not isinstance(frame, pd.DataFrame) or list(frame) == list(range(13)):
+        return frame
+    frame = frame.rename(columns=lambda label: tidy(str(label)).upper()).rename(columns={"T": "10"})
+    if set(RANKS) <= set(frame):
+        return frame[RANKS]
+    if sorted(frame.columns) != TOTALS:
+        raise ValueError(f"label the counts with the ranks {RANKS} or the values 0 to 9")
+    return frame[TOTALS]
 
 
 def _index(shoes: Any) -> Any:

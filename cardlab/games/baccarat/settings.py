@@ -134,7 +134,9 @@ def load(source: str | Path, overrides: dict[str, Any]) -> Settings:
     found = PRESETS.get(tidy(source), source) if isinstance(source, str) else source
     if not isinstance(found, dict) and not os.path.exists(os.path.expanduser(str(found))):
         raise ValueError(f"{str(source)!r} is neither a file nor one of {', '.join(PRESETS)}")
-    content = dict(found) if isinstance(found, dict) else read_json(found)
+    content = (
+        {tidy(k): v for k, v in found.items()} if isinstance(found, dict) else read_json(found)
+    )
     refuse_near_misses(content, Settings.model_fields)
     for keyword, value in overrides.items():
         key = choice("a keyword", keyword, Settings.model_fields)

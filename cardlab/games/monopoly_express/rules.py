@@ -104,8 +104,11 @@ def turn(dice: Dice, policy: Policy, random: Random, now: Position = START) -> P
         if now.jailed:
             return now
         roll = throw(dice.property_dice, [die for die, _, _ in now.board])
-        chosen, again = policy(now, roll)
-        now = place(dice, now, roll, chosen)
+        match policy(now, roll):
+            case Mapping() as chosen, again:
+                now = place(dice, now, roll, chosen)
+            case other:
+                raise ValueError(f"a policy returns ({{die: group}}, roll again), not {other!r}")
         if not again:
             return now
     raise ValueError(ENDLESS)

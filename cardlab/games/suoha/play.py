@@ -76,6 +76,8 @@ def play(
     {'East': 99, 'South': 101}
     """
     game = game or default_game()
+    if not isinstance(players, Mapping):
+        raise ValueError(f"players must map each name to a function, not {players!r}")
     whole("the number of players", len(players), 2, game.most_players)
     given = stacks if isinstance(stacks, Mapping) else dict.fromkeys(players, stacks)
     start = {n: whole(f"{n}'s stack", given.get(n), stakes.minimum, MOST_CHIPS) for n in players}
