@@ -1,6 +1,7 @@
 """The `cardlab` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,7 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"cardlab: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        return 130
+        # Kernels end with their parent; nbclient's exit handlers would race its running threads.
+        print("cardlab: stopped", file=sys.stderr, flush=True)
+        os._exit(130)
 
 
 def _report(names: Sequence[str], out: Path) -> int:

@@ -1,7 +1,10 @@
 import os
+import signal
 import subprocess
 import sys
+import time
 import zipfile
+from functools import partial
 
 import nbformat
 import pytest
@@ -122,3 +125,23 @@ def test_a_readers_pictures_links_widgets_and_streams(tmp_path):
     assert made.a["href"] == "#" + made.h2["id"]
     assert "赢" in made.p.get_text()
     assert made.select_one("details + div").get_text() == "step 2"
+
+
+def test_ctrl_c_ends_the_report_and_its_kernel(tmp_path):
+    code = "import os, pathlib; pathlib.Path(f'{os.getpid()}.pid').touch()\nwhile True: pass"
+    command = [sys.executable, "-m", "cardlab", "report", write(tmp_path / "mine.ipynb", code)]
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even in a background job
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=listening
+    ) as run:
+        while not (started := list(tmp_path.glob("*.pid"))):
+            assert run.poll() is None
+            time.sleep(0.1)
+        run.send_signal(signal.SIGINT)
+        try:  # the kernel shares the pipe, so this waits for it too
+            assert b"Traceback" not in run.communicate(timeout=60)[1]
+        except subprocess.TimeoutExpired:
+            os.kill(int(started[0].stem), signal.SIGKILL)
+            raise
+    assert run.returncode == 130
+    assert not list(tmp_path.rglob("*.html"))
