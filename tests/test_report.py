@@ -130,10 +130,8 @@ def test_a_readers_pictures_links_widgets_and_streams(tmp_path):
 def test_ctrl_c_ends_the_report_and_its_kernel(tmp_path):
     code = "import os, pathlib; pathlib.Path(f'{os.getpid()}.pid').touch()\nwhile True: pass"
     command = [sys.executable, "-m", "cardlab", "report", write(tmp_path / "mine.ipynb", code)]
-    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even in a background job
-    with subprocess.Popen(
-        command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=listening
-    ) as run:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # even in a background job
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=listen) as run:
         while not (started := list(tmp_path.glob("*.pid"))):
             assert run.poll() is None
             time.sleep(0.1)
