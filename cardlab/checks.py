@@ -51,3 +51,7 @@ def flag(name: str, value: object) -> bool:
     if isinstance(value, int | np.bool_) and value in (0, 1):
         return bool(value)
     raise ValueError(f"{name} must be True or False, not {value!r}")
+
+
+def whole_seed(value: object) -> int:
+    return whole("seed", value, 0, 2**64)

@@ -11,7 +11,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
 from tqdm.auto import tqdm
 
-from cardlab.checks import whole
+from cardlab.checks import whole, whole_seed
 from cardlab.draws import State, seeded
 
 MOST_TRIALS = 10**12
@@ -26,7 +26,7 @@ def progress(label: str, total: int) -> Any:
 
 def checked(label: str, trials: object, seed: object) -> tuple[int, int]:
     """The number of trials and the seed, as integers."""
-    return whole(label, trials, 1, MOST_TRIALS), whole("seed", seed, 0, 2**64)
+    return whole(label, trials, 1, MOST_TRIALS), whole_seed(seed)
 
 
 def run_each(

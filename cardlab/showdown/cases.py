@@ -11,7 +11,7 @@ import numpy as np
 from cardlab.cards import Hand
 from cardlab.draws import Array
 from cardlab.runs import progress
-from cardlab.showdown.ranking import winners
+from cardlab.showdown.ranking import outcome
 from cardlab.showdown.table import Table
 
 BOUNDARY, NEAREST, TIE, CORNER, RANDOM = "boundary", "nearest", "tie", "categories", "random"
@@ -31,8 +31,7 @@ def cases(table: Table, pairs: int, seed: int, covered: Counter[str]) -> Iterato
         covered[kind] += bool(found)
         for masks in found:
             a, b = map(table.hand, masks)
-            won = winners(table.score(a), table.score(b))
-            expected = (0 in won) - (1 in won)
+            expected = outcome(table.score(a), table.score(b))
             yield Case(a, b, expected, kind)
             for first, second, sign in ((a, b, 1), (b, a, -1)):
                 mixed = (Hand(random.sample(cards, len(cards))) for cards in (first, second))

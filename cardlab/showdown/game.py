@@ -15,7 +15,7 @@ from cardlab.runs import checked
 from cardlab.showdown import dealer, exact, table
 from cardlab.showdown.audit import Audit, Comparer, audit
 from cardlab.showdown.cases import cases
-from cardlab.showdown.ranking import Knockout, Rank, Ranking, winners
+from cardlab.showdown.ranking import Knockout, Rank, Ranking, outcome, winners
 
 MOST_GROUPS = 100_000  # rows of win rates for each table size
 
@@ -88,8 +88,7 @@ class Showdown:
 
     def compare(self, first: Cards, second: Cards) -> int:
         """1, 0 or -1 as the first of two hands wins, ties or loses."""
-        won = self.winners(first, second)
-        return (0 in won) - (1 in won)
+        return outcome(*self._scores([first, second]))
 
     def counts(self, cards: Cards = "", seen: Cards = "") -> pd.DataFrame:
         """The exact count and probability of each category, among hands that hold `cards`."""

@@ -42,8 +42,7 @@ class Ranking:
     def compare(self, first: Sequence[Card], second: Sequence[Card]) -> int:
         """1, 0 or -1 as the first of two hands wins, ties or loses."""
         a, b = (self.rank(tuple(sorted(cards, reverse=True))) for cards in (first, second))
-        won = winners((a > b) << 2 | self.role(a), (b > a) << 2 | self.role(b))
-        return (0 in won) - (1 in won)
+        return outcome((a > b) << 2 | self.role(a), (b > a) << 2 | self.role(b))
 
 
 def variants(
@@ -82,3 +81,9 @@ def winners(*scores: int) -> tuple[int, ...]:
     plain = getattr(best, "py_func", best)  # too small a job to wait for the compiler
     (top,) = plain(np.array(scores, np.uint32)[:, None])
     return tuple(seat for seat, score in enumerate(scores) if score == top)
+
+
+def outcome(first: int, second: int) -> int:
+    """1, 0 or -1 as the first of two scores wins, ties or loses."""
+    won = winners(first, second)
+    return (0 in won) - (1 in won)

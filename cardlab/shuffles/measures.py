@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cardlab import runs
-from cardlab.checks import whole, wholes
+from cardlab.checks import whole, whole_seed, wholes
 from cardlab.draws import Array
 from cardlab.results import proportion
 from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
@@ -72,7 +72,7 @@ def distance_bound(
     Half the decks choose the clue and threshold that best tell the two shuffles apart. The other
     half measure how well they do, so that choosing the best cannot flatter the answer.
     """
-    cards, seed = whole("cards", cards, 2, MOST_CARDS), whole("seed", seed, 0, 2**64)
+    cards, seed = whole("cards", cards, 2, MOST_CARDS), whole_seed(seed)
     half = whole("decks", decks, 100, 10**7 // cards) // 2
     repeated = {count: model(shuffle) * count for count in wholes("times", times, 0, MOST_STEPS)}
 

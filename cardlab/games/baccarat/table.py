@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.cards import Cards, Hand, deck, read
-from cardlab.checks import choice, tidy, whole
+from cardlab.checks import choice, tidy, whole_seed
 from cardlab.draws import mix, seeded
 from cardlab.games.baccarat.odds import Rules
 from cardlab.games.baccarat.rounds import PLACE, Round, finished, play
@@ -40,7 +40,7 @@ class Table:
         self.last: Round | None = None
         self.hands: tuple[Hand, ...] = ()  # the last round's cards, Player's first
         self.settled: dict[tuple[str, str], Fraction] = {}  # and what each stake gained
-        self._state, self._depth = seeded(whole("seed", seed, 0, 2**64)), depth(rules, cut)
+        self._state, self._depth = seeded(whole_seed(seed)), depth(rules, cut)
         self._shoe, self._top = np.array(deck() * rules.settings.decks), self._depth
         self.open()
 

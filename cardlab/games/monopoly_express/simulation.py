@@ -12,13 +12,12 @@ import numpy as np
 
 from cardlab import results, runs
 from cardlab.checks import choice, flag, whole
-from cardlab.draws import State, below, kernel, next_word
+from cardlab.draws import Array, State, below, kernel, next_word
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.policies import Plan, choose
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
-from cardlab.games.monopoly_express.tables import Array
 
 MOST_ROUNDS = 1000
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cardlab.draws import kernel
+from cardlab.draws import Array, kernel
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice
-from cardlab.games.monopoly_express.tables import Array, distinct, limit, tables
+from cardlab.games.monopoly_express.tables import distinct, limit, tables
 from cardlab.runs import progress
 
 MOST_GOS, MOST_VALUES, MOST_STEPS = 200, 8 * 10**7, 2 * 10**9

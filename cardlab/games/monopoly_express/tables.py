@@ -6,12 +6,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardlab.draws import Array
 from cardlab.games.monopoly_express.chains import WAYS, chain
 from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
-
-Array = NDArray[Any]
 
 
 class Tables(NamedTuple):

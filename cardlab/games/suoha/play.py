@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeAlias
 
 from cardlab.cards import Cards, Hand, hand
-from cardlab.checks import choice, whole
+from cardlab.checks import choice, whole, whole_seed
 from cardlab.games.suoha.hands import game as default_game
 from cardlab.showdown import Showdown
 
@@ -81,7 +81,7 @@ def play(
     whole("the number of players", len(players), 2, game.most_players)
     given = stacks if isinstance(stacks, Mapping) else dict.fromkeys(players, stacks)
     start = {n: whole(f"{n}'s stack", given.get(n), stakes.minimum, MOST_CHIPS) for n in players}
-    rest = Random(whole("seed", seed, 0, 2**64)).sample(game.deck, len(game.deck))
+    rest = Random(whole_seed(seed)).sample(game.deck, len(game.deck))
     if strangers := Hand(card for card in hand(deck) if card not in game.deck):
         raise ValueError(f"{strangers} is not in this game's deck")
     stock = iter(dict.fromkeys([*hand(deck), *rest]))
