@@ -1,19 +1,56 @@
 """The real odds of table games, by exact counting and by simulation."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from cardlab.cards import Card, Hand, deck, hand
-from cardlab.files import save_csv
-from cardlab.results import Estimate, Odds
-from cardlab.showdown import Knockout, Showdown
+from cardlab import shell
+from cardlab.cards import JOKER, Card, Hand, deal, deck, hand
+from cardlab.distributions import Distribution
+from cardlab.estimates import Estimate
 
-__all__ = ["Card", "Estimate", "Hand", "Knockout", "Odds", "Showdown", "deck", "hand", "save_csv"]
+if TYPE_CHECKING:
+    from cardlab.showdown import Knockout, Odds, Showdown
+    from cardlab.spreadsheets import save_csv
+
+__all__ = [
+    "JOKER",
+    "Card",
+    "Distribution",
+    "Estimate",
+    "Hand",
+    "Knockout",
+    "Odds",
+    "Showdown",
+    "deal",
+    "deck",
+    "hand",
+    "save_csv",
+]
+
+# These need numba or pandas, so each is loaded when it is first used.
 _GAMES = ("baccarat", "bao", "monopoly_express", "niuniu", "suoha", "zhajinhua")
+_PACKAGES = ("betting", "display", "fairness", "shuffles", "stakes")
+_HOMES = {
+    "Knockout": "showdown",
+    "Odds": "showdown",
+    "Showdown": "showdown",
+    "save_csv": "spreadsheets",
+}
 
 
-def __getattr__(name: str) -> ModuleType:
-    """`from cardlab import bao` loads that game alone."""
-    if name not in _GAMES:
-        raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
-    return import_module(f"cardlab.games.{name}")
+def __getattr__(name: str) -> Any:
+    if name in _GAMES:
+        return import_module(f"cardlab.games.{name}")
+    if name in _PACKAGES:
+        return import_module(f"cardlab.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"cardlab.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_GAMES, *_PACKAGES]
+
+
+if notebook := shell.running_shell():
+    shell.show_fractions_as_figures(notebook)

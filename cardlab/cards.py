@@ -1,40 +1,52 @@
-"""Cards, hands and decks, and reading them from text."""
+"""Cards, hands and decks, and dealing."""
 
-import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from numbers import Integral
+from random import Random
 from typing import TypeAlias
 
-from cardlab.checks import whole
+from cardlab.checks import fresh_seed, whole
+from cardlab.spellings import JOKER_RANK, JOKER_SUIT, spelt
 
 SUITS = "♦♣♥♠"  # lowest first, for the games that rank them
 RANKS = dict(zip(range(2, 15), [*map(str, range(2, 11)), *"JQKA"], strict=True))
+MOST_DECKS, MOST_JOKERS = 8, 32
+_SUIT_ORDER = (*SUITS, JOKER_SUIT)
 
 
 class SuitRank(int):
     """A suit's place in ♠ > ♥ > ♣ > ♦: an integer that prints as its suit."""
 
     def __repr__(self) -> str:
-        return SUITS[self]
+        return _SUIT_ORDER[self]
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Card:
-    """A rank from 2 to 14 (the ace) and a suit symbol. Cards sort by rank, then suit."""
+    """A rank from 2 to 14 (the ace) and a suit symbol. Cards sort by rank, then suit.
+
+    All jokers are the one card `JOKER`, which has rank 15 and a suit of its own.
+    """
 
     rank: int
     suit: str = field(compare=False)
     suit_rank: SuitRank = field(init=False)
 
     def __post_init__(self) -> None:
-        if self.rank not in RANKS or self.suit not in tuple(SUITS):
+        ordinary = self.rank in RANKS and self.suit in tuple(SUITS)
+        if not ordinary and (self.rank, self.suit) != (JOKER_RANK, JOKER_SUIT):
             given = f"{self.rank!r} of {self.suit!r}"
             raise ValueError(f"{given} is not a card; ranks are 2 to 14 and suits are {SUITS}")
-        object.__setattr__(self, "suit_rank", SuitRank(SUITS.index(self.suit)))
+        object.__setattr__(self, "suit_rank", SuitRank(_SUIT_ORDER.index(self.suit)))
+
+    @property
+    def is_joker(self) -> bool:
+        return self.rank == JOKER_RANK
 
     def __repr__(self) -> str:
-        return RANKS[self.rank] + self.suit
+        return "Joker" if self.is_joker else RANKS[self.rank] + self.suit
 
     def _repr_html_(self) -> str:
         colour = "#c01c28" if self.suit in "♥♦" else "#1a1a1a"
@@ -42,6 +54,9 @@ class Card:
             f'<span style="color:{colour};background:#fff;border:1px solid #999;'
             f'border-radius:4px;padding:1px 4px;white-space:nowrap">{self}</span>'
         )
+
+
+JOKER = Card(JOKER_RANK, JOKER_SUIT)
 
 
 class Hand(tuple[Card, ...]):
@@ -65,76 +80,105 @@ class Hand(tuple[Card, ...]):
         return Hand(sorted(self, key=lambda card: (ranks.count(card.rank), card), reverse=True))
 
 
-Cards: TypeAlias = "str | Card | Iterable[Cards]"
+class Deal(list[Hand]):
+    """A hand for each player, and the `seed` that deals them again."""
 
-_RANK_NAMES = {name.lower(): rank for rank, name in RANKS.items()} | {"t": 10}
-_SUIT_NAMES = {
-    name: names[0]
-    for names in (
-        "♠ ♤ s 黑桃",
-        "♥ ♡ ❤ h 红桃 紅桃 红心 紅心",
-        "♣ ♧ c 梅花 草花",
-        "♦ ♢ d 方块 方塊 方片",
-    )
-    for name in names.split()
-}
-_RANK, _SUIT, _GAP = "|".join(_RANK_NAMES), "|".join(_SUIT_NAMES), r"\s,;、"
-_TOKEN = re.compile(rf"(?i)({_RANK}) ?({_SUIT})|({_SUIT}) ?({_RANK})|([^{_GAP}]+)")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b"))  # emoji selectors and the like
-_CARD_CHARACTERS = {
-    0x1F0A0 + 16 * row + column: f" {rank}{suit} "
-    for row, suit in enumerate("♠♥♦♣")
-    for column, rank in enumerate("A23456789TJ-QK", start=1)
-    if rank != "-"  # Unicode has a knight here
-}
-_PLAIN = _INVISIBLE | _CARD_CHARACTERS
+    def __init__(self, hands: Iterable[Hand], seed: int) -> None:
+        super().__init__(hands)
+        self.seed = seed
+
+    def _repr_html_(self) -> str:
+        seats = enumerate(self, start=1)
+        lines = "<br>".join(f"Seat {seat}: {held._repr_html_()}" for seat, held in seats)
+        return f'<p style="line-height:2">{lines}<br><small>Seed {self.seed}</small></p>'
+
+
+Cards: TypeAlias = "str | Card | Iterable[Cards]"
 
 
 def read(cards: Cards) -> Hand:
-    """Cards as people type them, repeats allowed, as in a shoe of several decks.
+    """Cards as people type them, with any number of repeats.
 
-    >>> read("as, ♠A 🂡")
-    A♠ A♠ A♠
+    >>> read("as, ♠A 🂡 大王")
+    A♠ A♠ A♠ Joker
     """
+    if type(cards) is Hand:
+        return cards
     if isinstance(cards, Card):
         return Hand([cards])
     if isinstance(cards, str):
-        text = unicodedata.normalize("NFKC", cards).translate(_PLAIN)
-        return Hand(map(_card, _TOKEN.finditer(text)))
+        return Hand(Card(rank, suit) for rank, suit in spelt(cards))
     if isinstance(cards, Iterable):
         return Hand(card for part in cards for card in read(part))
     raise ValueError(f"{cards!r} is not a card; write cards as text, such as 'As 10h K♦'")
 
 
-def _card(token: re.Match[str]) -> Card:
-    if token[5]:
-        word = re.split(f"[{_GAP}]", token.string[: token.end()])[-1]
-        raise ValueError(
-            f"cannot read {word!r} as cards; give each a rank (2 to 10, J, Q, K, A) "
-            "and a suit, as in As, 10♥ or 方块K"
-        )
-    rank, suit = token[1] or token[4], token[2] or token[3]
-    return Card(_RANK_NAMES[rank.lower()], _SUIT_NAMES[suit.lower()])
+def read_cards_or_ranks(cards: "Cards | int | Iterable[int]") -> list[Card | int]:
+    """Like `read`, for games that need no suits: a card typed without one is its rank.
+
+    >>> read_cards_or_ranks("A 9s 10")
+    [14, 9♠, 10]
+    """
+    if isinstance(cards, str | Integral):
+        typed = spelt(str(cards), suits_needed=False)
+        return [Card(rank, suit) if suit else rank for rank, suit in typed]
+    if isinstance(cards, Iterable) and not isinstance(cards, bytes):
+        return [card for part in cards for card in read_cards_or_ranks(part)]
+    return list(read(cards))  # type: ignore[arg-type]
 
 
-def hand(cards: Cards) -> Hand:
-    """Cards from one deck, so that none may appear twice.
+def read_ranks(cards: "Cards | int | Iterable[int]") -> list[int]:
+    """The ranks of cards that are typed with or without their suits."""
+    return [card.rank if isinstance(card, Card) else card for card in read_cards_or_ranks(cards)]
 
-    >>> hand("黑桃A 10h K♦")
-    A♠ 10♥ K♦
+
+def hand(cards: Cards, decks: int = 1) -> Hand:
+    """Cards that so many decks could hold, with any jokers.
+
+    >>> hand("黑桃A 10h K♦"), hand("As As joker", decks=2)
+    (A♠ 10♥ K♦, A♠ A♠ Joker)
     """
     held = read(cards)
-    if len(set(held)) < len(held):
-        twice = next(card for place, card in enumerate(held) if card in held[:place])
-        raise ValueError(f"{twice} appears twice, but a deck has one of each card")
+    decks = whole("decks", decks, 1, MOST_DECKS)
+    for card, copies in Counter(held).items():
+        if copies > decks and not card.is_joker:
+            holds = "a deck has one" if decks == 1 else f"{decks} decks have {decks}"
+            raise ValueError(f"{card} appears {times(copies)}, but {holds} of each card")
     return held
 
 
-def deck(lowest: int = 2) -> Hand:
-    """Every card from rank `lowest` up to the ace.
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
-    >>> deck(lowest=13)
-    K♦ K♣ K♥ K♠ A♦ A♣ A♥ A♠
+
+def deck(lowest: int = 2, *, jokers: int = 0, decks: int = 1) -> Hand:
+    """Every card from rank `lowest` up to the ace, once for each deck, and `jokers` in all.
+
+    >>> deck(lowest=14, jokers=1)
+    A♦ A♣ A♥ A♠ Joker
     """
     ranks = range(whole("lowest", lowest, 2, 14), 15)
-    return Hand(Card(rank, suit) for rank in ranks for suit in SUITS)
+    copies = whole("decks", decks, 1, MOST_DECKS)
+    ordinary = [Card(rank, suit) for rank in ranks for suit in SUITS for _ in range(copies)]
+    return Hand(ordinary + [JOKER] * whole("jokers", jokers, 0, MOST_JOKERS))
+
+
+def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal:
+    """A hand for each player from a shuffled deck, fresh on each call unless seeded.
+
+    Each hand is sorted highest first, as a `rank` function expects it.
+
+    >>> hands = deal(deck(), players=2, cards=3)
+    >>> hands == deal(deck(), players=2, cards=3, seed=hands.seed)
+    True
+    """
+    stock = read(deck)
+    players = whole("players", players, 1, 10**6)
+    size = whole("cards", cards, 1, 10**6)
+    if players * size > len(stock):
+        need = f"{players} players with {size} cards each need {players * size} cards"
+        raise ValueError(f"{need}, but the deck has {len(stock)}")
+    seed = fresh_seed(seed)
+    dealt = Random(seed).sample(stock, players * size)
+    hands = (Hand(sorted(dealt[seat::players], reverse=True)) for seat in range(players))
+    return Deal(hands, seed)

@@ -1,8 +1,13 @@
 """Checks on what a caller passes in. Each returns the clean value or raises ValueError."""
 
+import math
+import secrets
 import unicodedata
 from collections.abc import Collection, Iterable
-from numbers import Real
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
 from typing import Any
 
 import numpy as np
@@ -53,5 +58,43 @@ def flag(name: str, value: object) -> bool:
     raise ValueError(f"{name} must be True or False, not {value!r}")
 
 
+def plain(value: Any) -> Any:
+    """Python's own number for one of numpy's, which would overflow when it met a large count.
+
+    A Decimal becomes a Fraction, and a whole Fraction an integer. Anything else stays as it is.
+    """
+    if isinstance(value, np.number | np.bool_ | np.str_ | np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, Decimal) and value.is_finite():
+        value = Fraction(value)
+    if isinstance(value, Fraction):
+        top, bottom = int(value.numerator), int(value.denominator)
+        return top if bottom == 1 else Fraction(top, bottom)
+    return value
+
+
+def exactly(name: str, value: object, low: float = -1e30, high: float = 1e30) -> Fraction:
+    """A number exactly as it was written, quoted or not, so that 0.95 is 19/20.
+
+    >>> exactly("pay", 0.95), exactly("pay", "3/2")
+    (Fraction(19, 20), Fraction(3, 2))
+    """
+    with suppress(ValueError, ArithmeticError):
+        if isinstance(value, Rational) and not isinstance(value, bool):
+            number = Fraction(plain(value))
+        elif "/" in (written := tidy(str(value)).replace("−", "-")):
+            number = Fraction(written)
+        else:  # float sees at once that 1e-999999999 is 0, and that 1e999999999 is too large
+            number = Fraction(written if 0 < abs(float(written)) < math.inf else float(written))
+        if Fraction(str(low)) <= number <= Fraction(str(high)):
+            return number
+    raise ValueError(f"{name} must be a number from {low:,g} to {high:,g}, not {value!r:.40}")
+
+
 def whole_seed(value: object) -> int:
     return whole("seed", value, 0, 2**64)
+
+
+def fresh_seed(value: object) -> int:
+    """The seed given or, for None, a new one that is short enough to survive a spreadsheet."""
+    return secrets.randbelow(10**15) if value is None else whole_seed(value)

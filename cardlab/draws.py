@@ -1,41 +1,17 @@
 """Unbiased random draws for compiled kernels: xoshiro256** with Lemire's rejection."""
 
-import inspect
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic, is_jitted
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+from cardlab.kernels import Array, kernel
+
 State: TypeAlias = NDArray[np.uint64]
 Word: TypeAlias = np.uint64
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def kernel(function: Function) -> Function:
-    """Compile a function on first use, free of the GIL, and keep the result on disk.
-
-    numba does not notice a change to a kernel imported from another file, so a checksum of those
-    files goes into the name of the cache. Import kernels by name for this to find them.
-    """
-    imported = [
-        other.py_func
-        for other in function.__globals__.values()
-        if is_jitted(other) and other.py_func.__module__ != function.__module__
-    ]
-    sources = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in imported)
-    function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):08x}"
-    compiled = numba.njit(nogil=True, forceinline=True)(function)
-    with suppress(RuntimeError):  # neither the package nor the home folder can be written to
-        compiled.enable_caching()
-    return cast(Function, compiled)
 
 
 def seeded(seed: int, *key: int) -> State:

@@ -1,4 +1,4 @@
-"""The project's own files, a reader's JSON files, and CSV out."""
+"""The project's own files, and a reader's JSON files."""
 
 import json
 import re
@@ -7,8 +7,6 @@ from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-
-import pandas as pd
 
 from cardlab.checks import tidy
 
@@ -72,27 +70,3 @@ def validated(model: type[Model], content: dict[str, Any], source: object) -> Mo
     place = ", ".join([str(source), *map(str, fault["loc"])])
     found = "" if isinstance(fault["input"], dict | list) else f" (found {fault['input']!r:.40})"
     raise ValueError(f"{place}: {fault['msg'].removeprefix('Value error, ')}{found}")
-
-
-def csv_text(frame: pd.DataFrame) -> str:
-    """A table as CSV, with a quote before any text that a spreadsheet would run as a formula."""
-
-    def as_text(cell: Any) -> Any:
-        formula = isinstance(cell, str) and tidy(cell).startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if formula else cell
-
-    flat = frame.reset_index(drop=not any(frame.index.names))
-    safe = pd.DataFrame(
-        [[as_text(cell) for cell in row] for row in flat.itertuples(index=False)],
-        columns=[as_text(column) for column in flat.columns],
-    )
-    return safe.to_csv(index=False, lineterminator="\n", float_format="%.8g")
-
-
-def save_csv(frame: pd.DataFrame, path: str | Path) -> None:
-    """Write a table as CSV. An existing file is never replaced."""
-    try:
-        with Path(path).expanduser().open("x", encoding="utf-8", newline="") as file:
-            file.write(csv_text(frame))
-    except FileExistsError:
-        raise ValueError(f"{path} already exists; remove it or choose another name") from None

@@ -1,7 +1,6 @@
 """Chunks, seeds, progress and workers: the one place that knows about parallelism."""
 
 import operator
-import os
 import warnings
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -9,19 +8,13 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
-from tqdm.auto import tqdm
 
 from cardlab.checks import whole, whole_seed
 from cardlab.draws import State, seeded
+from cardlab.progress import progress
 
 MOST_TRIALS = 10**12
 Tally = TypeVar("Tally")
-
-
-def progress(label: str, total: int) -> Any:
-    """A bar that appears after half a second and leaves no trace. CARDLAB_PROGRESS=0 hides it."""
-    hidden = os.environ.get("CARDLAB_PROGRESS") == "0"
-    return tqdm(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
 
 
 def checked(label: str, trials: object, seed: object) -> tuple[int, int]:
@@ -38,6 +31,7 @@ def run_each(
     seed: int,
     label: str,
     merge: Callable[[Tally, Tally], Tally] = operator.add,
+    in_order: bool = False,
 ) -> list[Tally]:
     """For each case, such as a table size, merge `work(state, count, case)` over all the chunks.
 
@@ -45,11 +39,16 @@ def run_each(
     or an object array), which cannot overflow. Its generator comes from the seed, the case and its
     own place, so the answer is the same on any workers. `joblib.parallel_config` chooses those; the
     default is a thread on every core. `label` is the caller's name for `trials`.
+
+    Work that calls a reader's Python function is `in_order`. That function may have a memory or a
+    generator of its own, so it never runs on threads, and leaves this process only when asked to.
     """
     trials, seed = checked(label, trials, seed)
-    backend, workers = get_active_backend()
+    backend, workers = get_active_backend(prefer="threads")
     if client := getattr(backend, "client", None):
         work = _sent_once(client, work)
+    elif in_order and getattr(backend, "uses_threads", False):
+        workers = 1
     elif len(cases) == 1 and trials <= chunk:
         workers = 1  # starting threads takes longer than a small job
     chunks = (

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from cardlab import baccarat, deck
 from cardlab.cards import read
-from cardlab.files import csv_text
+from cardlab.spreadsheets import csv_text
 
 rules = cache(baccarat.rules)
 SERVER = {"decks": 4, "naturals": False, "ties_push": False}

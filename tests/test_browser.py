@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cardlab import zhajinhua
+from cardlab.estimates import percent
 from cardlab.report import notebooks, site
-from cardlab.results import percent
 
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -1,11 +1,15 @@
 import re
+import subprocess
+import sys
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chisquare
 
-from cardlab import Card, deck, hand
-from cardlab.cards import read
+from cardlab import JOKER, Card, deal, deck, hand
+from cardlab.cards import read, read_ranks
 
 
 @pytest.mark.parametrize(
@@ -44,7 +48,23 @@ def test_separators(cards):
 
 
 @pytest.mark.parametrize(
-    "word", ["1h", "11s", "Ax", "A", "黑桃", "🃏", "🂬", "AsKx", "100h", "♠AK", "<b>"]
+    "word",
+    [
+        "15h",
+        "21s",
+        "Ax",
+        "A",
+        "黑桃",
+        "🂬",
+        "AsKx",
+        "100h",
+        "♠AK",
+        "<b>",
+        "ace",
+        "H15",
+        "??",
+        "1.5s",
+    ],
 )
 def test_an_unknown_card_is_named(word):
     with pytest.raises(ValueError, match=re.escape(word)):
@@ -63,7 +83,10 @@ def test_a_card_twice_is_refused_in_a_hand_but_not_a_shoe():
     assert len(read("A♠ As Kd")) == 3
 
 
-@given(st.lists(st.sampled_from(deck()), unique=True, max_size=8), st.sampled_from(["", " ", ","]))
+@given(
+    st.lists(st.sampled_from(deck(jokers=1)), unique=True, max_size=8),
+    st.sampled_from(["", " ", ","]),
+)
 def test_printed_cards_read_back(cards, gap):
     assert hand(gap.join(map(str, cards))) == hand(hand(cards).ascii) == tuple(cards)
 
@@ -74,7 +97,7 @@ def test_any_text_is_read_or_refused(text):
         cards = hand(text)
     except ValueError:
         return
-    assert set(cards) <= set(deck())
+    assert set(cards) <= set(deck(jokers=1))
 
 
 def test_decks():
@@ -88,3 +111,85 @@ def test_decks():
 def test_hands_display_as_cards():
     html = hand("As Kh")._repr_html_()
     assert re.findall(r"color:(#\w+);.*?>(.*?)<", html) == [("#1a1a1a", "A♠"), ("#c01c28", "K♥")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "means"),
+    [
+        ("方9，梅8，紅7，黑6，草5", "9d 8c 7h 6s 5c"),
+        ("12c 14h 1s 11d 13d", "Qc Ah As Jd Kd"),
+        ("D13 c01 H09 ♥1 s0", "Kd Ac 9h Ah Ts"),
+        ("0D0s", "Td Ts"),
+        ("[ 10 ♠ ] , [ Q ❤ ]", "Ts Qh"),
+        ("('2c', '3d')", "2c 3d"),
+        ("{2c/3d+4h}", "2c 3d 4h"),
+        ("2c-3d|4h", "2c 3d 4h"),
+        ("c2-d3_h4", "2c 3d 4h"),
+        ("2-c 3_d 4:h", "2c 3d 4h"),
+        ("Queen of Diamonds and SIX of club", "Qd 6c"),
+        ("three_of_hearts seven-of-spades AceOfClubs", "3h 7s Ac"),
+        ("hearts 10, diamond_1, spadeK", "Th Ad Ks"),
+        ("S.12\tD.2\nH.1", "Qs 2d Ah"),
+        ("【黑桃 A】“红桃 K”。", "As Kh"),
+        ("黑桃 A红桃 K", "As Kh"),
+        ("A  s K\u00a0h", "As Kh"),
+    ],
+)
+def test_the_spellings_of_other_programs(typed, means):
+    assert hand(typed).ascii == means
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [("KDD 9HH", "KDD"), ("K D9 H3", "K"), ("As Kdd-9h", "Kdd"), ("Q 9s Zz", "Q")],
+)
+def test_the_first_thing_that_cannot_be_read_is_named(typed, first):
+    with pytest.raises(ValueError, match=f"cannot read '{first}' "):
+        hand(typed)
+
+
+def test_jokers():
+    assert hand("joker JOKER 大王小王 🃏 red joker, black_joker") == (JOKER,) * 7
+    assert [card.is_joker for card in sorted(hand("joker As 2d"))] == [False, False, True]
+    assert hand("Js joker").ascii == "Js Joker"
+
+
+def test_a_hand_from_a_shoe():
+    assert len(hand("As As Kd", decks=2)) == 3
+    with pytest.raises(ValueError, match="A♠ appears 3 times, but 2 decks have 2"):
+        hand("As As As", decks=2)
+    assert Counter(deck(decks=8, jokers=2)) == dict.fromkeys(deck(), 8) | {JOKER: 2}
+
+
+def test_ranks_need_no_suits():
+    assert read_ranks("A 9 9, 10h ace 1 0 K99 黑桃Q") == [14, 9, 9, 10, 14, 14, 10, 13, 9, 9, 12]
+    assert read_ranks([1, "J", 10, Card(2, "♠")]) == [14, 11, 10, 2]
+    for unclear in ("110", "9.0", "15", "♠"):
+        with pytest.raises(ValueError, match=f"cannot read '{unclear}'"):
+            read_ranks(unclear)
+
+
+def test_a_deal_is_fresh_unless_seeded():
+    deals = [deal(deck(), players=6, cards=3) for _ in range(100)]
+    assert len(set(map(tuple, deals))) == 100
+    assert all(deal(deck(), 6, 3, seed=hands.seed) == hands for hands in deals)
+
+
+def test_a_deal_takes_each_copy_once_and_sorts_each_hand():
+    shoe = deck(13, decks=2, jokers=2)
+    hands = deal(shoe, players=6, cards=3, seed=1)
+    assert Counter(card for held in hands for card in held) == Counter(shoe)
+    assert all(list(held) == sorted(held, reverse=True) for held in hands)
+    with pytest.raises(ValueError, match="need 21 cards, but the deck has 18"):
+        deal(shoe, players=7, cards=3)
+
+
+def test_every_deal_is_as_likely():
+    seen = Counter(tuple(deal("2s 3s 4s 5s 6s", 2, 2, seed)) for seed in range(6000))
+    assert len(seen) == 30
+    assert chisquare(list(seen.values())).pvalue > 0.001
+
+
+def test_cards_load_without_numba_or_pandas():
+    code = "import sys, cardlab.cards; print({'numba', 'pandas', 'IPython'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
 from cardlab import Showdown, deck, display, suoha, zhajinhua
-from cardlab.files import csv_text
+from cardlab.spreadsheets import csv_text
 
 NAMES = ["=1+1 <script>x</script> *a*", r"_$\oops$ [b](c) & 金花"]
 odd = Showdown(deck(12), 1, lambda hand: (hand[0].rank > 12,), NAMES)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -54,12 +52,3 @@ def test_draws_from_one_word_are_independent():
     first = draw(seeded(5), 52, np.zeros(0, np.uint8), 1, 1_600_000)[0].reshape(-1, 8).astype(int)
     for a, b in [(0, 1), (6, 7), (0, 7)]:
         assert chisquare(np.bincount(first[:, a] * 52 + first[:, b])).pvalue > 0.001
-
-
-def test_a_kernel_is_compiled_again_when_its_callee_changes(tmp_path):
-    head = "from cardlab.draws import kernel\n"
-    (tmp_path / "outer.py").write_text(f"{head}from inner import f\n@kernel\ndef g(): return f()\n")
-    for value in ("1", "22"):
-        (tmp_path / "inner.py").write_text(f"{head}@kernel\ndef f(): return {value}\n")
-        command = [sys.executable, "-c", "import outer; print(outer.g())"]
-        assert subprocess.check_output(command, cwd=tmp_path, text=True).strip() == value

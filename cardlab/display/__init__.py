@@ -12,7 +12,7 @@ from cardlab.display.showdown import (
     win_rate_table,
 )
 from cardlab.display.text import estimates, literal, note, say, table
-from cardlab.results import percent
+from cardlab.estimates import percent
 
 __all__ = [
     "COLOURS",

@@ -10,8 +10,8 @@ from cardlab.cards import hand
 from cardlab.display.charts import Chart
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import Shown, estimates, note, table
-from cardlab.results import Odds
 from cardlab.showdown import Showdown
+from cardlab.showdown.odds import Odds
 
 Game: TypeAlias = Showdown | Callable[..., Showdown]  # or a function of its house rules
 

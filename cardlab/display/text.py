@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from cardlab.cards import Hand
-from cardlab.files import csv_text
-from cardlab.results import Estimate
+from cardlab.estimates import Estimate
+from cardlab.spreadsheets import csv_text
 
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 

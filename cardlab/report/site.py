@@ -17,9 +17,9 @@ from joblib import Parallel, cpu_count, delayed
 from noto_cjk_sans_otc import FONT_PATH
 from pygments.formatters import HtmlFormatter
 
+from cardlab.progress import progress
 from cardlab.report import notebooks
 from cardlab.report.article import article
-from cardlab.runs import progress
 
 MARK = '<meta name="generator" content="cardlab">'  # only a page with this is ever replaced
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("cardlab", "report"), autoescape=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.cards import Hand
-from cardlab.draws import Array
-from cardlab.runs import progress
+from cardlab.kernels import Array
+from cardlab.progress import progress
 from cardlab.showdown.ranking import outcome
 from cardlab.showdown.table import Table
 

@@ -14,9 +14,11 @@ from typing import Any
 import numpy as np
 
 from cardlab.cards import Hand
-from cardlab.draws import Array, State, Word, fair_word, high_word, kernel
-from cardlab.results import Estimate, Odds, proportion, rate, ratio_variance
+from cardlab.draws import State, Word, fair_word, high_word
+from cardlab.estimates import Estimate, Sums, proportion, rate
+from cardlab.kernels import Array, kernel
 from cardlab.runs import run, run_each
+from cardlab.showdown.odds import Odds
 from cardlab.showdown.ranking import best
 from cardlab.showdown.table import CHOOSE, Table
 
@@ -133,7 +135,7 @@ def win_rate(sums: Sequence[int], deals: int, seed: int) -> Estimate:
     won, dealt = sums[:2]
     if not dealt:
         return Estimate(nan, 0, 1, deals, seed)
-    return rate(won / dealt, ratio_variance(*sums), dealt, deals, seed)
+    return rate(won / dealt, Sums(*sums).variance, dealt, deals, seed)
 
 
 @kernel

@@ -15,8 +15,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cardlab.cards import Hand
-from cardlab.draws import Array, kernel
-from cardlab.results import Odds
+from cardlab.kernels import Array, kernel
+from cardlab.showdown.odds import Odds
 from cardlab.showdown.ranking import ROLES, winners
 from cardlab.showdown.table import CHOOSE, Table
 

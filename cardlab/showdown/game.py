@@ -10,11 +10,12 @@ import pandas as pd
 
 from cardlab.cards import Card, Cards, Hand, hand, read
 from cardlab.checks import choice, flag, whole, wholes
-from cardlab.results import Estimate, Odds, proportion
+from cardlab.estimates import Estimate, proportion
 from cardlab.runs import checked
 from cardlab.showdown import dealer, exact, table
 from cardlab.showdown.audit import Audit, Comparer, audit
 from cardlab.showdown.cases import cases
+from cardlab.showdown.odds import Odds
 from cardlab.showdown.ranking import Knockout, Rank, Ranking, outcome, winners
 
 MOST_GROUPS = 100_000  # rows of win rates for each table size

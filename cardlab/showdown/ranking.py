@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cardlab.cards import Card
-from cardlab.draws import kernel
+from cardlab.kernels import kernel
 
 Rank: TypeAlias = tuple[Any, ...]
 SPOILER, VICTIM, ROLES = 1, 2, 3

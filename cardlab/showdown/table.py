@@ -16,8 +16,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cardlab.cards import Card, Hand
-from cardlab.draws import Array, kernel
-from cardlab.runs import progress
+from cardlab.kernels import Array, kernel
+from cardlab.progress import progress
 from cardlab.showdown.ranking import Rank, Ranking
 
 MOST_HANDS = 3_000_000

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardlab import runs
 from cardlab.checks import whole, whole_seed, wholes
-from cardlab.draws import Array
-from cardlab.results import proportion
+from cardlab.estimates import proportion
+from cardlab.kernels import Array
+from cardlab.progress import progress
 from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
 
 
@@ -82,7 +82,7 @@ def distance_bound(
         return np.hstack([[np.bincount(t, None, cards**2).cumsum() for t in ts] for ts in traces])
 
     rows, baseline = [], at_most(fair, seed ^ 1)  # another seed, so independent
-    with runs.progress("shuffles", len(repeated)) as bar:
+    with progress("shuffles", len(repeated)) as bar:
         for count in repeated:
             ours = at_most(repeated[count], seed)
             best = abs(ours[0] - baseline[0]).argmax()
@@ -156,7 +156,7 @@ def check(
 def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Array:
     """A reader's function runs here, since workers would each copy its generator's state."""
     orders, fresh = np.empty((trials, cards), np.int16), list(range(cards))
-    with runs.progress("shuffles", trials) as bar:
+    with progress("shuffles", trials) as bar:
         for order in orders:
             result = shuffle(deck := fresh.copy())
             result = deck if result is None else result

@@ -10,7 +10,8 @@ import numpy as np
 from cardlab import runs
 from cardlab.cards import Hand, read
 from cardlab.checks import choice, whole
-from cardlab.draws import Array, State, Word, below, kernel, mix, next_word
+from cardlab.draws import State, Word, below, mix, next_word
+from cardlab.kernels import Array, kernel
 
 NAMES = ("fair", "riffle", "overhand", "pull", "cut", "interleave", "table")
 FAIR, RIFFLE, OVERHAND, PULL, CUT, INTERLEAVE, TABLE = range(len(NAMES))

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.draws import Array, kernel
 from cardlab.games.baccarat.rounds import Round, Side, every_round, finished
-from cardlab.runs import progress
+from cardlab.kernels import Array, kernel
+from cardlab.progress import progress
 
 
 def answers(drawing: Array, bet: Callable[[Round], Any]) -> list[list[Any]]:

@@ -14,10 +14,10 @@ import pandas as pd
 
 from cardlab.cards import Cards, read
 from cardlab.checks import choice, tidy
-from cardlab.draws import Array
 from cardlab.games.baccarat.counting import Tally, answers
 from cardlab.games.baccarat.rounds import HANDS, PLACE, RANKS, VALUES, Round, every_round
 from cardlab.games.baccarat.settings import LABELS, TOTALS, Settings, amount, load
+from cardlab.kernels import Array
 
 WINNERS = ["banker", "player", "tie"]
 MOST_OUTCOMES = 2000

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.draws import Array, kernel
+from cardlab.kernels import Array, kernel
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 VALUE = {14: 1} | {rank: rank if rank < 10 else 0 for rank in range(2, 14)}  # by Card.rank

@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from cardlab.checks import choice, tidy
-from cardlab.draws import Array
 from cardlab.files import DATA, read_json, refuse_near_misses, validated
 from cardlab.games.baccarat.rounds import STOOD, Round
+from cardlab.kernels import Array
 
 LABELS = {
     "banker": "Banker 莊",

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from cardlab.checks import whole, wholes
-from cardlab.draws import Array, State, kernel, mix
+from cardlab.draws import State, mix
+from cardlab.estimates import Estimate, Sums, proportion, ratio
 from cardlab.games.baccarat.odds import WINNERS, Rules
 from cardlab.games.baccarat.rounds import HANDS, RANKS, SIDES, VALUE, play
-from cardlab.results import Estimate, proportion, ratio
+from cardlab.kernels import Array, kernel
 from cardlab.runs import MOST_TRIALS, run, run_each
 
 Shoe: TypeAlias = tuple[Array, int, int]  # the drawing array, the decks and the depth
@@ -60,7 +61,7 @@ def simulate(rules: Rules, shoes: int = 10**5, cut: int | None = 14, seed: int =
     work = partial(_batch, shoe, rules.outcome, scores)
     sums, rows = run(work, trials=shoes, chunk=chunk, seed=seed, label="shoes"), []
     for score, (x, y, xx, xy, yy, batches) in zip(scores.T, sums, strict=True):
-        mean = ratio(x, y, xx, xy, yy, batches, seed)  # then widened for results not yet seen
+        mean = ratio(Sums(x, y, xx, xy, yy, batches), shoes, seed)
         low = max(mean.low - UNSEEN * (mean.value - min(score)) / y, min(score))
         high = min(mean.high + UNSEEN * (max(score) - mean.value) / y, max(score))
         rows.append((mean.value, low, high))
@@ -99,7 +100,7 @@ def per_shoe(rounds: pd.DataFrame, chips: Any, per: Any = None) -> Estimate:
     x, y = np.frompyfunc(Fraction, 1, 1)(totals.to_numpy().T)
     if not y.sum():
         raise ValueError("per adds up to 0, so there is no ratio; deal more shoes")
-    mean = ratio(x.sum(), y.sum(), x @ x, x @ y, y @ y, len(x), rounds.attrs["seed"])
+    mean = ratio(Sums(x.sum(), y.sum(), x @ x, x @ y, y @ y, len(x)), len(x), rounds.attrs["seed"])
     low, high = (mean.low, mean.high) if mean.low < mean.high else (-math.inf, math.inf)
     return replace(mean, value=float(mean.value), low=low, high=high, trials=len(x))
 

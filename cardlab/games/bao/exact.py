@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.checks import whole
-from cardlab.draws import Array
 from cardlab.games.bao.settling import MOST_PLAYERS, STATED, Rules, checked, lookups
+from cardlab.kernels import Array
 
 
 def _deals(rules: Rules) -> tuple[Array, Array, Array]:

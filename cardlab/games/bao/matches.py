@@ -10,10 +10,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cardlab import results, runs
+from cardlab import estimates, runs
 from cardlab.checks import whole, wholes
-from cardlab.draws import Array, State, kernel, mix
+from cardlab.draws import State, mix
 from cardlab.games.bao.settling import MOST_PLAYERS, STATED, Rules, checked, lookups
+from cardlab.kernels import Array, kernel
 from cardlab.shuffles.models import Shuffle, lift, model, perform, table
 
 
@@ -68,8 +69,8 @@ def _quantile(name: str, tally: Counter[int], share: float) -> dict[str, float]:
 def _summary(nets: Counter[int], depths: Counter[int], risk: float, seed: int) -> dict[str, float]:
     trials, losses = nets.total(), Counter({-net: count for net, count in nets.items()})
     total, squares = (sum(net**power * count for net, count in nets.items()) for power in (1, 2))
-    ahead = results.proportion(sum(nets[net] for net in nets if net >= 0), trials, seed)
-    mean = results.mean(total, squares, trials, seed)
+    ahead = estimates.proportion(sum(nets[net] for net in nets if net >= 0), trials, seed)
+    mean = estimates.mean(total, squares, trials, seed)
     return {
         **{"ahead": ahead.value, "ahead_low": ahead.low, "ahead_high": ahead.high},
         **{"mean": mean.value, "mean_low": mean.low, "mean_high": mean.high},

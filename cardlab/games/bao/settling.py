@@ -9,7 +9,7 @@ import numpy as np
 
 from cardlab.cards import Card, Cards, deck, hand
 from cardlab.checks import choice, whole
-from cardlab.draws import Array
+from cardlab.kernels import Array
 from cardlab.showdown import Showdown
 
 POINTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardlab.draws import Array, kernel
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import chain, held, rolls_to_jail
 from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
 from cardlab.games.monopoly_express.solver import cap_costs, solve
 from cardlab.games.monopoly_express.tables import Tables, limit, tables
+from cardlab.kernels import Array, kernel
 
 MOST_ERROR = 0.01  # chips
 StopAt = Callable[[int, int, int | None], float]

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from cardlab import results, runs
+from cardlab import estimates, runs
 from cardlab.checks import choice, flag, whole
-from cardlab.draws import Array, State, below, kernel, next_word
+from cardlab.draws import State, below, next_word
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.policies import Plan, choose
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
+from cardlab.kernels import Array, kernel
 
 MOST_ROUNDS = 1000
 
@@ -34,14 +35,14 @@ class Sample:
         measure = choice("the measure", measure, sorted({name for name, _ in self.tally}))
         return {x: n for (name, x), n in sorted(self.tally.items()) if name == measure}
 
-    def mean(self, measure: str = "score") -> results.Estimate:
+    def mean(self, measure: str = "score") -> estimates.Estimate:
         total, squares = (sum(n * x**k for x, n in self.counts(measure).items()) for k in (1, 2))
-        return results.mean(total, squares, self.trials, self.seed)
+        return estimates.mean(total, squares, self.trials, self.seed)
 
-    def chance(self, measure: str, low: float = 1, high: float = math.inf) -> results.Estimate:
+    def chance(self, measure: str, low: float = 1, high: float = math.inf) -> estimates.Estimate:
         """The chance of a value from `low` to `high`, both included."""
         hits = sum(n for x, n in self.counts(measure).items() if low <= x <= high)
-        return results.proportion(hits, self.trials, self.seed)
+        return estimates.proportion(hits, self.trials, self.seed)
 
 
 @kernel

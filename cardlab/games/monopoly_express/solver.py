@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cardlab.draws import Array, kernel
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.tables import distinct, limit, tables
-from cardlab.runs import progress
+from cardlab.kernels import Array, kernel
+from cardlab.progress import progress
 
 MOST_GOS, MOST_VALUES, MOST_STEPS = 200, 8 * 10**7, 2 * 10**9
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.draws import Array
 from cardlab.games.monopoly_express.chains import WAYS, chain
 from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
+from cardlab.kernels import Array
 
 
 class Tables(NamedTuple):

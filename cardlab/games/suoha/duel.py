@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from cardlab.draws import State
+from cardlab.estimates import Estimate, mean
 from cardlab.games.suoha.play import STAKES, Player, Stakes, play
-from cardlab.results import Estimate, mean
 from cardlab.runs import checked, run
 
 

@@ -1,0 +1,235 @@
+"""Outcomes, each with the whole number of equally likely ways in which it happens."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from html import escape
+from numbers import Real
+from typing import Any
+
+from cardlab.checks import exactly, plain, whole
+from cardlab.figures import readable
+from cardlab.progress import progress
+
+MOST_ROWS = 24  # in the table that a distribution shows of itself
+MOST_SUMS, MOST_BITS, MOST_WORK = 10**6, 3 * 10**9, 10**11  # of `sum_of`
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Distribution(Mapping[Any, int]):
+    """A mapping from each outcome to its ways. Give that, or the outcomes themselves to count.
+
+    >>> gains = Distribution({-1: 3, 2: 1})
+    >>> gains.mean, gains.variance, gains.chance(lambda gain: gain > 0)
+    (Fraction(-1, 4), Fraction(27, 16), Fraction(1, 4))
+    >>> gains.sum_of(2).ways
+    {-2: 9, 1: 6, 4: 1}
+    """
+
+    ways: dict[Any, int]
+
+    def __init__(self, ways: Mapping[Any, int] | Iterable[Any]) -> None:
+        if not isinstance(ways, Iterable):
+            raise ValueError(f"give each outcome's ways, as in {{-1: 3, 2: 1}}, not {ways!r}")
+        given = ways.items() if hasattr(ways, "items") else Counter(ways).items()
+        counted: Counter[Any] = Counter()
+        for outcome, count in given:
+            counted[plain(outcome)] += _whole_ways(outcome, count)
+        found = [(outcome, count) for outcome, count in counted.items() if count]
+        if not found:
+            raise ValueError("a distribution needs at least one outcome with some ways")
+        if all(isinstance(outcome, Real) for outcome, _ in found):
+            found.sort()
+        object.__setattr__(self, "ways", dict(found))
+
+    def __getitem__(self, outcome: Any) -> int:
+        return self.ways[outcome]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.ways)
+
+    def __len__(self) -> int:
+        return len(self.ways)
+
+    @cached_property
+    def total(self) -> int:
+        return sum(self.ways.values())
+
+    @property
+    def numeric(self) -> bool:
+        return all(isinstance(outcome, Real) for outcome in self.ways)
+
+    def average(self, value: Callable[[Any], Any]) -> Any:
+        """The mean of `value(outcome)`: a Fraction, unless a value is a float."""
+        pairs = [(plain(value(outcome)), ways) for outcome, ways in self.ways.items()]
+        for number, _ in pairs:
+            if not isinstance(number, Real):
+                raise ValueError(f"{number!r} is not a number, so it has no average")
+        if any(isinstance(number, float) for number, _ in pairs):
+            return math.fsum(number * (ways / self.total) for number, ways in pairs)
+        return Fraction(sum(number * ways for number, ways in pairs), self.total)
+
+    def chance(self, test: Callable[[Any], object]) -> Fraction:
+        """The chance of an outcome that passes `test`."""
+        if not callable(test):
+            raise ValueError(f"chance takes a test, such as lambda x: x > 0, not {test!r}")
+        passing = sum(ways for outcome, ways in self.ways.items() if test(outcome))
+        return Fraction(passing, self.total)
+
+    @cached_property
+    def mean(self) -> Any:
+        return self.average(lambda outcome: outcome)
+
+    @cached_property
+    def variance(self) -> Any:
+        if isinstance(self.mean, float):
+            return self.average(lambda outcome: (outcome - self.mean) ** 2)
+        return self.average(lambda outcome: outcome**2) - self.mean**2
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.variance)
+
+    @property
+    def ahead(self) -> Fraction:
+        """The chance of an outcome of at least 0."""
+        return self.chance(lambda outcome: outcome >= 0)
+
+    def quantile(self, share: Any) -> Any:
+        """The least outcome that is not exceeded in `share` of all ways.
+
+        >>> Distribution(range(1, 101)).quantile(0.95)
+        95
+        """
+        wanted = exactly("share", share, 0, 1) * self.total
+        passed = 0
+        for outcome in sorted(self.ways):
+            passed += self.ways[outcome]
+            if passed >= wanted:
+                break
+        return outcome
+
+    def map(self, change: Callable[[Any], Any]) -> "Distribution":
+        """The distribution of `change(outcome)`."""
+        changed: Counter[Any] = Counter()
+        for outcome, ways in self.ways.items():
+            changed[plain(change(outcome))] += ways
+        return Distribution(changed)
+
+    def sum_of(self, times: int) -> "Distribution":
+        """The distribution of the sum of so many independent outcomes."""
+        times = whole("times", times, 0, MOST_SUMS)
+        exact = self.map(lambda outcome: exactly("an outcome to be summed", outcome))
+        least = min(exact)
+        step = _common_step([outcome - least for outcome in exact])
+        steps = {int((outcome - least) / step): ways for outcome, ways in exact.items()}
+        kind = float if any(isinstance(outcome, float) for outcome in self) else plain
+        sums = _power(steps, times)
+        return Distribution({kind(least * times + n * step): ways for n, ways in sums.items()})
+
+    def _rows(self) -> list[tuple[str, int]]:
+        """Each outcome and its ways; if there are many, ranges of numbers, or the likeliest few."""
+        if len(self) <= MOST_ROWS:
+            return [(readable(outcome), ways) for outcome, ways in self.items()]
+        if not self.numeric:
+            likeliest = Counter(self.ways).most_common(MOST_ROWS - 1)
+            rest = self.total - sum(ways for _, ways in likeliest)
+            return [*((str(outcome), ways) for outcome, ways in likeliest), ("the rest", rest)]
+        low, high = self.quantile(Fraction(1, 1000)), self.quantile(Fraction(999, 1000))
+        width = (high - low) / (MOST_ROWS - 2) or 1
+        width = math.ceil(width) if width > 1 else width
+        bands: dict[int, list[Any]] = {}
+        for outcome in self:
+            band = math.floor((outcome - low) / width)
+            bands.setdefault(min(max(band, -1), MOST_ROWS - 2), []).append(outcome)
+        return [(_span(band), sum(self[outcome] for outcome in band)) for band in bands.values()]
+
+    def _summary(self) -> str:
+        summary = f"{len(self):,} outcomes in {readable(self.total)} ways"
+        with suppress(ValueError):  # names have no mean
+            summary += f"; mean {readable(self.mean)}, SD {readable(self.sd)}"
+        return summary
+
+    def __repr__(self) -> str:
+        if len(self) <= MOST_ROWS and self.total < 10**18:
+            return f"Distribution({self.ways!r})"
+        return f"Distribution of {self._summary()}"
+
+    def _repr_html_(self) -> str:
+        """A table with a bar in each row."""
+        rows = self._rows()
+        tallest = max(ways for _, ways in rows)
+        body = "".join(
+            f"<tr><td>{escape(name)}</td><td>{readable(ways)}</td><td>{ways / self.total:.4%}</td>"
+            f'<td><div style="background:#0072B2;height:1em;width:{8 * ways / tallest:.2f}em">'
+            "</div></td></tr>"
+            for name, ways in rows
+        )
+        head = "<tr><th>Outcome</th><th>Ways</th><th>Chance</th><th></th></tr>"
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><table><thead>{head}</thead>'
+            f"<tbody>{body}</tbody></table><p><small>{self._summary()}.</small></p></div>"
+        )
+
+
+def _whole_ways(outcome: object, ways: object) -> int:
+    count = plain(ways)
+    if isinstance(count, int | float) and count >= 0 and count % 1 == 0:
+        return int(count)
+    raise ValueError(f"the ways of {outcome!r} must be a whole number from 0 up, not {ways!r}")
+
+
+def _span(outcomes: list[Any]) -> str:
+    ends = dict.fromkeys([outcomes[0], outcomes[-1]])
+    return " to ".join(map(readable, ends))
+
+
+def _common_step(gaps: list[Fraction]) -> Fraction:
+    """The longest step that fits a whole number of times into every gap."""
+    numerator = math.gcd(*(gap.numerator for gap in gaps)) or 1
+    return Fraction(numerator, math.lcm(*(gap.denominator for gap in gaps)))
+
+
+def _power(ways: dict[int, int], times: int) -> dict[int, int]:
+    """The ways to reach each sum of `times` outcomes, the least of which is 0.
+
+    That raises a polynomial to a power. J. C. P. Miller's recurrence gives each coefficient from
+    the earlier ones, so the sums are taken in rising order, and only those within reach.
+    """
+    rises = {rise: count for rise, count in ways.items() if rise}
+    greatest = max(ways) * times
+    _refuse_long_sums(ways, times)
+    sums = {0: ways[0] ** times}
+    waiting = sorted(rises)
+    last = 0
+    with progress("sums", greatest) as bar:
+        while waiting and (total := heapq.heappop(waiting)) <= greatest:
+            if total == last:
+                continue
+            weighted = sum(
+                ((times + 1) * rise - total) * count * sums.get(total - rise, 0)
+                for rise, count in rises.items()
+            )
+            if weighted:
+                sums[total] = weighted // (total * ways[0])
+                for rise in rises:
+                    heapq.heappush(waiting, total + rise)
+            bar.update(total - last)
+            last = total
+    return sums
+
+
+def _refuse_long_sums(ways: dict[int, int], times: int) -> None:
+    sums = min(max(ways) * times + 1, math.comb(times + len(ways) - 1, len(ways) - 1))
+    bits = math.ceil(times * math.log2(sum(ways.values())))
+    work = sums * len(ways) * (bits + 2000)  # a step costs as much as 2,000 bits of arithmetic
+    if sums > MOST_SUMS or sums * bits > MOST_BITS or work > MOST_WORK:
+        raise ValueError(
+            f"the exact sum of {times:,} outcomes is too large to count: up to {readable(sums)} "
+            f"totals, with ways of {bits * math.log10(2):,.0f} digits; sum fewer"
+        )

@@ -1,0 +1,248 @@
+"""Sampled numbers, each with its 95% interval."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
+from fractions import Fraction
+from typing import Any, Self, SupportsFloat, TypeAlias
+
+from cardlab.distributions import Distribution
+
+TAIL = 0.025  # the chance that the truth lies beyond one end of an interval
+UNSEEN = -math.log(TAIL)  # a result that never came up may still be expected this many times
+Exact: TypeAlias = int | Fraction
+Bounds: TypeAlias = tuple[SupportsFloat, SupportsFloat]
+
+
+def _forward(operation: Callable[[Any, Any], Any]) -> Callable[["Estimate", Any], Any]:
+    return lambda estimate, other: operation(estimate.value, other)
+
+
+def _reflected(operation: Callable[[Any, Any], Any]) -> Callable[["Estimate", Any], Any]:
+    return lambda estimate, other: operation(other, estimate.value)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A sampled value, its 95% interval, and the trials and seed that give it again.
+
+    It compares and does arithmetic as its value. It never prints without its interval, which is
+    rounded outwards. `spec` is its usual format, and `unit` says what one trial was.
+
+    >>> chance = proportion(0, 1000, seed=1)
+    >>> f"{chance:.1%}", chance < 0.5, 1 - chance
+    ('0.0% (0.0% to 0.4%)', True, 1.0)
+    """
+
+    value: float
+    low: float
+    high: float
+    trials: int | None  # this and the seed are None only if read from a table that lacks them
+    seed: int | None
+    spec: str = ",.4f"
+    unit: str = "trials"
+
+    __lt__, __le__ = _forward(operator.lt), _forward(operator.le)
+    __gt__, __ge__ = _forward(operator.gt), _forward(operator.ge)
+    __add__, __radd__ = _forward(operator.add), _reflected(operator.add)
+    __sub__, __rsub__ = _forward(operator.sub), _reflected(operator.sub)
+    __mul__, __rmul__ = _forward(operator.mul), _reflected(operator.mul)
+    __truediv__, __rtruediv__ = _forward(operator.truediv), _reflected(operator.truediv)
+    __floordiv__, __rfloordiv__ = _forward(operator.floordiv), _reflected(operator.floordiv)
+    __mod__, __rmod__ = _forward(operator.mod), _reflected(operator.mod)
+    __pow__, __rpow__ = _forward(operator.pow), _reflected(operator.pow)
+
+    def __eq__(self, other: object) -> Any:
+        return self.value == other
+
+    def __ne__(self, other: object) -> Any:
+        return self.value != other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __neg__(self) -> float:
+        return -self.value
+
+    def __pos__(self) -> float:
+        return self.value
+
+    def __abs__(self) -> float:
+        return abs(self.value)
+
+    def __round__(self, places: int | None = None) -> float:
+        return round(self.value, places)
+
+    def covers(self, truth: SupportsFloat) -> bool:
+        return self.low <= float(truth) <= self.high
+
+    def interval(self, spec: str = "") -> str:
+        """The two ends, rounded outwards to the places that `spec` shows."""
+        spec = spec or self.spec
+        low, high = self.low, self.high
+        if places := re.search(r"\.(\d+)([f%])", spec):
+            scale = 10 ** int(places[1]) * (100 if places[2] == "%" else 1)
+            low = math.floor(low * scale) / scale if math.isfinite(low) else low
+            high = math.ceil(high * scale) / scale if math.isfinite(high) else high
+        return f"{low:{spec}} to {high:{spec}}"
+
+    @property
+    def run(self) -> str:
+        """What repeats it, as in "1,000 deals, seed 1"."""
+        if self.trials is None:
+            return "trials and seed not recorded"
+        return f"{self.trials:,} {self.unit}, seed {self.seed}"
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec or self.spec}} ({self.interval(spec)})"
+
+    def __repr__(self) -> str:
+        return f"{self.value:{self.spec}} (95% interval {self.interval()}; {self.run})"
+
+
+def percent(chance: SupportsFloat, places: int = 2) -> str:
+    """A chance as a percentage, with its interval if it was sampled.
+
+    >>> percent(Fraction(1, 3))
+    '33.33%'
+    """
+    return format(chance if isinstance(chance, Estimate) else float(chance), f".{places}%")
+
+
+def proportion(hits: int, trials: int, seed: int, unit: str = "trials") -> Estimate:
+    """The share of independent trials that were hits, with the Clopper-Pearson interval."""
+    return rate(hits / trials, 0, trials, trials, seed, unit)
+
+
+def rate(
+    value: float, variance: float, chances: int, trials: int, seed: int, unit: str = "trials"
+) -> Estimate:
+    """A rate between 0 and 1 over `chances` that may depend on one another.
+
+    The interval is Clopper-Pearson's for as many independent trials as would give the same
+    `variance` (Korn and Graubard, 1998). With no variance to go by, as at 0 wins, `chances` is
+    that number.
+    """
+    from scipy.special import betaincinv  # slow to import
+
+    size = value * (1 - value) / variance if variance else chances
+    hits = value * size
+    misses = size - hits
+    low = betaincinv(hits, misses + 1, TAIL) if value > 0 else 0
+    high = betaincinv(hits + 1, misses, 1 - TAIL) if value < 1 else 1
+    return Estimate(float(value), float(low), float(high), trials, seed, ".2%", unit)
+
+
+@dataclass(frozen=True)
+class Sums:
+    """What a ratio and its interval need to know of some independent batches.
+
+    Each batch has a total, such as the chips won in a shoe, and a size, such as its rounds.
+
+    >>> (Sums.of(3, 10) + Sums.of(5, 10)).ratio
+    0.4
+    """
+
+    total: Exact = 0
+    size: Exact = 0
+    total_squares: Exact = 0
+    products: Exact = 0
+    size_squares: Exact = 0
+    batches: int = 0
+
+    @classmethod
+    def of(cls, total: Exact, size: Exact) -> Self:
+        """One batch."""
+        return cls(total, size, total * total, total * size, size * size, batches=1)
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(*map(operator.add, astuple(self), astuple(other)))
+
+    @property
+    def ratio(self) -> float:
+        return float(self.total / self.size)
+
+    @property
+    def variance(self) -> float:
+        """The variance of the ratio, from how far the batches stray from it; 0 if none does."""
+        if self.batches < 2:
+            return 0
+        ratio = Fraction(self.total) / self.size
+        strays = self.total_squares - 2 * ratio * self.products + ratio**2 * self.size_squares
+        return float(strays / self.size**2 * self.batches / (self.batches - 1))
+
+
+def ratio(
+    sums: Sums, trials: int, seed: int, within: Bounds | None = None, unit: str = "trials"
+) -> Estimate:
+    """A total for each unit of size, such as chips a round, with Student's interval.
+
+    `within` is the least and the most that one unit can give. Each end then moves out by what
+    `UNSEEN` more such extremes would do. Without it, a sample with no spread bounds nothing.
+    """
+    from scipy.special import stdtrit
+
+    value = sums.ratio
+    if sums.batches > 1 and (sums.variance or within):
+        reach = float(stdtrit(sums.batches - 1, 1 - TAIL)) * math.sqrt(sums.variance)
+    else:
+        reach = math.inf
+    low, high = value - reach, value + reach
+    if within:
+        least, most = map(float, within)
+        unseen = UNSEEN / float(sums.size)
+        low = max(least, low - unseen * (value - least))
+        high = min(most, high + unseen * (most - value))
+    return Estimate(value, low, high, trials, seed, unit=unit)
+
+
+def mean(
+    total: Exact,
+    squares: Exact,
+    trials: int,
+    seed: int,
+    within: Bounds | None = None,
+    unit: str = "trials",
+) -> Estimate:
+    """The mean of independent trials, from their sum and sum of squares.
+
+    >>> f"{mean(1 + 2 + 3, 1 + 4 + 9, trials=3, seed=1):.1f}"
+    '2.0 (-0.5 to 4.5)'
+    """
+    sums = Sums(total, trials, squares, products=total, size_squares=trials, batches=trials)
+    return ratio(sums, trials, seed, within, unit)
+
+
+def quantile(sample: Distribution, share: float, seed: int, unit: str = "trials") -> Estimate:
+    """The value that `share` of trials do not exceed, between two order statistics.
+
+    Where those two are equal, the interval runs to the next value seen on each side. An end is
+    infinite if the sample has nothing to put there.
+    """
+    from scipy.stats import binom
+
+    def in_place(place: int) -> float:
+        if not 1 <= place <= sample.total:
+            return -math.inf if place < 1 else math.inf
+        return float(sample.quantile(Fraction(place, sample.total)))
+
+    value = float(sample.quantile(share))
+    fewest, most = binom.interval(1 - 2 * TAIL, sample.total, float(share))
+    low, high = in_place(int(fewest)), in_place(int(most) + 1)
+    found = Estimate(value, low, high, sample.total, seed, ",.0f", unit)
+    if low < high:
+        return found
+    below = max((float(seen) for seen in sample if seen < value), default=-math.inf)
+    above = min((float(seen) for seen in sample if seen > value), default=math.inf)
+    return replace(found, low=below, high=above)

@@ -1,0 +1,92 @@
+import math
+from collections import Counter
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardlab import Distribution
+
+gains = Distribution({2: 1, -1: 3})
+outcomes = st.fractions(-5, 5, max_denominator=4) | st.sampled_from([10**9, -(10**6)])
+
+
+@given(st.dictionaries(outcomes, st.integers(1, 3), min_size=1, max_size=4), st.integers(0, 4))
+def test_a_sum_agrees_with_listing_every_case(ways, times):
+    listed = Counter(map(sum, product(Counter(ways).elements(), repeat=times)))
+    assert Distribution(ways).sum_of(times).ways == listed
+
+
+def test_a_long_sum_is_the_binomial():
+    heads = Distribution([0, 1]).sum_of(2000)
+    assert heads.ways == {n: math.comb(2000, n) for n in range(2001)}
+    assert (heads.mean, heads.variance, heads.sd) == (1000, 500, math.sqrt(500))
+
+
+@pytest.mark.parametrize("value", [np.abs, lambda x: np.int8(abs(x)), lambda x: np.array(abs(x))])
+def test_numpy_numbers_never_meet_a_count(value):
+    match = gains.sum_of(40)
+    assert match.average(value) == match.average(abs) == match.map(value).mean
+    assert match.average(lambda x: np.int64(x) > 0) == match.chance(lambda x: x > 0)
+
+
+def test_numpy_ways_become_pythons():
+    large = Distribution(pd.Series([2**62, 2**62, 2**62], [1, 2, 3]))
+    assert (large.total, large.mean) == (3 * 2**62, 2)
+
+
+def test_a_float_is_never_passed_off_as_exact():
+    assert gains.sum_of(900).average(np.float32) == pytest.approx(-225)
+    assert isinstance(gains.average(math.exp), float)
+    typed = Distribution({0.1: 1, 0.2: 1})
+    assert typed.sum_of(3).ways == {0.3: 1, 0.4: 3, 0.5: 3, 0.6: 1}
+    assert typed.variance == pytest.approx(0.0025)
+    assert Distribution({Decimal("0.95"): 1, -1: 1}).mean == Fraction(-1, 40)
+
+
+def test_quantiles_and_being_ahead():
+    assert [gains.quantile(share) for share in (0, 0.75, 0.76, 1)] == [-1, -1, 2, 2]
+    assert Distribution([-1, 0, 1]).ahead == Fraction(2, 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Distribution({1: 0.5}), "ways of 1 must be a whole number"),
+        (lambda: Distribution({1: -1}), "ways of 1"),
+        (lambda: Distribution({1: 0}), "at least one outcome"),
+        (lambda: Distribution(3), "each outcome's ways"),
+        (lambda: Distribution(["pair"]).mean, "'pair' is not a number"),
+        (lambda: gains.chance(2), "takes a test"),
+        (lambda: gains.quantile(95), "share must be a number from 0 to 1"),
+        (lambda: gains.sum_of(10**6), "too large to count"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        gains,
+        gains.sum_of(9000),
+        Distribution(f"<b>{n}" for n in range(99)),
+        Distribution(np.arange(99) / 99),
+    ],
+    ids=["few", "huge", "names", "floats"],
+)
+def test_it_shows_itself_briefly_and_loses_no_chance(shown):
+    page = BeautifulSoup(shown._repr_html_(), "html.parser")
+    chances = [float(row("td")[2].text[:-1]) for row in page.tbody("tr")]
+    assert sum(chances) == pytest.approx(100, abs=0.01)
+    assert len(chances) <= 24
+    assert len(repr(shown)) < 120
+    assert not page.b
