@@ -35,10 +35,45 @@ def test_category_names_stay_text():
     ]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_literal_text_survives_markdown(name):
-    page = BeautifulSoup(markdown2html_mistune(display.literal(name)), "html.parser")
-    assert page.get_text().strip() == name
+MARKDOWN = [
+    "1. x",
+    "2) x",
+    "- x",
+    "+ x",
+    "    x",
+    "\tx",
+    "x\n===",
+    "---",
+    "a  \nb",
+    "a\r\rb",
+    ": x",
+]
+MARKDOWN += ["http://a.example", "www.a.example", "a@b.example", r"\(x\)", "&amp;", "x^2^", "a|b"]
+
+
+@pytest.mark.parametrize("name", NAMES + MARKDOWN)
+@pytest.mark.parametrize(
+    ("around", "tags"),
+    [("{}", ["p"]), ("- **{}**", ["ul", "li", "strong"]), ("[a]{}", ["p"]), ("a\n{}", ["p"])],
+)
+def test_literal_text_survives_markdown(name, around, tags):
+    html = markdown2html_mistune(around.format(display.literal(name)))
+    page = BeautifulSoup(html, "html.parser")
+    assert [tag.name for tag in page.find_all() if tag.name != "span"] == tags
+    assert name.strip() in page.get_text()
+
+
+def test_an_answer_is_folded_with_its_tables_and_charts():
+    table = display.table(pd.DataFrame({"Bet": ["*Tie*\n\n*x*"], "Edge": [0.1436]}), ".2%")
+    chart = display.Chart("Rising").line([1, 2], [3, 4.5])
+    shown = display.answer("It is **worse**.", table, chart)
+    page = BeautifulSoup(markdown2html_mistune(shown.data["text/markdown"]), "html.parser")
+    folded = page.select_one("details:not([open])")
+    assert folded.strong.text == "worse"
+    assert "14.36%" in folded.table.text
+    assert not folded.em
+    assert folded.img["alt"] == "Rising"
+    assert "1 3 2 4.5" in repr(shown)
 
 
 def test_tables_keep_every_row_and_digit():

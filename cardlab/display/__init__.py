@@ -1,7 +1,7 @@
 """What a notebook shows: computed sentences, tables, charts and explorers."""
 
 from cardlab.display.charts import COLOURS, GREY, Chart
-from cardlab.display.explorer import Explorer
+from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.showdown import (
     count_chart,
     labelled,
@@ -11,14 +11,16 @@ from cardlab.display.showdown import (
     win_rate_chart,
     win_rate_table,
 )
-from cardlab.display.text import estimates, literal, note, say, table
+from cardlab.display.text import answer, estimates, literal, note, say, table
 from cardlab.estimates import percent
 
 __all__ = [
     "COLOURS",
     "GREY",
+    "Adjust",
     "Chart",
     "Explorer",
+    "answer",
     "count_chart",
     "estimates",
     "labelled",

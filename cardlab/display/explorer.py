@@ -1,71 +1,223 @@
-"""Controls with a live answer, and a still of the first answer for reports and nbval."""
+"""Controls with a live answer, and a still of the first answer for whoever has no kernel."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from html import escape
-from typing import Any
+from time import monotonic
+from typing import Any, Self, TypeAlias
 
 import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
-from cardlab.display.charts import Chart
-from cardlab.display.text import NO_MATHS, Shown, note
+from cardlab.display.text import NO_MATHS, Part, Shown, note
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+DOUBLE_CLICK = 0.5  # seconds
+MOST_PASSES = 5  # of an answer that keeps changing its own controls
+WORKING = '<p role="status" style="opacity:.7">Working…</p>'
+
+# In JupyterLab an explorer is two outputs, the live widget and then the still. The still brings
+# this style, which shows it in place of a widget that has lost its kernel, and hides it otherwise.
+_OUTPUT = ".jp-OutputArea-child"
+_LIVE = ".cardlab-live:not(.jupyter-widgets-disconnected)"
+ONE_AT_A_TIME = f"""<style>
+{_OUTPUT}:has({_LIVE}) + {_OUTPUT}:has(.cardlab-understudy),
+{_OUTPUT}:has(+ {_OUTPUT} .cardlab-understudy):not(:has({_LIVE})) {{ display: none; }}
+</style>"""
+
+Action: TypeAlias = Callable[..., object]
+
+
+class Adjust:
+    """A change to an explorer's control or button, which an answer or an action may give.
+
+    `name` is a control's keyword or a button's label. The rest are the widget's own traits, such as
+    `value`, `options`, `max`, `placeholder` and `disabled`, and also `visible`.
+    """
+
+    def __init__(self, name: str, /, **traits: Any) -> None:
+        self.name, self.traits = name, traits
+
+    def apply(self, widget: Any) -> None:
+        for trait, value in self.traits.items():
+            if trait == "visible":
+                widget.layout.display = None if value else "none"
+            else:
+                widget.set_trait(trait, value)
 
 
 class Explorer:
-    """Shows `answer(**values)`, a list of notes, tables and charts, whenever a control changes.
+    """Shows `answer(**values)`, its notes, tables and charts, whenever a control changes.
 
     A control is a widget, or what `ipywidgets.interact` makes one from: text, a flag, a list of
-    options. A ValueError is shown as a short message. `buttons` maps a label to an action, which
-    gets the same values and runs before the answer is shown again.
+    options. `buttons` maps a label to an action, which gets the same values and runs before the
+    answer is shown again. Answers and actions may return or yield `Adjust`s. An answer that fails
+    is replaced by its message; an action that fails has its message shown above the answer.
     """
 
     def __init__(
         self,
-        answer: Callable[..., Iterable[Shown | Chart]],
-        buttons: dict[str, Callable[..., object]] | None = None,
+        answer: Callable[..., Iterable[Part | Adjust]],
+        buttons: Mapping[str, Action] | None = None,
         /,
         **controls: Any,
     ) -> None:
         self.answer = answer
         self.controls = {name: _control(name, value) for name, value in controls.items()}
-        self.buttons = {label: widgets.Button(description=label) for label in buttons or {}}
-        self.output = widgets.HTML()
-        self.output.add_class("jp-RenderedHTMLCommon")  # JupyterLab's own style for tables
-        for control in self.controls.values():
-            control.observe(lambda _: self.update(), "value")
-        for label, action in (buttons or {}).items():
-            self.buttons[label].on_click(lambda _, action=action: self.update(action))
-        row = widgets.HBox([*self.controls.values()], layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([row, widgets.HBox([*self.buttons.values()]), self.output])
-        self.update()
+        self._actions = dict(buttons or {})
+        self.buttons = {label: widgets.Button(description=label) for label in self._actions}
+        self.output = widgets.HTML().add_class("jp-RenderedHTMLCommon")  # JupyterLab's table style
+        rows = [_row(self.controls.values()), _row(self.buttons.values())]
+        self.widget = widgets.VBox([*rows, self.output]).add_class("cardlab-live")
+        self._on_change: dict[str, Action] = {}
+        self._clicked_at: dict[str, float] = {}
+        self._working = False
+        for name, control in self.controls.items():
+            control.observe(partial(self._changed, name), "value")
+        for label, button in self.buttons.items():
+            button.on_click(partial(self._clicked, label))
+        self._show(caught=(ValueError,))  # at the start, a bug should fail its cell
 
-    def update(self, action: Callable[..., object] | None = None) -> None:
-        values = {name: control.value for name, control in self.controls.items()}
+    def on_change(self, control: str, action: Action) -> Self:
+        """Run an action whenever the reader changes this control, before the answer."""
+        if control not in self.controls:
+            raise ValueError(f"no control {control!r}; there are {', '.join(self.controls)}")
+        self._on_change[control] = action
+        return self
+
+    def press(self, label: str) -> None:
+        """Press a button from code. Unlike a click, this is never taken for a double click."""
+        self.update(self._actions[label])
+
+    def update(self, action: Action | None = None) -> None:
+        """Run any action, and show the answer afresh."""
+        self._show(action, caught=(Exception, KeyboardInterrupt))
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def _changed(self, name: str, _change: object) -> None:
+        if not self._working:
+            self._clicked_at.clear()
+            self.update(self._on_change.get(name))
+
+    def _clicked(self, label: str, button: Any) -> None:
+        """A second click waits while the first is handled, so time it from when that ended."""
+        since = monotonic() - self._clicked_at.get(label, -math.inf)
+        if since > DOUBLE_CLICK and not button.disabled:
+            self.press(label)
+            self._clicked_at = {label: monotonic()}
+
+    def _show(
+        self, action: Action | None = None, *, caught: tuple[type[BaseException], ...]
+    ) -> None:
+        refusal: list[Part] = []
+        with self._at_work():
+            try:
+                if action:
+                    self._act(action)
+            except caught as error:
+                refusal = [_message(error)]
+            try:
+                self._put([*refusal, *self._settled_answer()])
+            except caught as error:
+                self._put(refusal or [_message(error)])
+
+    @contextmanager
+    def _at_work(self) -> Iterator[None]:
+        self.output.value = WORKING
+        self._working = True
         try:
-            if action:
-                action(**values)
-            self._parts = list(self.answer(**values))
-        except ValueError as error:
-            self._parts = [note(f"⚠ {error}")]
-        self.output.value = "".join(part.html for part in self._parts)
+            yield
+        finally:
+            self._working = False
+
+    def _act(self, action: Action) -> None:
+        result = action(**self.values)
+        if isinstance(result, Adjust):
+            result = [result]
+        if isinstance(result, list | Iterator):
+            self._adjusted(result)
+
+    def _settled_answer(self) -> list[Part]:
+        """The answer, asked again if it changed the very values that it was given."""
+        for _ in range(MOST_PASSES):
+            asked = self.values
+            parts = self._adjusted(self.answer(**asked))
+            if self.values == asked:
+                return parts
+        raise RuntimeError("the answer changes its controls every time that it is asked")
+
+    def _adjusted(self, given: Iterable[Any]) -> list[Part]:
+        """Make each adjustment as it comes, and return the rest."""
+        parts = []
+        for part in given:
+            if isinstance(part, Adjust):
+                part.apply((self.controls | self.buttons)[part.name])
+            else:
+                parts.append(part)
+        return parts
+
+    def _put(self, parts: list[Part]) -> None:
+        self.output.value = "".join(part.html for part in parts)
+        self._parts = parts
+
+    def _settings(self) -> str:
+        return " · ".join(
+            f"{control.description}: {_setting(control)}"
+            for control in self.controls.values()
+            if _setting(control) and control.layout.display != "none"
+        )
 
     def __repr__(self) -> str:
         return "\n".join([self._settings(), *map(repr, self._parts)])
 
-    def _settings(self) -> str:
-        return " · ".join(
-            f"{control.description}: {getattr(control, 'label', control.value)}"
-            for control in self.controls.values()
-            if control.value != ""
-        )
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = (
-            f'<div style="border:1px solid #ccc;border-radius:6px;padding:0 2%"><p {NO_MATHS}>'
-            "<small><b>Explorer.</b> Run this notebook in JupyterLab to change these settings.<br>"
+    @property
+    def html(self) -> str:
+        """The still: the settings in words, and their answer."""
+        return (
+            '<div class="cardlab-still" style="border:1px solid #8888;border-radius:6px;'
+            f'padding:0 2%"><p {NO_MATHS}><small><b>Explorer.</b> '
+            "Run this notebook in JupyterLab to change these settings.<br>"
             f"{escape(self._settings())}</small></p>{self.output.value}</div>"
         )
-        live: dict[str, Any] = self.widget._repr_mimebundle_(**options)
-        return live | {"text/html": still, "text/plain": repr(self)}
+
+    def _ipython_display_(self) -> None:
+        still = self.html
+        if _has_a_reader():
+            display({WIDGET: self.widget._repr_mimebundle_()[WIDGET]}, raw=True)
+            still = f'<div class="cardlab-understudy">{ONE_AT_A_TIME}{still}</div>'
+        display(Shown({"text/html": still, "text/plain": repr(self)}))
+
+
+def _has_a_reader() -> bool:
+    """A front end with a person at it offers to take input; nbval and reports do not."""
+    request = getattr(get_ipython(), "parent_header", {})
+    return bool(request.get("content", {}).get("allow_stdin"))
+
+
+def _message(error: BaseException) -> Shown:
+    if isinstance(error, KeyboardInterrupt):
+        return note("⚠ Stopped. Change a setting to start again.")
+    if isinstance(error, ValueError):
+        return note(f"⚠ {error}")
+    return note(f"⚠ {type(error).__name__}: {error}")
+
+
+def _setting(control: Any) -> str:
+    """A control's value as the reader sees it."""
+    if isinstance(control, widgets.Checkbox):
+        return "yes" if control.value else "no"
+    shown = getattr(control, "label", control.value)
+    return "" if shown is None else str(shown)
+
+
+def _row(children: Iterable[Any]) -> Any:
+    return widgets.HBox(list(children), layout={"flex_flow": "row wrap"})
 
 
 def _control(name: str, value: Any) -> Any:

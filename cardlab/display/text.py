@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from html import escape
 from inspect import cleandoc
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Protocol
 
+import mistune
 import numpy as np
 import pandas as pd
 
@@ -16,6 +17,15 @@ from cardlab.estimates import Estimate
 from cardlab.spreadsheets import csv_text
 
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
+# Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
+_MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
+
+
+class Part(Protocol):
+    """A note, table or chart: what an explorer or a folded answer can hold."""
+
+    @property
+    def html(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +37,9 @@ class Shown:
 
     @property
     def html(self) -> str:
-        return self.data["text/html"]
+        if "text/html" in self.data:
+            return self.data["text/html"]
+        return str(mistune.html(self.data["text/markdown"]))
 
     def __repr__(self) -> str:
         return self.data["text/plain"]
@@ -41,16 +53,36 @@ def say(markdown: str) -> Shown:
     return Shown(dict.fromkeys(["text/markdown", "text/plain"], cleandoc(markdown)))
 
 
-def literal(text: str) -> str:
-    """Text that Markdown will show as it stands.
+def answer(markdown: str, *parts: Part) -> Shown:
+    """The answer to a thing to try, with any tables and charts, folded until it is asked for.
 
-    >>> literal("*Tie*")
-    '&#42;Tie&#42;'
+    >>> answer("It wins **more** often.", note("Counted exactly."))
+    Answer: It wins **more** often.
+    Counted exactly.
     """
-    marks = r"[\\`*_\[\]<>&#|~$!\n]"
-    return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", text).replace(
-        "&#36;", f"<span {NO_MATHS}>&#36;</span>"
-    )
+    words = cleandoc(markdown).strip()
+    opening = '<details class="cardlab-answer"><summary style="cursor:pointer">Answer</summary>'
+    blocks = [opening, words, *map(_html_block, parts), "</details>"]
+    text = "\n".join([f"Answer: {words}", *map(repr, parts)])
+    return Shown({"text/markdown": "\n\n".join(blocks), "text/plain": text})
+
+
+def _html_block(part: Part) -> str:
+    """A part as HTML that Markdown will leave alone: a blank line would end it."""
+    return "<div>" + re.sub(r"\s*\n\s*", "\n", part.html) + "</div>"
+
+
+def literal(text: object) -> str:
+    """Text that Markdown will show as it stands, wherever it is put.
+
+    >>> literal("*Tie* at 8 to 1")
+    '&#42;Tie&#42; at 8 to 1'
+    >>> literal("1. Banker")
+    '1&#46; Banker'
+    """
+    coded = _MARKS.sub(lambda mark: f"&#{ord(mark[0])};", str(text))
+    # Formulas are found after the page is built, and bare addresses once entities are decoded.
+    return re.sub(r"&#(36|92|58|64);|(?<=www)&#46;", rf"<span {NO_MATHS}>\g<0></span>", coded)
 
 
 def note(text: str) -> Shown:
