@@ -83,7 +83,7 @@ def test_tables_keep_every_row_and_digit():
     shown = display.table(frame, ".1%", csv=("name", frame))
     assert shown.html.count("<tr>") == 101
     assert "4,998,398,275,503,411 | 33.3%" in repr(shown)
-    assert "4998398275503411,1/3" in shown.data["text/csv"]
+    assert "4998398275503411,0.3333333333333333" in shown.data["text/csv"]
 
 
 @pytest.mark.parametrize(

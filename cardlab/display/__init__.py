@@ -1,6 +1,7 @@
 """What a notebook shows: computed sentences, tables, charts and explorers."""
 
 from cardlab.display.charts import COLOURS, GREY, Chart
+from cardlab.display.distributions import distribution_chart
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.showdown import (
     count_chart,
@@ -11,8 +12,9 @@ from cardlab.display.showdown import (
     win_rate_chart,
     win_rate_table,
 )
-from cardlab.display.text import answer, estimates, literal, note, say, table
+from cardlab.display.text import answer, literal, note, say, table
 from cardlab.estimates import percent
+from cardlab.frames import estimates
 
 __all__ = [
     "COLOURS",
@@ -22,6 +24,7 @@ __all__ = [
     "Explorer",
     "answer",
     "count_chart",
+    "distribution_chart",
     "estimates",
     "labelled",
     "literal",

@@ -2,11 +2,11 @@
 
 import base64
 import io
-import textwrap
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any, Self
 
 import matplotlib as mpl
@@ -14,15 +14,22 @@ import numpy as np
 import pandas as pd
 from matplotlib import font_manager, ticker
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Annotation, Text
+from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
+from PIL import Image
+
+from cardlab.display.layout import Layout, LineName, Panel
+from cardlab.display.ticks import format_axis, not_zero
+from cardlab.estimates import Estimate
 
 font_manager.fontManager.addfont(str(FONT_PATH))
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its pale yellow
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 GREY = "#777777"
+DASHES = ("-", "--", ":", "-.")  # for when the colours run out
 FONTS = ["Noto Sans CJK SC", "DejaVu Sans"]
 STYLE: dict[Any, Any] = {
     "font.family": FONTS,
@@ -35,14 +42,18 @@ STYLE: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "grid.color": "#e8e8e8",
 }
+PHONE_PICTURE = "application/vnd.cardlab.phone+png"
+CSS_PIXELS = 96  # to the inch
 
 
 class Chart:
     """A chart whose title states its finding.
 
-    Draw with `lines`, `bars` and `heat`, or with matplotlib on `ax`. With several `panels` (rows,
-    columns), `panel(i)` moves `ax` to the next. `x_format` and `y_format` are format specs for the
-    ticks, `source` is a footnote, and `make refresh` keeps a chart with a `name` in figures/.
+    Draw with `line`, `lines`, `bars` and `heat`, or with matplotlib on `ax`. With several `panels`
+    (rows, columns), `panel(i)` moves `ax` to the next. `x_format` and `y_format` are format specs
+    for the ticks, `source` is a footnote, and `make refresh` keeps a chart with a `name` in
+    figures/. A chart grows taller than `size` if its words need it. A dark page inverts a chart,
+    unless it has `true_colours`.
     """
 
     def __init__(
@@ -57,21 +68,24 @@ class Chart:
         name: str = "",
         size: tuple[float, float] = (7.6, 4.4),
         panels: tuple[int, int] = (1, 1),
+        true_colours: bool = False,
     ) -> None:
-        self.title, self.name = title, name
-        self._labels: dict[Axes, list[Annotation]] = {}
+        self.title, self.source, self.name = title, source, name
+        self.true_colours = true_colours
+        self._formats = x_format, y_format
         with mpl.rc_context(STYLE):
             self.figure = Figure(size, dpi=125, layout="constrained")
-            self.axes = list(self.figure.subplots(*panels, squeeze=False).flat)
-            heading = textwrap.fill(title, int(size[0] * 10.5))
-            self.figure.suptitle(heading, x=0.01, ha="left", size=13)
-            footnote = textwrap.fill(source, int(size[0] * 15))
-            self.figure.supxlabel(footnote, x=0.01, ha="left", size=8.5, color=GREY)
-            for place, ax in enumerate(self.axes):
-                ax.set_xlabel(x if place >= len(self.axes) - panels[1] else "")
-                ax.set_ylabel(y if place % panels[1] == 0 else "")
-        self.ax: Axes = self.axes[0]
-        self._formats = x_format, y_format
+            FigureCanvasAgg(self.figure)
+            self._heading = self.figure.suptitle(title, x=0.012, ha="left", size=13)
+            self._footnote = self.figure.supxlabel(source, x=0.012, ha="left", size=9, color=GREY)
+            grid = self.figure.subplots(*panels, squeeze=False)
+            for ax in grid[-1]:
+                ax.set_xlabel(x)
+            for ax in grid[:, 0]:
+                ax.set_ylabel(y)
+        self.axes: list[Axes] = list(grid.flat)
+        self.ax = self.axes[0]
+        self._panels = {ax: Panel(ax) for ax in self.axes}
 
     def panel(self, place: int, title: str = "") -> Self:
         self.ax = self.axes[place]
@@ -81,103 +95,166 @@ class Chart:
     def line(
         self, x: Any, y: Any, label: str = "", low: Any = None, high: Any = None, **style: Any
     ) -> Self:
-        """One line, named at its right end, with a band from `low` to `high`."""
-        x, y = np.asarray(x, float), np.asarray(y, float)
-        colour = self.ax.plot(x, y, **style)[0].get_color()
+        """One line, named at its right end. Its band is `low` to `high`, or its Estimates' own."""
+        band = _interval(y, low, high)
+        x, y = _floats(x), _floats(y)
+        known = np.isfinite(y)
+        beside = np.pad(known, 1)
+        alone = known & ~beside[:-2] & ~beside[2:]  # a line has no way to show these
+        if alone.any() and "marker" not in style:
+            style |= {"marker": "o", "markevery": list(alone)}
+        (drawn,) = self.ax.plot(x, y, **style)
+        colour = drawn.get_color()
         self.ax.grid(True, axis="y")
         if np.all(x % 1 == 0) and self.ax.get_xscale() == "linear":
-            self.ax.locator_params(axis="x", integer=True)
-        if low is not None:
-            band = np.asarray(low, float), np.asarray(high, float)
+            self._whole_x_ticks()
+        if band is not None:
             self.ax.fill_between(x, *band, color=colour, alpha=0.2, linewidth=0)
-        if label and (drawn := np.flatnonzero(np.isfinite(y))).size:
-            end = x[drawn[-1]], y[drawn[-1]]
-            text = self.ax.annotate(label, end, (6, 0), textcoords="offset points", va="center")
-            text.set(color=colour, size=9.5)
-            self._labels.setdefault(self.ax, []).append(text)
+            if alone.any():
+                self.ax.vlines(x[alone], *band[:, alone], color=colour, alpha=0.4)
+        if label and known.any():
+            self._panels[self.ax].names.append(LineName.of(drawn, str(label), self.ax))
         return self
+
+    def _whole_x_ticks(self) -> None:
+        if isinstance(locator := self.ax.xaxis.get_major_locator(), ticker.MaxNLocator):
+            locator.set_params(integer=True, min_n_ticks=1)
 
     def lines(
         self, frame: pd.DataFrame, x: str, y: str, by: str, band: tuple[str, ...] = (), **style: Any
     ) -> Self:
         """A line for each value of the column `by`; `band` names the interval's two columns."""
-        for (label, rows), colour in zip(frame.groupby(by, sort=False), cycle(COLOURS)):
+        groups = frame.groupby(by, sort=False, dropna=False)
+        for (label, rows), (dash, colour) in zip(groups, cycle(product(DASHES, COLOURS))):
             edges = [rows[edge] for edge in band]
-            self.line(rows[x], rows[y], str(label), *edges, **{"color": colour} | style)
+            chosen = mpl.cbook.normalize_kwargs(style, mpl.lines.Line2D)
+            own = {"color": colour, "linestyle": dash}
+            self.line(rows[x], rows[y], str(label), *edges, **own | chosen)
         return self
 
     def bars(
         self, values: Any, spec: str, low: Any = None, high: Any = None, color: Any = COLOURS[0]
     ) -> Self:
-        """A labelled bar for each entry of a Series, first at the top, with any intervals."""
-        lengths = np.asarray(values, float)
-        reach = None if low is None else abs(np.array([low, high], float) - lengths)
-        drawn = self.ax.barh(range(len(lengths)), lengths, 0.7, xerr=reach, color=color)
-        self.ax.bar_label(drawn, [format(length, spec) for length in lengths], padding=4, size=9)
-        self.ax.set_yticks(range(len(lengths)), map(str, values.index))
+        """A labelled bar for each entry of a Series or dict, first at the top, with intervals."""
+        names = list(values.keys())
+        figures = [figure for _, figure in values.items()]
+        lengths, band = _floats(figures), _interval(figures, low, high)
+        rows = np.arange(len(lengths))
+        drawn = np.where(np.isfinite(lengths), lengths, 0)
+        self.ax.barh(rows, drawn, 0.7, color=color)
+        ends = np.maximum(drawn, 0)  # a label left of a negative bar would run into its name
+        if band is not None:
+            self.ax.hlines(rows, *band, color="black")
+            ends = np.fmax(ends, band[1])
+        for row, length, end in zip(rows, lengths, ends, strict=True):
+            words = "–" if np.isnan(length) else not_zero(length, spec)
+            label = self.ax.annotate(words, (end, row), (4, 0), textcoords="offset points")
+            label.set(va="center", size=9)
+        self.ax.set_yticks(rows, map(_name, names))
         self.ax.tick_params(axis="y", length=0)
-        self.ax.margins(x=0.14, y=0.02)
-        self.ax.yaxis.set_inverted(True)
+        self.ax.margins(x=0.14)
+        self.ax.set_ylim(max(len(rows), 1) - 0.5, -0.5)
         return self
 
     def heat(self, frame: pd.DataFrame, spec: str, cmap: str = "Blues", **scale: Any) -> Self:
         """A frame as a grid of shaded cells, each showing its value."""
-        values = frame.to_numpy(float)
+        values = _floats(frame.to_numpy(object).flat).reshape(frame.shape)
         image = self.ax.imshow(values, cmap=cmap, aspect="auto", **scale)
-        self.ax.set_xticks(range(values.shape[1]), map(str, frame.columns))
-        self.ax.set_yticks(range(values.shape[0]), map(str, frame.index))
+        self.ax.set_xticks(range(values.shape[1]), map(_name, frame.columns))
+        self.ax.set_yticks(range(values.shape[0]), map(_name, frame.index))
         self.ax.tick_params(length=0)
         self.ax.spines[:].set_visible(False)
         for row, column in np.argwhere(np.isfinite(values)):
-            dark = np.dot(image.to_rgba(values[row, column])[:3], (0.3, 0.6, 0.1)) < 0.5
+            brightness = np.dot(image.to_rgba(values[row, column])[:3], (0.3, 0.6, 0.1))
             text = self.ax.text(column, row, format(values[row, column], spec), size=9)
-            text.set(ha="center", va="center", color="white" if dark else "black")
+            text.set(ha="center", va="center", color="white" if brightness < 0.5 else "black")
+            text.set_in_layout(False)
+            self._panels[self.ax].cells.append(text)
         return self
 
-    def png(self) -> bytes:
+    @contextmanager
+    def laid_out(self, phone: bool = False) -> Iterator[Figure]:
+        """The figure with everything in its place, until the `with` block ends."""
         with mpl.rc_context(STYLE):
-            for ax in self.axes:
-                for axis, spec in zip((ax.xaxis, ax.yaxis), self._formats, strict=True):
-                    ticks, logarithmic = axis.get_major_locator(), axis.get_scale() == "log"
-                    if isinstance(ticks, ticker.MaxNLocator):  # no 22.5% to be shown as 23%
-                        ticks.set_params(steps=[1, 2, 5, 10])
-                    if (spec or logarithmic) and not isinstance(ticks, ticker.FixedLocator):
-                        axis.set_major_formatter(f"{{x:{spec or ',.10g'}}}")
-                        axis.set_minor_formatter(ticker.NullFormatter())
-            for text in self.figure.findobj(Text):
-                text.set(fontfamily=FONTS, parse_math=False)
-            if self._labels:
-                self.figure.draw_without_rendering()
-                self._spread_labels()
-            self.figure.savefig(file := io.BytesIO(), format="png", metadata={"Software": None})
+            self._finish()
+            panels = list(self._panels.values())
+            with Layout(self.figure, panels, [self._heading, self._footnote], phone):
+                yield self.figure
+
+    def _finish(self) -> None:
+        """Bring whatever was drawn on `ax` into the style."""
+        self._heading.set_text(self.title)
+        self._footnote.set_text(self.source)
+        for ax in self.axes:
+            for axis, spec in zip((ax.xaxis, ax.yaxis), self._formats, strict=True):
+                format_axis(axis, spec)
+        for text in self.figure.findobj(Text):
+            text.set_fontfamily(FONTS)
+            text.set_parse_math(False)
+
+    def png(self, phone: bool = False) -> bytes:
+        """The picture, or one arranged for a phone's screen."""
+        with self.laid_out(phone) as figure:
+            canvas: Any = figure.canvas
+            canvas.draw()
+            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        file = io.BytesIO()
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")  # a third the size
         return file.getvalue()
 
-    def _spread_labels(self, gap: float = 12) -> None:
-        """Move the names of lines apart, staying inside the axes' height; lengths are in points."""
-        scale = 72 / self.figure.dpi
-        for ax, labels in self._labels.items():
-            ends = {label: ax.transData.transform(label.xy)[1] * scale for label in labels}
-            order, steps = sorted(ends, key=ends.__getitem__), gap * np.arange(len(ends))
-            lifted = np.maximum.accumulate([ends[label] for label in order] - steps)
-            heights = np.minimum(lifted, ax.bbox.y1 * scale - steps[-1]) + steps
-            for label, height in zip(order, heights, strict=True):
-                label.set_position((6, height - ends[label]))
-
     def __repr__(self) -> str:
+        self._finish()
         words = [word for ax in self.axes for word in _words(ax) if word]
         series = [_figures(numbers) for ax in self.axes for numbers in _plotted(ax)]
-        footnote = self.figure.get_supxlabel()
-        return "\n".join(filter(None, [self.title, footnote, " | ".join(words), *series]))
+        return "\n".join(filter(None, [self.title, self.source, " | ".join(words), *series]))
 
     @property
     def html(self) -> str:
-        source = f"data:image/png;base64,{base64.b64encode(self.png()).decode()}"
-        return f'<img alt="{escape(self.title)}" style="max-width:100%" src="{source}">'
+        kind = "chart true-colours" if self.true_colours else "chart"
+        image = (
+            f'<img class="{kind}" alt="{escape(self.title)}" width="{self._width}" '
+            f'style="max-width:100%" src="data:image/png;base64,{self._encoded()}">'
+        )
+        narrow = f"data:image/png;base64,{self._encoded(phone=True)}"
+        return f'<picture><source media="(max-width: 40rem)" srcset="{narrow}">{image}</picture>'
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        data = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": repr(self)}
-        image = {"alt": self.title, "width": round(self.figure.get_figwidth() * 96)}
-        return data, {"image/png": image} | ({"figure": self.name} if self.name else {})
+        pictures = {"image/png": self._encoded(), PHONE_PICTURE: self._encoded(phone=True)}
+        metadata: dict[str, Any] = {"image/png": {"alt": self.title, "width": self._width}}
+        if self.name:
+            metadata["figure"] = self.name
+        if self.true_colours:
+            metadata["true_colours"] = True
+        return pictures | {"text/plain": repr(self)}, metadata
+
+    @property
+    def _width(self) -> int:
+        return round(self.figure.get_figwidth() * CSS_PIXELS)
+
+    def _encoded(self, phone: bool = False) -> str:
+        return base64.b64encode(self.png(phone)).decode()
+
+
+def _name(label: object) -> str:
+    return ", ".join(map(str, label)) if type(label) is tuple else str(label)
+
+
+def _floats(values: Any) -> Any:
+    """Numbers of any kind as floats, with NaN for those that are missing."""
+    return np.array([np.nan if pd.isna(value) else float(value) for value in values])
+
+
+def _interval(values: Any, low: Any, high: Any) -> Any:
+    """Two rows, the low and high ends, or None. An unbounded end is drawn well past the rest."""
+    if low is None:
+        if not any(isinstance(value, Estimate) for value in values):
+            return None
+        low = [getattr(value, "low", value) for value in values]
+        high = [getattr(value, "high", value) for value in values]
+    band = np.array([_floats(low), _floats(high)])
+    figures = np.append(band, _floats(values))
+    reach = 2 * np.abs(figures[np.isfinite(figures)]).max(initial=0) or 1
+    return band.clip(-reach, reach)
 
 
 def _words(ax: Axes) -> Iterator[str]:
@@ -205,5 +282,5 @@ def _plotted(ax: Axes) -> Iterator[Any]:
 def _figures(numbers: Any) -> str:
     """Numbers to six figures, which every processor agrees on; a long run ends in its checksum."""
     values = np.ma.filled(np.ma.asarray(numbers, float), np.nan).ravel().round(12) + 0.0
-    text = " ".join(f"{value:.6g}" for value in values)
+    text = " ".join("–" if np.isnan(value) else f"{value:.6g}" for value in values)
     return text if len(text) < 200 else f"{text[:150]}… checksum {zlib.crc32(text.encode()):08x}"

@@ -9,7 +9,8 @@ import pandas as pd
 from cardlab.cards import hand
 from cardlab.display.charts import Chart
 from cardlab.display.explorer import Explorer
-from cardlab.display.text import Shown, estimates, note, table
+from cardlab.display.text import Shown, note, table
+from cardlab.frames import estimates
 from cardlab.showdown import Showdown
 from cardlab.showdown.odds import Odds
 

@@ -1,9 +1,11 @@
 """Computed sentences and tables, in forms that nbval compares in full."""
 
+import base64
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from html import escape
+from html import escape, unescape
 from inspect import cleandoc
 from numbers import Integral, Real
 from typing import Any, Protocol
@@ -12,10 +14,13 @@ import mistune
 import numpy as np
 import pandas as pd
 
-from cardlab.cards import Hand
+from cardlab.cards import Card, Hand
 from cardlab.estimates import Estimate
 from cardlab.spreadsheets import csv_text
 
+MISSING = "–"
+CHECKED_FIGURES = 8  # of a float in a CSV that nbval compares; processors differ further on
+MOST_SEEDS = 4  # to list in a caption
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
@@ -50,7 +55,8 @@ class Shown:
 
 def say(markdown: str) -> Shown:
     """Prose with computed numbers in it. Pass other people's text through `literal`."""
-    return Shown(dict.fromkeys(["text/markdown", "text/plain"], cleandoc(markdown)))
+    words = cleandoc(markdown)
+    return Shown({"text/markdown": words, "text/plain": _as_typed(words)})
 
 
 def answer(markdown: str, *parts: Part) -> Shown:
@@ -63,7 +69,7 @@ def answer(markdown: str, *parts: Part) -> Shown:
     words = cleandoc(markdown).strip()
     opening = '<details class="cardlab-answer"><summary style="cursor:pointer">Answer</summary>'
     blocks = [opening, words, *map(_html_block, parts), "</details>"]
-    text = "\n".join([f"Answer: {words}", *map(repr, parts)])
+    text = "\n".join([f"Answer: {_as_typed(words)}", *map(repr, parts)])
     return Shown({"text/markdown": "\n\n".join(blocks), "text/plain": text})
 
 
@@ -85,78 +91,138 @@ def literal(text: object) -> str:
     return re.sub(r"&#(36|92|58|64);|(?<=www)&#46;", rf"<span {NO_MATHS}>\g<0></span>", coded)
 
 
+def _as_typed(markdown: str) -> str:
+    """Undo `literal`, for the plain form of an output."""
+    return unescape(re.sub(rf"<span {NO_MATHS}>(.*?)</span>", r"\1", markdown))
+
+
 def note(text: str) -> Shown:
     """A paragraph of plain text."""
     return Shown({"text/html": f"<p {NO_MATHS}>{escape(text)}</p>", "text/plain": text})
 
 
 def table(
-    frame: pd.DataFrame,
+    frame: "pd.DataFrame | pd.Series[Any]",
     formats: str | Mapping[Any, str] = "",
     *,
     caption: str = "",
     csv: tuple[str, pd.DataFrame] | None = None,
 ) -> Shown:
-    """Every row of a frame, and its index if that has a name.
+    """Every row of a frame, and its index unless that only numbers the rows.
 
     `formats` is a format spec, such as ".2%", for each column or for all that are not integers.
-    Estimates show their intervals, and hands their cards. `csv` names a frame for `make refresh`
-    to keep under data/.
+    Estimates show their intervals, and hands their cards. A report links the table's CSV; `csv`
+    names another frame to link, which `make refresh` also keeps under data/.
+
+    >>> table(pd.DataFrame({"Hand": ["pair"], "Ways": [3744], "Chance": [0.1694]}), ".1%")
+    Hand | Ways | Chance
+    pair | 3,744 | 16.9%
     """
-    labels = [name for name in frame.index.names if name is not None]
-    flat = frame.reset_index(drop=not labels)
-    specs = [
-        formats.get(name, "")
-        if isinstance(formats, Mapping)
-        else ("" if name in labels or pd.api.types.is_integer_dtype(flat[name]) else formats)
-        for name in flat.columns
-    ]
-    rows = list(flat.itertuples(index=False))
-    sides = ["left" if isinstance(cell, str | Hand) else "right" for cell in next(iter(rows), flat)]
-    runs = {(cell.trials, cell.seed) for row in rows for cell in row if isinstance(cell, Estimate)}
-    if runs:
-        trials, seeds = (
-            " and ".join(f"{n:,}" for n in sorted({*ns})) for ns in zip(*runs, strict=True)
-        )
-        caption = (
-            f"{caption} Small figures are 95% intervals ({trials} trials, seed {seeds}).".strip()
-        )
+    frame = frame.to_frame(frame.name or "") if isinstance(frame, pd.Series) else frame
+    labels = _row_names(frame.index)
+    flat = pd.concat([labels, frame.reset_index(drop=True)], axis="columns")
+    flat.columns = pd.Index([_heading(name) for name in [*labels.columns, *frame.columns]])
+    specs = [formats.get(name, "") if isinstance(formats, Mapping) else "" for name in labels]
+    specs += [_spec(formats, name, column) for name, column in frame.items()]
+    rows = list(flat.itertuples(index=False, name=None))
+    caption = f"{caption} {_intervals(cell for row in rows for cell in row)}".strip()
 
-    def line(tag: str, cells: Any) -> str:
-        pairs = zip(cells, sides, strict=True)
-        return "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in pairs)
-
-    head = line("th", (escape(str(name)) for name in flat.columns))
-    body = "".join(f"<tr>{line('td', map(_html, row, specs))}</tr>\n" for row in rows)
-    html = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
-    html += f"<p><small>{escape(caption)}</small></p>" if caption else ""
-    text = [" | ".join(map(str, flat.columns)), *(" | ".join(map(_text, r, specs)) for r in rows)]
+    lines = [" | ".join(flat.columns), *(" | ".join(map(_text, row, specs)) for row in rows)]
     data = {
-        "text/html": f'<div {NO_MATHS} style="overflow-x:auto">{html}</div>',
-        "text/plain": "\n".join([*text, caption]).strip(),
+        "text/html": _table_html(flat, specs, caption),
+        "text/plain": "\n".join([*lines, caption]).rstrip(),
     }
-    return Shown(data | {"text/csv": csv_text(csv[1])}, {"csv": csv[0]}) if csv else Shown(data)
+    if not csv:
+        return Shown(data)
+    name, kept = csv
+    return Shown(data | {"text/csv": csv_text(kept, CHECKED_FIGURES)}, {"csv": name})
+
+
+def _row_names(index: "pd.Index[Any]") -> pd.DataFrame:
+    """The index as columns, or no columns if it is unnamed row numbers."""
+    if index.names == [None] and (index.empty or pd.api.types.is_integer_dtype(index)):
+        return pd.DataFrame(index=range(len(index)))
+    levels = pd.DataFrame({level: index.get_level_values(level) for level in range(index.nlevels)})
+    return levels.set_axis(["" if name is None else name for name in index.names], axis="columns")
+
+
+def _heading(name: object) -> str:
+    return " ".join(map(str, name)).strip() if type(name) is tuple else str(name)
+
+
+def _spec(formats: str | Mapping[Any, str], name: object, column: "pd.Series[Any]") -> str:
+    if isinstance(formats, Mapping):
+        return formats.get(name, "")
+    return "" if pd.api.types.is_integer_dtype(column) else formats
+
+
+def _intervals(cells: Iterable[object]) -> str:
+    """A sentence on the runs that the sampled cells came from, if there are any."""
+    sampled = [cell for cell in cells if isinstance(cell, Estimate)]
+    trials: dict[str, set[int]] = defaultdict(set)
+    for cell in sampled:
+        if cell.trials is not None:
+            trials[cell.unit].add(cell.trials)
+    if not trials:
+        return "Small figures are 95% intervals." if sampled else ""
+    runs = [f"{_some(counts, ',')} {unit}" for unit, counts in trials.items()]
+    seeds = {cell.seed for cell in sampled if cell.seed is not None}
+    return f"Small figures are 95% intervals ({', '.join(runs)}, seed {_some(seeds, '')})."
+
+
+def _some(numbers: set[int], spec: str) -> str:
+    words = [format(number, spec) for number in sorted(numbers)]
+    return " and ".join(words) if len(words) <= MOST_SEEDS else f"{words[0]} to {words[-1]}"
+
+
+def _table_html(flat: pd.DataFrame, specs: list[str], caption: str) -> str:
+    sides = [_side(column) for _, column in flat.items()]
+
+    def row(tag: str, cells: Iterable[str]) -> str:
+        pairs = zip(cells, sides, strict=True)
+        marked = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in pairs)
+        return f"<tr>{''.join(marked)}</tr>\n"
+
+    head = row("th", map(escape, flat.columns))
+    body = "".join(row("td", map(_html, cells, specs)) for cells in flat.itertuples(index=False))
+    footnote = f"<p><small>{escape(caption)}</small></p>" if caption else ""
+    csv = base64.b64encode(csv_text(flat).encode()).decode()
+    return (
+        f'<div class="cardlab-table" data-csv="{csv}"><div {NO_MATHS} style="overflow-x:auto">'
+        f"<table><thead>{head}</thead><tbody>\n{body}</tbody></table>{footnote}</div></div>"
+    )
+
+
+def _side(column: Iterable[object]) -> str:
+    """Words and cards go to the left, and a column with any number in it to the right."""
+    return "right" if any(isinstance(cell, Real | Estimate) for cell in _given(column)) else "left"
+
+
+def _given(cells: Iterable[object]) -> list[object]:
+    return [cell for cell in cells if not _is_missing(cell)]
+
+
+def _is_missing(cell: Any) -> bool:
+    value = cell.value if isinstance(cell, Estimate) else cell
+    return bool(pd.api.types.is_scalar(value) and pd.isna(value))
 
 
 def _text(cell: Any, spec: str) -> str:
+    if _is_missing(cell):
+        return MISSING
     if isinstance(cell, bool | np.bool_):
         return "yes" if cell else "no"
-    if isinstance(cell, Integral) and not spec:
-        return f"{cell:,}"
+    if isinstance(cell, Integral) and (not spec or spec.endswith("d")):
+        return format(cell, spec or ",")
     if isinstance(cell, Real):
-        return "–" if np.isnan(float(cell)) else format(float(cell), spec or ",.4f")
-    return format(cell, spec) if isinstance(cell, Estimate) else "–" if cell is None else str(cell)
+        return format(float(cell), spec or ",.4f")
+    return format(cell, spec) if isinstance(cell, Estimate) else str(cell)
 
 
 def _html(cell: Any, spec: str) -> str:
-    if isinstance(cell, Estimate):
+    if isinstance(cell, Card | Hand):
+        return f'<span style="white-space:nowrap">{cell._repr_html_()}</span>'
+    if isinstance(cell, Estimate) and not _is_missing(cell):
         small = f'<small style="opacity:.7;white-space:nowrap">{cell.interval(spec)}</small>'
         return f"{_text(cell.value, spec or cell.spec)}<br>{small}"
-    return cell._repr_html_() if isinstance(cell, Hand) else escape(_text(cell, spec))
-
-
-def estimates(frame: pd.DataFrame, value: str, low: str = "low", high: str = "high") -> Any:
-    """Three columns of a simulation's frame as one column of Estimates, for a table."""
-    run = frame.attrs["trials"], frame.attrs["seed"]
-    rows = frame[[value, low, high]].itertuples(index=False)
-    return pd.Series([Estimate(v, lo, hi, *run) for v, lo, hi in rows], frame.index, object)
+    return escape(_text(cell, spec))

@@ -1,0 +1,108 @@
+"""A chart of any Distribution."""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+
+from cardlab.display.charts import COLOURS, GREY, Chart
+from cardlab.display.ticks import not_zero
+from cardlab.distributions import Distribution
+from cardlab.figures import readable
+
+MOST_NAMED = 16  # outcomes that each get a bar with a name
+MOST_COLUMNS = 80
+TAIL = Fraction(1, 2000)  # the most that is left off at each end
+
+
+def distribution_chart(
+    distribution: Distribution,
+    title: str = "",
+    *,
+    x: str = "Outcome",
+    mark: Callable[[Any], object] = lambda outcome: False,
+    source: str = "",
+    name: str = "",
+) -> Chart:
+    """The chance of each outcome, in orange for those that pass `mark`. `x` says what they are.
+
+    A few outcomes get a labelled bar each, and many numbers a histogram.
+
+    >>> distribution_chart(Distribution({-1: 3, 2: 1})).title
+    'The mean is -0.25, and the likeliest outcome is -1'
+    """
+    title = title or _title(distribution)
+    source = source or f"Out of {readable(distribution.total)} ways."
+    if distribution.numeric and len(distribution) > MOST_NAMED:
+        return _histogram(distribution, mark, title, x=x, source=source, name=name)
+    likeliest = dict(Counter(distribution.ways).most_common(MOST_NAMED))
+    shown = [outcome for outcome in distribution if outcome in likeliest]
+    names = [readable(outcome) for outcome in shown]
+    ways = [distribution[outcome] for outcome in shown]
+    colours = [COLOURS[1] if mark(outcome) else COLOURS[0] for outcome in shown]
+    if others := len(distribution) - len(shown):
+        names.append(f"{others:,} more")
+        ways.append(distribution.total - sum(ways))
+        colours.append(GREY)
+    size = (7.6, 1.5 + 0.28 * len(names))
+    chart = Chart(title, x="Chance", y=x, x_format=".0%", source=source, name=name, size=size)
+    chances = pd.Series([count / distribution.total for count in ways], names)
+    return chart.bars(chances, ".2%", color=colours)
+
+
+def _title(distribution: Distribution) -> str:
+    most = max(distribution.values())
+    likeliest = [outcome for outcome, ways in distribution.items() if ways == most]
+    if len(likeliest) == 1:
+        finding = f"the likeliest outcome is {readable(likeliest[0])}"
+    else:
+        finding = f"{len(likeliest):,} outcomes tie as the likeliest"
+    if distribution.numeric:
+        return f"The mean is {readable(distribution.mean)}, and {finding}"
+    return finding[0].upper() + finding[1:]
+
+
+def _histogram(
+    distribution: Distribution, mark: Callable[[Any], object], title: str, **words: Any
+) -> Chart:
+    """Columns that each span the same number of possible outcomes, so that none looks favoured."""
+    low, high = distribution.quantile(TAIL), distribution.quantile(1 - TAIL)
+    shown = [outcome for outcome in distribution if low <= outcome <= high]
+    step = _step(shown)
+    steps = math.ceil((high - low + step) / step / MOST_COLUMNS)
+    width = steps * step
+    plain: Counter[int] = Counter()
+    marked: Counter[int] = Counter()
+    for outcome in shown:
+        column = math.floor((outcome - low + step / 2) / width)
+        (marked if mark(outcome) else plain)[column] += distribution[outcome]
+
+    if left_off := distribution.chance(lambda outcome: not low <= outcome <= high):
+        ends = f"{readable(min(distribution))} to {readable(max(distribution))}"
+        share = not_zero(float(left_off), ".2%")
+        words["source"] += f" The whole range is {ends}; {share} is off the chart."
+    y = "Chance" if steps == 1 else f"Chance, in bands of {readable(width)}"
+    chart = Chart(title, y=y, y_format=".0%", size=(7.6, 3.8), **words)
+    columns = sorted(plain | marked)
+    middles = [float(low - step / 2 + (column + 0.5) * width) for column in columns]
+    below = [marked[column] / distribution.total for column in columns]
+    above = [plain[column] / distribution.total for column in columns]
+    chart.ax.bar(middles, below, float(width) * 0.9, color=COLOURS[1])
+    chart.ax.bar(middles, above, float(width) * 0.9, bottom=below, color=COLOURS[0])
+    chart.ax.set_ylim(0, 1.12 * max(map(operator.add, below, above)))
+    if low <= distribution.mean <= high:
+        mean = float(distribution.mean)
+        chart.ax.axvline(mean, color=GREY, lw=1, ls="--")
+        top = chart.ax.get_xaxis_transform()
+        chart.ax.text(mean, 1, " Mean", transform=top, va="top", color=GREY, size=9.5)
+    return chart
+
+
+def _step(outcomes: list[Any]) -> Any:
+    """The least gap between neighbouring outcomes."""
+    return min((after - before for before, after in pairwise(outcomes)), default=1)

@@ -1,0 +1,384 @@
+"""Fit a chart's words to its picture, on a wide page or a phone, whatever was drawn.
+
+The steps are: size the figure and arrange its panels; wrap long words; measure; make room where
+words would collide; and last, move the names of lines apart. Every change is undone afterwards, so
+one figure gives both pictures. Lengths are in points unless they say otherwise.
+"""
+
+import math
+import re
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.gridspec import GridSpec
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.text import Annotation, Text
+from noto_cjk_sans_otc import FONT_PATH
+from PIL import ImageFont
+
+INCH = 72
+PHONE_WIDTH, PHONE_DPI = 4 * INCH, 176  # on a 390 px screen, 9 pt is then about 11 px
+TALLEST = 80 * INCH
+LINE_HEIGHT = 1.25  # as a multiple of the font's size
+SMALLEST_FONT = 8
+NAME_OFFSET = 12  # from the end of a line to its name
+SPACE = 4  # the least between two words that stand side by side
+
+
+@dataclass(frozen=True)
+class LineName:
+    """The name at the end of a line, joined to it by a hairline."""
+
+    line: Line2D
+    text: Annotation
+
+    @classmethod
+    def of(cls, line: Line2D, label: str, ax: Axes) -> Self:
+        colour = line.get_color()
+        hairline: dict[str, Any] = {"arrowstyle": "-", "color": colour, "lw": 0.5}
+        hairline |= {"relpos": (0, 0.5), "shrinkA": 1, "shrinkB": 3, "patchA": None}
+        text = ax.annotate(
+            label, (0, 0), (NAME_OFFSET, 0), textcoords="offset points", arrowprops=hairline
+        )
+        text.set(va="center", color=colour, size=9.5, annotation_clip=False)
+        return cls(line, text)
+
+    def in_view(self, ax: Axes) -> Any:
+        """The line's points that lie inside the axes, from left to right."""
+        points = np.asarray(self.line.get_xydata())
+        low, high = np.sort([ax.get_xlim(), ax.get_ylim()]).T
+        inside = points[((low <= points) & (points <= high)).all(axis=1)]
+        return inside[np.argsort(inside[:, 0], kind="stable")]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One set of axes, with the names of its lines and the figures in its cells."""
+
+    ax: Axes
+    names: list[LineName] = field(default_factory=list)
+    cells: list[Text] = field(default_factory=list)
+
+
+class Layout(ExitStack):
+    """Inside a `with` block, the figure is ready to draw."""
+
+    def __init__(self, figure: Figure, panels: list[Panel], captions: list[Text], phone: bool):
+        super().__init__()
+        self.figure, self.panels, self.captions, self.phone = figure, panels, captions, phone
+        self.rows, self.columns = _grid(panels[0].ax).get_geometry()
+
+    def __enter__(self) -> Self:
+        try:
+            self._arrange()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def _arrange(self) -> None:
+        self._change(self.figure, size_inches=self.figure.get_size_inches())
+        if self.phone:
+            self._narrow()
+        for caption in self.captions:
+            self._wrap(caption, self._width * 0.97, grow=True)
+        for panel in self.panels:
+            self._wrap_names(panel)
+        self._grow(self.rows * max(map(self._least_height, self.panels)) - self._plot_height)
+        self._measure()
+        for panel in self.panels:
+            self._fit_x_ticks(panel.ax)
+            self._fit_cells(panel)
+            self._wrap_titles(panel.ax)
+        self._measure()
+        shortfall = max(
+            self._least_height(panel) - self._size(panel.ax)[1] for panel in self.panels
+        )
+        if shortfall > 1:
+            self._grow(self.rows * shortfall)
+            self._measure()
+        for panel in self.panels:
+            self._spread_names(panel)
+        self.figure.set_layout_engine("none")
+        self.callback(self.figure.set_layout_engine, "constrained")
+
+    def _change(self, artist: Any, **properties: Any) -> None:
+        for name, value in properties.items():
+            setter = getattr(artist, f"set_{name}")
+            self.callback(setter, getattr(artist, f"get_{name}")())
+            setter(value)
+
+    def _measure(self) -> None:
+        ConstrainedLayoutEngine().execute(self.figure)
+
+    @property
+    def _width(self) -> float:
+        return self.figure.get_figwidth() * INCH
+
+    @property
+    def _plot_height(self) -> float:
+        """Roughly what the captions and the x axes leave."""
+        captions = sum(map(_height, self.captions))
+        return float(self.figure.get_figheight() * INCH - captions - self.rows * 40)
+
+    def _size(self, ax: Axes) -> tuple[float, float]:
+        scale = INCH / self.figure.dpi
+        return ax.bbox.width * scale, ax.bbox.height * scale
+
+    def _grow(self, extra: float) -> None:
+        height = self.figure.get_figheight() * INCH + max(extra, 0)
+        self.figure.set_figheight(min(height, TALLEST) / INCH)
+
+    def _wrap(self, text: Text, width: float, grow: bool = False) -> None:
+        before = _height(text)
+        self._change(text, text=wrap(text.get_text(), width / _font_size(text)))
+        if grow:
+            self._grow(_height(text) - before)
+
+    # A phone
+
+    def _narrow(self) -> None:
+        """Make the figure a phone's width, and restack panels that do not form a table."""
+        axes = [panel.ax for panel in self.panels]
+        row_height = self._plot_height / self.rows + 40
+        self._change(self.figure, dpi=PHONE_DPI)
+        self.figure.set_figwidth(PHONE_WIDTH / INCH)
+        is_table = self.rows > 1 and not all(ax.get_title("left") for ax in axes if ax.axison)
+        if self.columns == 1 or is_table:
+            return
+        wordy = any(panel.names or panel.cells or _named(panel.ax.yaxis) for panel in self.panels)
+        columns = 1 if wordy or len(axes) <= 3 else 2
+        rows = math.ceil(len(axes) / columns)
+        captions = sum(map(_height, self.captions))
+        self.figure.set_figheight((captions + rows * min(row_height, 2.7 * INCH)) / INCH)
+        self._restack(axes, GridSpec(rows, columns, self.figure))
+
+    def _restack(self, axes: list[Axes], grid: GridSpec) -> None:
+        """Move each panel, with the labels that it used to share with its row or column."""
+        rows, columns = grid.get_geometry()
+        last_row = axes[-self.columns :]
+        x_labels = [ax.get_xlabel() for ax in axes]
+        y_labels = [ax.get_ylabel() for ax in axes]
+        for place, ax in enumerate(axes):
+            row, column = divmod(place, self.columns)
+            first = row * self.columns
+            x_label = x_labels[place] or x_labels[axes.index(last_row[column])]
+            y_label = y_labels[place] or y_labels[first]
+            self._change(ax, subplotspec=grid[place], xlabel=x_label)
+            self._change(ax, ylabel="" if place % columns else y_label)
+            if _named(axes[first].yaxis) and not any(_words(ax.yaxis)):
+                self._change(ax.yaxis, major_locator=axes[first].yaxis.get_major_locator())
+                self._reword(ax.yaxis, _words(axes[first].yaxis))
+        self.rows, self.columns = rows, columns
+
+    # Wrapping
+
+    def _wrap_names(self, panel: Panel) -> None:
+        """Keep the names of rows and lines to a share of the width."""
+        room = self._width / self.columns
+        if _named(panel.ax.yaxis):
+            self._wrap_ticks(panel.ax.yaxis, room * 0.38)
+        for name in panel.names:
+            points = name.in_view(panel.ax)
+            self._change(name.text, visible=len(points) > 0, position=(NAME_OFFSET, 0))
+            self._wrap(name.text, max(room * 0.27, 60))
+            if len(points):
+                name.text.xy = tuple(points[-1])
+
+    def _wrap_titles(self, ax: Axes) -> None:
+        width, height = self._size(ax)
+        left = ax.bbox.x0 * INCH / self.figure.dpi
+        to_edge = self._width - left - SPACE if self.columns == 1 else width
+        from_middle = min(left + width / 2, self._width - left - width / 2) - SPACE
+        self._wrap(ax.xaxis.label, 2 * from_middle if self.columns == 1 else width * 1.15, True)
+        self._wrap(ax.yaxis.label, height + 30)
+        title: Text = ax._left_title  # type: ignore[attr-defined]
+        longest = max(map(ems, title.get_text().split()), default=0) * _font_size(title)
+        if longest > to_edge + SPACE:
+            self._change(title, rotation=90)
+        else:
+            self._wrap(title, to_edge)
+
+    def _wrap_ticks(self, axis: Axis, width: float) -> None:
+        size = _font_size(axis.get_majorticklabels()[0])
+        self._reword(axis, [wrap(word, width / size) for word in _words(axis)])
+
+    def _reword(self, axis: Axis, words: list[str]) -> None:
+        self._change(axis, major_formatter=ticker.FixedFormatter(words))
+
+    # Making room
+
+    def _least_height(self, panel: Panel) -> float:
+        """What the names of a panel's rows, or of its lines, take one above another."""
+        names = sum(_height(name.text) for name in panel.names)
+        rows = panel.ax.get_yticklabels() if _named(panel.ax.yaxis) else []
+        least = 90 if len(panel.ax.get_yticks()) else 0
+        return max(least, names, len(rows) * max(map(_height, rows), default=0))
+
+    def _fit_x_ticks(self, ax: Axes) -> None:
+        """Where ticks would collide, show fewer numbers; wrap names, or stand them on end."""
+        ticks = self._shown_x_ticks(ax)
+        if _clear(ticks):
+            return
+        if all(re.fullmatch(r"[-−+\d.,%e]*", text.get_text()) for _, text in ticks):
+            every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
+            kept = {text.get_text() for _, text in ticks[::every]}
+            self._reword(ax.xaxis, [word if word in kept else "" for word in _words(ax.xaxis)])
+            self._change(ax.xaxis, major_locator=ticker.FixedLocator(list(ax.get_xticks())))
+            return
+        room = min(right - left for (left, _), (right, _) in pairwise(ticks)) - SPACE
+        size = _font_size(ticks[0][1])
+        if all(ems(word) * size <= room for _, text in ticks for word in text.get_text().split()):
+            self._wrap_ticks(ax.xaxis, room)
+            return
+        self._grow(max(_text_width(text) for _, text in ticks))
+        for _, text in ticks:
+            self._change(text, rotation=90)
+
+    def _shown_x_ticks(self, ax: Axes) -> list[tuple[float, Text]]:
+        """Each level tick label in view, with its distance from the left."""
+        low, high = sorted(ax.get_xlim())
+        scale = INCH / self.figure.dpi
+        along = ax.get_xaxis_transform()
+        labels = [(text.get_position()[0], text) for text in ax.get_xticklabels()]
+        shown = [
+            (along.transform((x, 0))[0] * scale, text)
+            for x, text in labels
+            if low <= x <= high and text.get_text() and not text.get_rotation()
+        ]
+        return sorted(shown, key=lambda tick: tick[0])
+
+    def _fit_cells(self, panel: Panel) -> None:
+        """Shrink the figures in narrow cells; past that, keep those of every so many columns."""
+        if not panel.cells:
+            return
+        left, right = panel.ax.get_xlim()
+        room = self._size(panel.ax)[0] / abs(right - left)
+        widest = max(ems(text.get_text()) for text in panel.cells)
+        size = min(_font_size(panel.cells[0]), max((room - 2) / (widest or 1), SMALLEST_FONT))
+        every = math.ceil((widest * size + 1) / room)
+        for text in panel.cells:
+            self._change(text, fontsize=size, visible=text.get_position()[0] % every == 0)
+
+    def _spread_names(self, panel: Panel) -> None:
+        """Move the names of lines apart, in the order of their lines and inside the axes."""
+        scale = INCH / self.figure.dpi
+        ax = panel.ax
+        courses = {
+            name.text: ax.transData.transform(points)[:, 1] * scale
+            for name in panel.names
+            if len(points := name.in_view(ax))
+        }
+        order = _bottom_up(courses)
+        ends = [courses[text][-1] for text in order]
+        heights = spread(ends, list(map(_height, order)), ax.bbox.y0 * scale, ax.bbox.y1 * scale)
+        for text, end, height in zip(order, ends, heights, strict=True):
+            text.set_position((NAME_OFFSET, height - end))
+            if text.arrow_patch:
+                self._change(text.arrow_patch, visible=abs(height - end) > 3)
+
+
+def _bottom_up(courses: dict[Annotation, Any]) -> list[Annotation]:
+    """Lines in the order of their ends. Those that end together keep the order they ran in."""
+    bunches: list[list[Annotation]] = []
+    for text in sorted(courses, key=lambda text: courses[text][-1]):
+        if bunches and courses[text][-1] - courses[bunches[-1][0]][-1] < 1:
+            bunches[-1].append(text)
+        else:
+            bunches.append([text])
+    drawn = list(courses)
+    return [
+        text
+        for bunch in bunches
+        for text in sorted(bunch, key=lambda text: (courses[text].mean(), -drawn.index(text)))
+    ]
+
+
+def spread(wanted: list[float], heights: list[float], bottom: float, top: float) -> list[float]:
+    """Middles for boxes stacked in this order, as near as can be to where they are wanted.
+
+    Less the boxes below it, each box must be no lower than the last: an isotonic regression.
+
+    >>> spread([50, 50, 99], [10, 10, 10], bottom=0, top=100)
+    [45.0, 55.0, 95.0]
+    """
+    if not wanted:
+        return []
+    from scipy.optimize import isotonic_regression  # slow to import
+
+    stacked = np.cumsum(heights) - np.array(heights) / 2
+    lifts = isotonic_regression(np.array(wanted) - stacked).x
+    middles: list[float] = (lifts.clip(bottom, top - sum(heights)) + stacked).tolist()
+    return middles
+
+
+def wrap(text: str, width: float) -> str:
+    """Break lines at `width` ems: between words, or inside one that is too long for a line.
+
+    >>> wrap("Three of a kind 豹子", 7).splitlines()
+    ['Three of a kind', '豹子']
+    """
+    lines = []
+    for paragraph in text.split("\n"):
+        line = ""
+        for word in re.findall(r"\S+\s*", paragraph):
+            for piece in word if ems(word.rstrip()) > width * 1.2 else [word]:
+                if line and ems((line + piece).rstrip()) > width:
+                    lines.append(line.rstrip())
+                    line = ""
+                line += piece
+        lines.append(line.rstrip())
+    return "\n".join(lines)
+
+
+def ems(line: str) -> float:
+    """The width of a line of text, as a multiple of its font's size."""
+    return _font().getlength(line) / 100
+
+
+@cache
+def _font() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT_PATH, 100, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _font_size(text: Text) -> float:
+    return float(text.get_fontsize())
+
+
+def _height(text: Text) -> float:
+    return len(text.get_text().splitlines()) * _font_size(text) * LINE_HEIGHT
+
+
+def _text_width(text: Text) -> float:
+    return max(map(ems, text.get_text().split("\n"))) * _font_size(text)
+
+
+def _clear(ticks: list[tuple[float, Text]]) -> bool:
+    """Whether labels centred at these places keep apart."""
+    return all(
+        right - left >= (_text_width(first) + _text_width(second)) / 2 + SPACE
+        for (left, first), (right, second) in pairwise(ticks)
+    )
+
+
+def _words(axis: Axis) -> list[str]:
+    return [text.get_text() for text in axis.get_majorticklabels()]
+
+
+def _named(axis: Axis) -> bool:
+    """Whether an axis has ticks that were chosen for it, with words on them."""
+    return isinstance(axis.get_major_locator(), ticker.FixedLocator) and any(_words(axis))
+
+
+def _grid(ax: Axes) -> Any:
+    place: Any = ax.get_subplotspec()
+    return place.get_gridspec()
