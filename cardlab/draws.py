@@ -39,12 +39,48 @@ def _rotate(word: Word, bits: int) -> Word:
 
 
 @kernel
-def next_word(state: State) -> Word:
-    """64 random bits, by Blackman and Vigna's xoshiro256**."""
-    a, b, c, d = state[0], state[1], state[2], state[3]
+def _scramble(word: Word) -> Word:
+    """SplitMix64's finish, which sends neighbouring words far apart."""
+    word = (word ^ (word >> Word(30))) * Word(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> Word(27))) * Word(0x94D049BB133111EB)
+    return word ^ (word >> Word(31))
+
+
+@kernel
+def branch(key: State, number: int, state: State) -> None:
+    """Set `state` to the generator of one numbered trial, whatever the other trials draw."""
+    for part in range(4):
+        state[part] = _scramble(key[part] + Word(number + 1) * Word(0x9E3779B97F4A7C15))
+
+
+@kernel
+def _advance(a: Word, b: Word, c: Word, d: Word) -> tuple[Word, Word, Word, Word, Word]:
+    """A step of Blackman and Vigna's xoshiro256**: 64 random bits, and the next state."""
+    word = _rotate(b * Word(5), 7) * Word(9)
     c, d = c ^ a, d ^ b
-    state[0], state[1], state[2], state[3] = a ^ d, b ^ c, c ^ (b << Word(17)), _rotate(d, 45)
-    return _rotate(b * Word(5), 7) * Word(9)
+    return word, a ^ d, b ^ c, c ^ (b << Word(17)), _rotate(d, 45)
+
+
+@kernel
+def next_word(state: State) -> Word:
+    """64 random bits."""
+    word, state[0], state[1], state[2], state[3] = _advance(state[0], state[1], state[2], state[3])
+    return word
+
+
+@kernel
+def fill_words(state: State, words: Array) -> None:
+    """`next_word` for a whole array, with the state kept in registers."""
+    a, b, c, d = state[0], state[1], state[2], state[3]
+    for i in range(len(words)):
+        words[i], a, b, c, d = _advance(a, b, c, d)
+    state[0], state[1], state[2], state[3] = a, b, c, d
+
+
+@kernel
+def uniform(state: State) -> float:
+    """A float from 0 up to 1."""
+    return float(next_word(state) >> Word(11)) / 2.0**53
 
 
 @kernel

@@ -23,7 +23,7 @@ def checked(label: str, trials: object, seed: object) -> tuple[int, int]:
 
 
 def run_each(
-    work: Callable[[State, int, int], Tally],
+    work: Callable[[State, Any, int], Tally],
     cases: Sequence[int],
     *,
     trials: int,
@@ -32,6 +32,7 @@ def run_each(
     label: str,
     merge: Callable[[Tally, Tally], Tally] = operator.add,
     in_order: bool = False,
+    numbered: bool = False,
 ) -> list[Tally]:
     """For each case, such as a table size, merge `work(state, count, case)` over all the chunks.
 
@@ -42,6 +43,9 @@ def run_each(
 
     Work that calls a reader's Python function is `in_order`. That function may have a memory or a
     generator of its own, so it never runs on threads, and leaves this process only when asked to.
+
+    `numbered` work gets the case's key and a range of trials, in place of a generator and a count.
+    With `draws.branch`, each trial is then the same however long it runs and however it is chunked.
     """
     trials, seed = checked(label, trials, seed)
     backend, workers = get_active_backend(prefer="threads")
@@ -51,8 +55,9 @@ def run_each(
         workers = 1
     elif len(cases) == 1 and trials <= chunk:
         workers = 1  # starting threads takes longer than a small job
+    task = delayed(_numbered_chunk if numbered else _chunk)
     chunks = (
-        delayed(_chunk)(work, seed, case, start, min(chunk, trials - start))
+        task(work, seed, case, start, min(chunk, trials - start))
         for case in cases
         for start in range(0, trials, chunk)
     )
@@ -68,7 +73,7 @@ def run_each(
     return [totals[case] for case in cases]
 
 
-def run(work: Callable[[State, int], Tally], **how: Any) -> Tally:
+def run(work: Callable[[State, Any], Tally], **how: Any) -> Tally:
     """`run_each` for a single case, with `work(state, count)`."""
     return run_each(lambda state, count, _: work(state, count), [0], **how)[0]
 
@@ -77,6 +82,12 @@ def _chunk(
     work: Callable[[State, int, int], Tally], seed: int, case: int, start: int, count: int
 ) -> tuple[int, int, Tally]:
     return case, count, work(seeded(seed, case, start), count, case)
+
+
+def _numbered_chunk(
+    work: Callable[[State, range, int], Tally], seed: int, case: int, start: int, count: int
+) -> tuple[int, int, Tally]:
+    return case, count, work(seeded(seed, case), range(start, start + count), case)
 
 
 def _sent_once(client: Any, work: Any) -> Any:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import chi2, chisquare
 
-from cardlab.draws import below, fair_word, next_word, seeded
+from cardlab.draws import below, branch, fair_word, fill_words, next_word, seeded
+from cardlab.runs import run
 from cardlab.showdown.dealer import draw
 
 
@@ -52,3 +53,25 @@ def test_draws_from_one_word_are_independent():
     first = draw(seeded(5), 52, np.zeros(0, np.uint8), 1, 1_600_000)[0].reshape(-1, 8).astype(int)
     for a, b in [(0, 1), (6, 7), (0, 7)]:
         assert chisquare(np.bincount(first[:, a] * 52 + first[:, b])).pvalue > 0.001
+
+
+def test_numbered_trials_do_not_depend_on_their_chunks():
+    def first_words(key, numbers):
+        state, words = key.copy(), []
+        for number in numbers:
+            branch(key, number, state)
+            words.append(int(next_word(state)))
+        return words
+
+    how = {"trials": 4000, "seed": 3, "label": "trials", "numbered": True}
+    words = run(first_words, chunk=4000, **how)
+    assert run(first_words, chunk=77, **how) == words
+    tops = np.array(words, np.uint64) >> np.uint64(61)
+    neighbours = (tops[::2] * 8 + tops[1::2]).astype(int)
+    assert chisquare(np.bincount(neighbours, minlength=64)).pvalue > 0.001
+
+
+def test_an_array_of_words_continues_the_same_stream():
+    one, other, words = seeded(5), seeded(5), np.empty(9, np.uint64)
+    fill_words(one, words)
+    assert [*words, next_word(one)] == [next_word(other) for _ in range(10)]
