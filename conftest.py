@@ -1,10 +1,11 @@
-"""Settings for every test, the notebooks' kernels included, and the `run_lab` fixture."""
+"""Settings for every test, the notebooks' kernels included, and the shared fixtures."""
 
 import ast
 import contextlib
 import io
 import linecache
 import os
+import shutil
 import warnings
 from dataclasses import dataclass, field
 
@@ -18,6 +19,19 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = str(config.rootpath / "tests" / "nbval.cfg")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium. Without one on PATH a test is skipped, except in CI."""
+    from playwright.sync_api import sync_playwright
+
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    chromium = next(filter(None, found), None)
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @dataclass

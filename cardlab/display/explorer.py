@@ -1,4 +1,4 @@
-"""Controls with a live answer, and a still of the first answer for whoever has no kernel."""
+"""Controls with a live answer, and a still of that answer for whoever has no kernel."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -75,6 +75,7 @@ class Explorer:
         self._on_change: dict[str, Action] = {}
         self._clicked_at: dict[str, float] = {}
         self._working = False
+        self._understudies: list[Any] = []  # a handle on each still that follows a live view
         for name, control in self.controls.items():
             control.observe(partial(self._changed, name), "value")
         for label, button in self.buttons.items():
@@ -95,6 +96,8 @@ class Explorer:
     def update(self, action: Action | None = None) -> None:
         """Run any action, and show the answer afresh."""
         self._show(action, caught=(Exception, KeyboardInterrupt))
+        for understudy in self._understudies:
+            understudy.update(self._understudy())
 
     @property
     def values(self) -> dict[str, Any]:
@@ -187,11 +190,15 @@ class Explorer:
         )
 
     def _ipython_display_(self) -> None:
-        still = self.html
         if _has_a_reader():
             display({WIDGET: self.widget._repr_mimebundle_()[WIDGET]}, raw=True)
-            still = f'<div class="cardlab-understudy">{ONE_AT_A_TIME}{still}</div>'
-        display(Shown({"text/html": still, "text/plain": repr(self)}))
+            self._understudies.append(display(self._understudy(), display_id=True))
+        else:
+            display(Shown({"text/html": self.html, "text/plain": repr(self)}))
+
+    def _understudy(self) -> Shown:
+        still = f'<div class="cardlab-understudy">{ONE_AT_A_TIME}{self.html}</div>'
+        return Shown({"text/html": still, "text/plain": repr(self)})
 
 
 def _has_a_reader() -> bool:
