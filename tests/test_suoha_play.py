@@ -1,10 +1,15 @@
+"""Hands of Suoha played to a script, at random, and in duels."""
+
+import threading
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
-from cardlab import hand, suoha
+from cardlab import Estimate, hand, suoha
 
 # Dealt in turn: Ann 8s 9d Ac Ah Kd, Bo Qs Qh 9s Td Qd.
 DECK = "8s Qs 9d Qh Ac 9s Ah Td Kd Qd"
@@ -103,6 +108,124 @@ def test_random_play_conserves_chips_and_hides_cards(chips, seed):
         }
 
 
-def test_duel():
-    assert suoha.duel(lambda view: "fold", caller, deals=50).value == -1
-    assert suoha.duel(caller, caller, deals=50).value == 0
+def test_each_hand_is_fresh_and_records_the_seed_that_repeats_it():
+    players = {"Ann": caller, "Bo": caller}
+    results = [suoha.play(players) for _ in range(20)]
+    assert len({tuple(result.hands.values()) for result in results}) == 20
+    assert suoha.play(players, seed=results[0].seed) == results[0]
+
+
+@pytest.mark.parametrize(("stack", "leaving"), [(5, ("Ann",)), (6, ()), (7, ())])
+def test_a_player_with_exactly_the_minimum_stays(stack, leaving):
+    result = suoha.play({"Ann": caller, "Bo": caller}, stack, deck=DECK)
+    assert (result.stacks["Ann"], result.leaving) == (stack - 1, leaving)
+
+
+def test_what_a_player_sees():
+    views = []
+
+    def watcher(view):
+        views.append(view)
+        return caller(view)
+
+    players = {"Ann": watcher, "Bo": script(("bet", 2)), "Cy": script("fold")}
+    stakes = suoha.Stakes(ante=2, maximum=30)
+    suoha.play(players, 50, stakes=stakes, deck="8s Qs Js 9d Qh Jh Ac 9s Ah Td Kd Qd")
+    assert views[0] == suoha.View(
+        cards=hand("8s 9d"),
+        showing={"Bo": hand("Qh")},
+        folded=hand("Jh"),
+        stacks={"Ann": 48, "Bo": 46, "Cy": 48},
+        pot=8,
+        to_call=2,
+        most_raise=26,
+        actions=("call", "fold", "raise"),
+        history=((2, "Bo", "bet", 2), (2, "Cy", "fold", 0)),
+    )
+    assert [view.actions for view in views[1:3]] == [
+        ("check", "fold", "bet"),
+        ("check", "fold", "bet", "show hand"),
+    ]
+
+
+@pytest.mark.parametrize("seats", ["ab", "abcd"])
+def test_a_player_can_compare_its_chance_at_any_table(seats):
+    chances = []
+
+    def thinker(view):
+        against = list(view.showing.values())
+        chance = suoha.game().odds(view.cards, against=against, seen=view.folded, deals=500).share
+        chances.append(chance)
+        return ("bet", 1) if chance > 0.5 and "bet" in view.actions else caller(view)
+
+    result = suoha.play(dict.fromkeys(seats, thinker), deck="As 8s 9d Tc Ah", seed=1)
+    assert "bet" in [move.action for move in result.history]
+    assert any(isinstance(chance, Estimate) for chance in chances) == (len(seats) == 4)
+
+
+def test_a_duel_cancels_luck_but_claims_no_certainty():
+    folding = suoha.duel(lambda view: "fold", caller, deals=50)
+    assert folding.low < folding.value == -1 < folding.high
+    level = suoha.duel(caller, caller, deals=50)
+    assert level.low < level.value == 0 < level.high
+    assert level.run == "50 deals, seed 1"
+
+
+def test_a_duels_interval_is_in_chips_a_hand():
+    """The rival folds to any bet, and the player bets on an ace or folds: one ante either way."""
+    gains = []
+
+    def aces_only(view):
+        gains.append(1 if view.cards[0].rank == 14 else -1)
+        return ("bet", 1) if gains[-1] == 1 else "fold"
+
+    def timid(view):
+        return "fold" if view.to_call else "check"
+
+    found = suoha.duel(aces_only, timid, deals=400, stakes=suoha.Stakes(maximum=2))
+    by_deal = np.reshape(gains, (400, 2)).mean(axis=1)
+    mean = by_deal.mean()
+    low, high = stats.t.interval(0.95, 399, mean, stats.sem(by_deal))
+    unseen = -np.log(0.025) / 400
+    assert found.value == pytest.approx(mean)
+    assert found.low == pytest.approx(low - unseen * (mean + 2))
+    assert found.high == pytest.approx(high + unseen * (2 - mean))
+
+
+def test_a_duel_calls_its_players_in_order_on_this_thread():
+    threads = set()
+
+    def moody(generator):
+        def player(view):
+            threads.add(threading.get_ident())
+            return "fold" if generator.random() < 0.2 else caller(view)
+
+        return player
+
+    first, again = (suoha.duel(moody(Random(1)), caller, deals=300) for _ in range(2))
+    assert threads == {threading.get_ident()}
+    assert (first.value, first.low) == (again.value, again.low)
+    assert suoha.duel(moody(Random(1)), caller, deals=300, seed=2) != first
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: suoha.play([caller, caller]), "map each name to a function"),
+        (lambda: suoha.play({"Ann": caller, "Bo": "call"}), "Bo must be a function"),
+        (lambda: suoha.play({"Ann": caller}), "number of players.*not 1"),
+        (lambda: suoha.play({"Ann": caller, "Bo": caller}, {"Ann": 9}), "Bo's stack"),
+        (lambda: suoha.play({"Ann": caller, "Bo": caller}, deck="2s"), "2♠ is not in"),
+        (lambda: suoha.play({"Ann": caller, "Bo": caller}, deck="As As"), "A♠ is dealt 2 times"),
+        (lambda: suoha.duel(caller, caller, game=suoha.game), "game must be a game"),
+        (lambda: suoha.duel(caller, caller, stakes=20), "stakes must be"),
+        (lambda: suoha.duel(caller, None), "rival must be a function"),
+        (lambda: suoha.duel(caller, caller, deals=0), "deals.*not 0"),
+        (lambda: suoha.Stakes(ante=0), "ante.*not 0"),
+        (lambda: suoha.Stakes(ante=3, maximum=2), "maximum.*from 3"),
+        (lambda: suoha.Stakes(ante=6), "minimum.*from 6"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

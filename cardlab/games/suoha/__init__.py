@@ -2,6 +2,6 @@
 
 from cardlab.games.suoha.duel import duel
 from cardlab.games.suoha.hands import HOUSE_RULES, game
-from cardlab.games.suoha.play import Action, Result, Stakes, View, play
+from cardlab.games.suoha.play import Action, Move, Result, Stakes, View, play
 
-__all__ = ["HOUSE_RULES", "Action", "Result", "Stakes", "View", "duel", "game", "play"]
+__all__ = ["HOUSE_RULES", "Action", "Move", "Result", "Stakes", "View", "duel", "game", "play"]

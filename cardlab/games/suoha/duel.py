@@ -1,14 +1,18 @@
 """Players set against each other over many hands."""
 
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from cardlab import estimates, runs
 from cardlab.draws import State
-from cardlab.estimates import Estimate, mean
-from cardlab.games.suoha.play import STAKES, Player, Stakes, play
-from cardlab.runs import checked, run
+from cardlab.estimates import Estimate
+from cardlab.games.suoha.play import STAKES, Player, Stakes, play, seated
+from cardlab.showdown import Showdown
 
 
 def duel(
@@ -17,24 +21,32 @@ def duel(
     deals: int = 1000,
     seed: int = 1,
     stakes: Stakes = STAKES,
+    game: Showdown | None = None,
 ) -> Estimate:
-    """The first player's mean gain in chips a hand, in the 28-card game.
+    """The first player's mean gain in chips a hand.
 
-    Each deal is played from both seats with fresh stacks, which cancels much of the luck.
+    Each deal is played from both seats with fresh stacks, which cancels much of the luck. The
+    players are called in order on one thread, so they may keep a memory or a generator.
     """
-    deals, seed = checked("deals", deals, seed)
-    work = partial(_hands, player, rival, stakes)
-    gain, squares = run(work, trials=deals, chunk=20, seed=seed, label="deals")
-    both = mean(gain, squares, deals, seed)
-    return Estimate(both.value / 2, both.low / 2, both.high / 2, deals, seed, "+.2f")
+    deals, seed = runs.checked("deals", deals, seed)
+    players = {"player": player, "rival": rival}
+    work = partial(_gains, players, stakes, seated(players, stakes, game))
+    gains = runs.run(work, trials=deals, chunk=20, seed=seed, label="deals", in_order=True)
+    total = sum(gain * count for gain, count in gains.items())
+    squares = sum(gain**2 * count for gain, count in gains.items())
+    within = -stakes.maximum, stakes.maximum
+    return replace(estimates.mean(total, squares, deals, seed, within, "deals"), spec="+.2f")
 
 
-def _hands(player: Player, rival: Player, stakes: Stakes, state: State, deals: int) -> Any:
-    stack, sums = max(stakes.maximum, stakes.minimum), np.zeros(2, object)
+def _gains(
+    players: Mapping[str, Player], stakes: Stakes, game: Showdown, state: State, deals: int
+) -> Counter[Fraction]:
+    """How many deals gave each gain, averaged over the two seats."""
+    stack = max(stakes.maximum, stakes.minimum)
+    seatings = players, dict(reversed(list(players.items())))
+    gains: Counter[Fraction] = Counter()
     for seed in np.random.default_rng(state).integers(2**63, size=deals).tolist():
-        seatings = {"player": player, "rival": rival}, {"rival": rival, "player": player}
-        gain = sum(
-            play(s, stack, stakes=stakes, seed=seed).stacks["player"] - stack for s in seatings
-        )
-        sums += gain, gain**2
-    return sums
+        results = [play(seats, stack, stakes=stakes, game=game, seed=seed) for seats in seatings]
+        gained = sum(result.stacks["player"] - stack for result in results)
+        gains[Fraction(gained, len(seatings))] += 1
+    return gains
