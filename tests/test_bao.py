@@ -12,9 +12,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from cardlab import bao, shuffles
-from cardlab.display.bao import explorer
+from cardlab.display.bao import explorer, with_intervals
+from cardlab.estimates import percent
 from cardlab.files import DATA
 
 NO_FAVOURS = bao.rules(zero_beats="nothing")
@@ -119,12 +121,18 @@ def test_a_long_match_has_the_exact_moments():
     assert exact.normal_ahead == pytest.approx(float(match.ahead), abs=1e-3)
 
 
+def test_numpy_numbers_do_not_overflow_an_exact_sum():
+    match = bao.match(3)
+    assert match.average(np.abs) == match.average(abs)
+    assert round(float(match.average(np.abs)), 2) == 4.01
+
+
 def test_published_rules_reproduce_all_72_rows():
     theirs = pd.read_csv(DATA / "bao_published.csv", index_col=["players", "rounds"]).sort_index()
-    ours = bao.simulate(rules=bao.PUBLISHED).set_index(["players", "rounds"])
+    ours = bao.simulate(matches=3_000, rules=bao.PUBLISHED).set_index(["players", "rounds"])
     share = (theirs["ahead"] + ours["ahead"]) / 2
     for column, sd in ("ahead", np.sqrt(share * (1 - share))), ("mean", ours["sd"]):
-        z = (theirs[column] - ours[column]) / (sd * math.sqrt(2 / 10_000))
+        z = (theirs[column] - ours[column]) / (sd * math.sqrt(1 / 10_000 + 1 / 3_000))
         assert z.count() == 72
         assert z.abs().max() < 3.5
         assert 0.6 < math.sqrt((z**2).mean()) < 1.3
@@ -170,11 +178,11 @@ def test_intervals_cover_the_exact_answers():
     truths = {
         "ahead": float(match.ahead),
         "mean": float(bao.moments(2, 20).mean),
+        "sd": match.sd,
         "bankroll": exact_bankroll(20, 0.05),
     }
-    for percent in 95, 99:
-        within = (match.average(lambda net, loss=loss: net >= -loss) for loss in range(200))
-        truths[f"loss_{percent}"] = next(i for i, p in enumerate(within) if 100 * p >= percent)
+    for share in 95, 99:
+        truths[f"loss_{share}"] = match.map(lambda net: -net).quantile(share / 100)
     with joblib.parallel_config(n_jobs=1):
         runs = pd.concat(
             bao.simulate(2, 20, 1_000, seed=seed, shuffle="fair", risk=0.05) for seed in range(300)
@@ -184,11 +192,57 @@ def test_intervals_cover_the_exact_answers():
         assert runs[name].mean() == pytest.approx(truth, abs=0.01 if name == "ahead" else 0.8)
 
 
+def each_match(players, rounds, matches, seed):
+    """Every match's net: more matches extend fewer, so the totals differ by one match."""
+    means = [bao.simulate(players, rounds, n, seed=seed)["mean"][0] for n in range(1, matches + 1)]
+    return np.diff(np.round(means * np.arange(1, matches + 1)), prepend=0)
+
+
+def test_each_figure_and_interval_from_the_matches_themselves():
+    nets = each_match(9, 40, 120, seed=5)
+    row = with_intervals(bao.simulate(9, 40, 120, seed=5)).iloc[0]
+
+    ahead = stats.binomtest(int((nets >= 0).sum()), 120)
+    assert row["ahead"].value == ahead.statistic
+    assert (row["ahead"].low, row["ahead"].high) == pytest.approx(ahead.proportion_ci())
+
+    low, high = stats.t.interval(0.95, 119, nets.mean(), stats.sem(nets))
+    unseen, a_round = -math.log(0.025) / 120, nets.mean() / 40
+    assert row["mean"].low == pytest.approx(low - unseen * (80 + a_round))
+    assert row["mean"].high == pytest.approx(high + unseen * (80 - a_round))
+
+    squares = (nets - nets.mean()) ** 2 * 120 / 119
+    variances = stats.t.interval(0.95, 119, squares.mean(), stats.sem(squares))
+    assert row["sd"].value == pytest.approx(nets.std(ddof=1))
+    assert (row["sd"].low, row["sd"].high) == pytest.approx(np.sqrt(variances))
+
+    losses = np.maximum(-nets, 0)
+    assert row["worst"] == losses.max()
+    assert row["loss_95"].value == np.quantile(losses, 0.95, method="inverted_cdf")
+    assert row["loss_99"].value == np.quantile(losses, 0.99, method="inverted_cdf")
+    interval = stats.quantile_test(losses, p=0.95).confidence_interval
+    assert (row["loss_95"].low, row["loss_95"].high) == interval(0.95) != interval(0.90)
+
+
+def test_no_interval_claims_certainty_or_a_loss_below_zero():
+    rich = bao.rules("published", zero=1_000)
+    played = bao.simulate([2, 26], [1, 200], 300, rich, risk=0.9)
+    assert played["loss_95"].min() == played["bankroll"].min() == 0
+    for name in "ahead", "mean", "sd", "loss_95", "loss_99", "bankroll":
+        assert (played[f"{name}_low"] < played[f"{name}_high"]).all()
+        assert name == "mean" or (played[f"{name}_low"] >= 0).all()
+
+
+def test_a_row_does_not_depend_on_the_other_rows():
+    alone = bao.simulate(6, 60, 2_000).iloc[0]
+    assert bao.simulate([3, 6], [7, 60, 540], 2_000).iloc[4].equals(alone)
+
+
 def test_few_matches_cannot_bound_a_rare_loss():
     row = bao.simulate(4, 60, 20).iloc[0]
     assert row["bankroll_high"] == row["loss_99_high"] == math.inf
     assert row["bankroll"] == row["deepest"] >= row["worst"] == row["loss_99"]
-    assert bao.simulate(4, 60, 1)["mean_high"][0] == math.inf
+    assert bao.simulate(4, 60, 1)["mean_high"][0] == 60 * 3 * 10
 
 
 def test_longer_matches_extend_shorter_ones():
@@ -204,7 +258,7 @@ def test_the_seed_alone_decides_the_answer():
     with joblib.parallel_config(backend="loky", n_jobs=2):
         assert alone.equals(bao.simulate([3, 4], 300, 4_000))
     assert not alone.equals(bao.simulate([3, 4], 300, 4_000, seed=2))
-    assert alone.attrs == {"trials": 4_000, "seed": 1}
+    assert alone.attrs == {"trials": 4_000, "unit": "matches", "seed": 1}
 
 
 @pytest.mark.parametrize(
@@ -235,15 +289,25 @@ def test_bad_input(call, message):
         call()
 
 
-def test_explorer():
-    shown = explorer()
-    assert "1896/270725" in shown.output.value
-    for name, value in {"players": 2, "rounds": 100, "rules": "published"}.items():
-        shown.controls[name].value = value
-    assert "9496/47775 of a chip per opponent per round, or 19.9 chips" in shown.output.value
-    shown.controls["eight"].value = 2
-    assert str(bao.edge(bao.rules("published", eight=2))) in shown.output.value
-    before, shown.controls["shuffle"].value = shown.output.value, "cut"
-    assert shown.output.value != before
-    shown.controls["aces"].value = -1
-    assert "aces must be a whole number from 1 to 1,000, not -1" in shown.output.value
+def test_the_explorer_follows_every_control():
+    shown = explorer(players=2, rounds=100)
+    assert "edge is 0.70% of a stake, or a mean gain of 0.7 chips" in repr(shown)
+    shown.controls["zero_beats"].value = "points"
+    assert "edge is 19.88% of a stake, or a mean gain of 19.9 chips" in repr(shown)
+    shown.controls["zero"].value = " ２ "
+    assert percent(bao.edge(bao.rules("published", zero=2))) in repr(shown)
+    shown.controls["shuffle"].value = "cut"
+    played = bao.simulate(2, 100, 2_000, bao.rules("published", zero=2), shuffle="cut")
+    assert f"ahead in {played['ahead'][0]:.1%}" in repr(shown)
+
+
+def test_the_explorer_opens_on_the_settings_given_and_has_every_pay():
+    house = bao.rules(**{line: pay for pay, line in enumerate(bao.PAID, start=2)})
+    shown = explorer(3, 1, house, "riffle * 2 + cut", risk=0.001, seed=7)
+    assert [shown.values[line] for line in bao.PAID] == [str(pay) for pay in range(2, 15)]
+    for words in "Shuffle: riffle * 2 + cut", "0.1% risk", "2,000 matches, seed 7":
+        assert words in repr(shown)
+    for typed in "", "-1", "2.5", "ten":
+        shown.controls["aces"].value = typed
+        assert "the pay for Ace pair 寶 must be a" in repr(shown)
+        assert "edge" not in repr(shown)

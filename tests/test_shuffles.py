@@ -2,16 +2,18 @@
 
 import math
 import random
+import threading
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations, product
 
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom, chisquare
+from scipy.stats import binom, binomtest, chisquare
 
 import cardlab
 from cardlab import shuffles
@@ -60,7 +62,7 @@ def law(names, deck):
 @pytest.mark.parametrize("names", [*shuffles.NAMES, "riffle cut", "overhand interleave pull"])
 def test_every_order_has_its_exact_chance(names, cards):
     shuffle = sum(map(shuffles.model, names.split()), riffle * 0)
-    found = Counter(map(tuple, shuffle.orders(60_000, cards).tolist()))
+    found = Counter(map(tuple, shuffle.orders(60_000, cards, seed=1).tolist()))
     exact = law(names.split(), range(cards))
     assert set(found) <= set(exact)
     if len(exact) > 1:
@@ -77,7 +79,7 @@ def test_no_card_is_lost(names, cards, seed):
 
 
 def test_a_long_deck_is_riffled_with_fresh_coins_throughout():
-    orders = riffle.orders(4_000, cards=200)
+    orders = riffle.orders(4_000, cards=200, seed=1)
     from_left = (orders - np.arange(200) <= 0) & (orders < 100)
     assert shuffles.clues(orders)["rising sequences"].max() == 2
     assert abs((from_left[:, 10] == from_left[:, 74]).mean() - 0.5) < 0.03
@@ -91,18 +93,48 @@ def test_eight_interleaves_restore_the_deck():
 def test_one_deck_or_a_batch():
     deck = cardlab.deck()
     assert isinstance(table(deck), cardlab.Hand)
-    assert table(deck) == table(str(deck)) != table(deck, seed=2)
+    assert table(deck, seed=1) == table(str(deck), seed=1) != table(deck, seed=2)
+    assert interleave([(2, "s"), (3, "s"), (2, "h"), (3, "h")])[:2] == [(2, "s"), (2, "h")]
+    assert interleave(range(4)) == interleave(np.arange(4)) == [0, 2, 1, 3]
     assert interleave(["a", 1, "b", 2]) == ["a", "b", 1, 2]
     batch = np.tile(np.arange(100, 152), (5, 1))
-    assert (fair(batch) == 100 + fair.orders(5)).all()
+    assert (fair(batch, seed=3) == 100 + fair.orders(5, seed=3)).all()
     assert len(np.unique(fair(batch), axis=0)) == 5
     assert (batch == np.arange(100, 152)).all()
 
 
+@pytest.mark.parametrize(
+    "shuffle",
+    [
+        lambda **seed: fair(cardlab.deck(), **seed),
+        lambda **seed: fair(str(cardlab.deck(decks=2, jokers=2)), **seed),
+        lambda **seed: (riffle * 3)(list(range(52)), **seed),
+        lambda **seed: fair(np.tile(np.arange(52), (3, 1)), **seed),
+        lambda **seed: fair.orders(2, **seed),
+    ],
+)
+def test_each_call_is_fresh_and_records_the_seed_that_repeats_it(shuffle):
+    results = [shuffle() for _ in range(20)]
+    assert len({tuple(np.ravel(result)) for result in results}) == 20
+    assert np.array_equal(shuffle(seed=results[0].seed), results[0])
+
+
+def test_a_deck_does_not_depend_on_how_many_are_asked_for():
+    routine = riffle * 7 + cut
+    assert (routine.orders(30_000, seed=4)[:10] == routine.orders(10, seed=4)).all()
+    assert routine(range(52), seed=4) == routine.orders(1, seed=4)[0].tolist()
+
+
+@pytest.mark.parametrize("text", ["riffle * 3 + cut", "3×Riffle+CUT", "ｒｉｆｆｌｅ＊３ ＋ cut"])
+def test_a_routine_can_be_typed(text):
+    assert shuffles.model(text) == riffle + riffle + riffle + cut
+    assert shuffles.model(repr(cut * 0)) == cut * 0
+
+
 def test_workers_do_not_change_the_orders():
     with joblib.parallel_config(n_jobs=1):
-        alone = (riffle * 7).orders(60_000)
-    assert (alone == (7 * riffle).orders(60_000)).all()
+        alone = (riffle * 7).orders(60_000, seed=1)
+    assert (alone == (7 * riffle).orders(60_000, seed=1)).all()
     assert len(np.unique(alone, axis=0)) == 60_000
 
 
@@ -119,6 +151,16 @@ def exact_distance(names, cards):
 @pytest.mark.parametrize(("cards", "riffles"), list(product(range(1, 6), range(4))))
 def test_riffle_distance_by_brute_force(cards, riffles):
     assert shuffles.riffle_distance(cards, riffles) == exact_distance(["riffle"] * riffles, cards)
+
+
+@pytest.mark.parametrize("riffles", range(4))
+def test_rising_sequences_by_brute_force(riffles):
+    expected = Counter()
+    for order, chance in law(["riffle"] * riffles, range(5)).items():
+        passes = 1 + sum(order.index(card) > order.index(card + 1) for card in range(4))
+        expected[passes] += chance
+    found = shuffles.rising_sequences(5, riffles)
+    assert {rising: Fraction(ways, found.total) for rising, ways in found.items()} == expected
 
 
 def test_clues_and_positions_of_known_orders():
@@ -139,7 +181,31 @@ def test_the_bound_covers_the_exact_distance_of_riffles():
 
 @pytest.mark.parametrize("name", shuffles.NAMES)
 def test_the_bound_is_a_lower_bound(name):
-    assert shuffles.distance_bound(name, 2, cards=5).low[0] <= exact_distance([name] * 2, 5)
+    assert shuffles.distance_bound(name, 2, cards=5).distance[0] <= exact_distance([name] * 2, 5)
+
+
+def test_a_fair_shuffle_is_seldom_given_any_distance():
+    assert shuffles.distance_bound(fair, 3)["distance"][0] == 0
+    found = pd.concat(shuffles.distance_bound(fair, 1, 8, 1_000, seed) for seed in range(0, 400, 2))
+    assert (found["distance"] > 0).sum() <= binom.isf(0.001, 200, 0.025)
+    assert (found["high"] > 0.02).all()
+
+
+def test_the_gap_has_newcombes_interval():
+    """Two cards stay in order after no shuffle, and half the time after a fair one."""
+    row = shuffles.distance_bound(cut * 0, cards=2, decks=2_000).iloc[0]
+    always = binomtest(1_000, 1_000).proportion_ci()
+    half = binomtest(round(1_000 * (1 - row.gap)), 1_000)
+    below, above = (abs(end - half.statistic) for end in half.proportion_ci())
+    assert row.distance == row.low == pytest.approx(row.gap - math.hypot(1 - always.low, above))
+    assert row.high == pytest.approx(row.gap + below)
+    assert row.low < 0.5 < row.high
+
+
+def test_a_bound_does_not_depend_on_the_other_rows():
+    together = shuffles.distance_bound(riffle, [9, 7], decks=2_000)
+    assert together.iloc[1].equals(shuffles.distance_bound(riffle, 7, decks=2_000).iloc[0])
+    assert together.attrs == {"trials": 2_000, "unit": "decks", "seed": 1}
 
 
 def swapper(partner):
@@ -169,12 +235,25 @@ def test_check_flags_order_that_positions_hide():
     assert not shuffles.check(lambda cards: None, trials=2_000).passed
 
 
+def test_a_readers_shuffle_is_called_in_order_on_this_thread():
+    threads, generator = set(), random.Random(1)
+
+    def shuffle(cards):
+        threads.add(threading.get_ident())
+        generator.shuffle(cards)
+
+    first = shuffles.check(shuffle, cards=5, trials=2_000)
+    assert threads == {threading.get_ident()}
+    assert first == shuffles.check(random.Random(1).shuffle, cards=5, trials=2_000)
+
+
 @pytest.mark.parametrize("cards", [2, 3, 20])
 def test_false_alarms_come_at_the_stated_rate(cards):
     with joblib.parallel_config(n_jobs=1):
         checks = [shuffles.check(fair, cards, 2_000, 0.1, seed) for seed in range(300)]
     least, most = binom.interval(0.999, 300, 0.1)
-    assert sum(not check.passed for check in checks) <= most
+    assert binom.ppf(0.001, 300, 0.1 / 4) <= sum(not check.passed for check in checks) <= most
+    assert all(check.passed == (min(check.p_values.values()) >= 0.1 / 4) for check in checks)
     for test in checks[0].p_values:
         assert least <= sum(check.p_values[test] < 0.1 for check in checks) <= most
 
@@ -185,7 +264,12 @@ def test_false_alarms_come_at_the_stated_rate(cards):
         (lambda: shuffles.model("wash"), "'riffle'.*not 'wash'"),
         (lambda: riffle * -1, "times.*not -1"),
         (lambda: riffle * 10_000 + cut, "steps"),
-        (lambda: pull([(2, "s"), (3, "h")]), "NumPy array"),
+        (lambda: pull([[0, 1], [0, 1]]), "NumPy array"),
+        (lambda: pull({1, 2, 3}), "one flat deck"),
+        (lambda: fair("As Kd", seed=-1), "seed.*not -1"),
+        (lambda: shuffles.model("riffle * 3 +"), "shuffle must be one of"),
+        (lambda: shuffles.clues([[1, 2, 3]]), "numbered from 0"),
+        (lambda: shuffles.positions([0, 1, 2]), "a row for each deck"),
         (lambda: pull(52), "not 52"),
         (lambda: overhand(["one"]), "cards.*not 1"),
         (lambda: fair.orders(10**9), "decks"),

@@ -1,54 +1,97 @@
 """Bao's simulations for tables, and its explorer."""
 
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab.display import GREY, Chart, Explorer, estimates, note, percent
-from cardlab.display.text import Shown
+from cardlab.checks import exactly, whole
+from cardlab.display.charts import GREY, Chart
+from cardlab.display.explorer import Explorer
+from cardlab.display.text import Part, note
+from cardlab.estimates import percent
+from cardlab.frames import estimates
 from cardlab.games import bao
-from cardlab.shuffles import NAMES
+from cardlab.shuffles import NAMES, Shuffle, model, table
+
+MATCHES, POINTS_ON_A_LINE = 2_000, 10
+ZERO_BEATS = {
+    "Nothing": "nothing",
+    "0 (as stated)": "zero",
+    "All but pairs (as published)": "points",
+}
 
 
 def with_intervals(played: pd.DataFrame) -> pd.DataFrame:
     """The frame from `bao.simulate`, with an Estimate wherever a value has an interval."""
     names = [name for name in played.columns if f"{name}_low" in played.columns]
-    return played.assign(**{n: estimates(played, n, f"{n}_low", f"{n}_high") for n in names})
+    return played.assign(**{name: estimates(played, name) for name in names})
 
 
-def _answer(
-    players: int, rounds: int, rules: str, shuffle: str, **pays: int
-) -> list[Shown | Chart]:
-    house = bao.rules(rules, **pays)
-    stops = [rounds * step // 10 for step in range(1, 11)]
-    played = bao.simulate(players, stops, 2_000, house, shuffle=shuffle)
-    exact = [bao.moments(players, stop, house) for stop in stops]
-    ahead, bankroll = with_intervals(played)[["ahead", "bankroll"]].iloc[-1]
+def explorer(
+    players: int = 6,
+    rounds: int = 300,
+    rules: bao.Rules | str = bao.STATED,
+    shuffle: Shuffle | str = table,
+    risk: float = 0.01,
+    seed: int = 1,
+) -> Explorer:
+    """The banker's prospects for any table size, match length, shuffle and pay table."""
+    house = bao.rules(rules)
+    players = whole("players", players, 2, bao.MOST_PLAYERS)
+    rounds = whole("rounds", rounds, 1, 10**6)
+    routine = repr(model(shuffle))
+    return Explorer(
+        partial(_prospects, risk=risk, seed=seed),
+        players=widgets.IntSlider(players, min=2, max=bao.MOST_PLAYERS),
+        rounds=widgets.IntSlider(rounds, min=1, max=max(600, rounds)),
+        shuffle=widgets.Dropdown(options=list(dict.fromkeys([*NAMES, routine])), value=routine),
+        zero_beats=widgets.Dropdown(
+            options=ZERO_BEATS, value=house.zero_beats, description="Banker's 0 beats"
+        ),
+        **{line: _pay_box(line, getattr(house, line)) for line in bao.PAID},
+    )
+
+
+def _pay_box(line: str, pay: int) -> Any:
+    """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
+    return widgets.Text(str(pay), description=bao.LABELS[line], layout={"width": "15em"})
+
+
+def _prospects(
+    players: int, rounds: int, shuffle: str, zero_beats: str, risk: float, seed: int, **typed: str
+) -> Iterator[Part]:
+    pays = {line: _pay(line, text) for line, text in typed.items()}
+    house = bao.rules(zero_beats=zero_beats, **pays)
+    steps = range(1, POINTS_ON_A_LINE + 1)
+    lengths = sorted({math.ceil(rounds * step / POINTS_ON_A_LINE) for step in steps})
+    played = with_intervals(bao.simulate(players, lengths, MATCHES, house, seed, shuffle, risk))
+    exact = [bao.moments(players, length, house) for length in lengths]
+    ahead, bankroll = played["ahead"].iloc[-1], played["bankroll"].iloc[-1]
+    yield note(
+        f"The banker's edge is {percent(bao.edge(house))} of a stake, or a mean gain of "
+        f"{float(exact[-1].mean):,.1f} chips a match. The bankroll for a {float(risk) * 100:g}% "
+        f"risk of ruin is {bankroll:,.0f} chips."
+    )
     chart = Chart(
-        f"After {rounds} rounds the banker is ahead in {percent(ahead, 1)} of matches",
+        f"After round {rounds:,} the banker is ahead in {percent(ahead, 1)} of matches",
         x="Rounds",
         y="Matches with the banker ahead",
         y_format=".0%",
-        source=f"{ahead.trials:,} matches, seed {ahead.seed}, with 95% intervals.",
+        source=f"{ahead.run}, with 95% intervals.",
         size=(7.6, 3.4),
     )
-    chart.line(stops, played["ahead"], "Simulated", played["ahead_low"], played["ahead_high"])
-    chart.line(stops, [each.normal_ahead for each in exact], "Normal curve", color=GREY, ls="--")
-    summary = note(
-        f"The exact edge is {bao.edge(house)} of a chip per opponent per round, or "
-        f"{float(exact[-1].mean):,.1f} chips a match. The bankroll for a 1% risk of ruin is "
-        f"{bankroll:,.0f} chips."
-    )
-    return [summary, chart]
+    chart.line(lengths, played["ahead"], "Simulated")
+    chart.line(lengths, [each.normal_ahead for each in exact], "Normal curve", color=GREY, ls="--")
+    yield chart
 
 
-def explorer() -> Explorer:
-    """The banker's prospects for any table size, match length, rules, shuffle and pay table."""
-    pays = {name: widgets.IntText(getattr(bao.STATED, name)) for name in bao.PAID[:6]}
-    return Explorer(
-        _answer,
-        players=widgets.IntSlider(6, min=2, max=bao.MOST_PLAYERS),
-        rounds=widgets.IntSlider(300, min=20, max=600, step=20),
-        rules=list(bao.PRESETS),
-        shuffle=widgets.Dropdown(options=NAMES, value="table"),
-        **pays,
-    )
+def _pay(line: str, typed: str) -> int:
+    name = f"the pay for {bao.LABELS[line]}"
+    pay = exactly(name, typed, 1, bao.MOST_PAY)
+    if pay.denominator != 1:
+        raise ValueError(f"{name} must be a whole number of chips, not {typed!r}")
+    return pay.numerator

@@ -1,15 +1,7 @@
 """Models of the ways people shuffle, and measures of how much order they leave behind."""
 
-from cardlab.shuffles.measures import (
-    check,
-    clues,
-    distance_bound,
-    positions,
-    riffle_distance,
-    rising_counts,
-)
+from cardlab.shuffles.bias import check
 from cardlab.shuffles.models import (
-    NAMES,
     Shuffle,
     cut,
     fair,
@@ -20,6 +12,9 @@ from cardlab.shuffles.models import (
     riffle,
     table,
 )
+from cardlab.shuffles.riffles import riffle_distance, rising_counts, rising_sequences
+from cardlab.shuffles.steps import NAMES
+from cardlab.shuffles.traces import clues, distance_bound, positions
 
 __all__ = [
     "NAMES",
@@ -37,5 +32,6 @@ __all__ = [
     "riffle",
     "riffle_distance",
     "rising_counts",
+    "rising_sequences",
     "table",
 ]

@@ -1,93 +1,47 @@
 """Models of the ways people shuffle."""
 
+import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cardlab import runs
 from cardlab.cards import Hand, read
-from cardlab.checks import choice, whole
-from cardlab.draws import State, Word, below, mix, next_word
-from cardlab.kernels import Array, kernel
+from cardlab.checks import choice, fresh_seed, tidy, whole
+from cardlab.draws import State, seeded
+from cardlab.kernels import Array
+from cardlab.shuffles.steps import NAMES, perform_each
 
-NAMES = ("fair", "riffle", "overhand", "pull", "cut", "interleave", "table")
-FAIR, RIFFLE, OVERHAND, PULL, CUT, INTERLEAVE, TABLE = range(len(NAMES))
 MOST_CARDS, MOST_STEPS = 1_000, 10_000
+NO_SHUFFLE = "no shuffle"
 
 
-@kernel
-def _copy(source: Array, start: int, target: Array, to: int, count: int) -> None:
-    for card in range(count):  # unsigned indices let the compiler move many cards at once
-        target[Word(to + card)] = source[Word(start + card)]
+class ShuffledHand(Hand):
+    """Shuffled cards, and the `seed` that puts them in this order again."""
+
+    seed: int
 
 
-@kernel
-def lift(deck: Array, spare: Array, skip: int, count: int) -> None:
-    """Skip some cards, pull out the next `count` and put them on top."""
-    _copy(deck, 0, spare, 0, len(deck))
-    _copy(spare, skip, deck, 0, count)
-    _copy(spare, 0, deck, count, skip)
+class ShuffledList(list[Any]):
+    """A shuffled list, and the `seed` that puts it in this order again."""
+
+    seed: int
 
 
-@kernel
-def _riffle(deck: Array, spare: Array, state: State) -> None:
-    """A coin for each place says which hand drops the card there, and so where the cut was."""
-    _copy(deck, 0, spare, 0, len(deck))
-    left, right, coins = 0, len(deck), Word(0)
-    for place in range(len(deck)):
-        coins = coins >> Word(1) if place % 64 else next_word(state)
-        deck[place] = coins & Word(1)
-        right -= deck[place]
-    for place in range(len(deck)):
-        coin = deck[place]
-        deck[place] = spare[Word(right if coin else left)]
-        left, right = left + 1 - coin, right + coin
+class Decks(np.ndarray[Any, Any]):
+    """A shuffled deck in each row, and the `seed` that gives these rows again."""
 
+    seed: int | None = None  # a slice or a copy has none
 
-@kernel
-def _overhand(deck: Array, spare: Array, state: State) -> None:
-    """Packets slide off the top into a new pile; each gap ends a packet one time in five."""
-    _copy(deck, 0, spare, 0, len(deck))
-    start = 0
-    for end in range(1, len(deck) + 1):
-        if end == len(deck) or below(state, 5) == 0:
-            _copy(spare, start, deck, len(deck) - end, end - start)
-            start = end
-
-
-@kernel
-def _interleave(deck: Array, spare: Array) -> None:
-    _copy(deck, 0, spare, 0, len(deck))
-    half = (len(deck) + 1) // 2
-    for pair in range(len(deck) // 2):
-        deck[Word(2 * pair)], deck[Word(2 * pair + 1)] = spare[pair], spare[Word(half + pair)]
-    if len(deck) % 2:
-        deck[-1] = spare[half - 1]
-
-
-@kernel
-def perform(steps: Array, deck: Array, spare: Array, state: State) -> None:
-    """Shuffle `deck` in place. `spare` is scratch space of the same size."""
-    cards = len(deck)
-    for step in steps:
-        if step == FAIR:
-            mix(state, deck, cards, cards)
-        elif step == RIFFLE:
-            _riffle(deck, spare, state)
-        elif step == OVERHAND:
-            _overhand(deck, spare, state)
-        elif step == CUT:
-            skip = 1 + below(state, cards - 1)
-            lift(deck, spare, skip, cards - skip)
-        else:
-            if step != PULL:
-                _interleave(deck, spare)
-            for _ in range(1 + below(state, 4) if step == TABLE else int(step == PULL)):
-                skip = 1 + below(state, cards - 1)
-                lift(deck, spare, skip, 1 + below(state, cards - skip))
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """Whatever is worked out from the decks is an ordinary array or number."""
+        return array[()] if return_scalar else np.asarray(array)
 
 
 @dataclass(frozen=True)
@@ -100,40 +54,68 @@ class Shuffle:
     A♠ A♥ 2♠ 2♥ 3♠ 3♥
     """
 
-    steps: tuple[int, ...]
+    steps: tuple[int, ...]  # places in NAMES
 
     def __post_init__(self) -> None:
         whole("the number of steps in a shuffle", len(self.steps), 0, MOST_STEPS)
 
-    def __add__(self, other: "Shuffle") -> "Shuffle":
+    def __add__(self, other: "Shuffle | str") -> "Shuffle":
         return Shuffle(self.steps + model(other).steps)
 
     def __mul__(self, times: int) -> "Shuffle":
-        return Shuffle(self.steps * whole("times", times, 0, MOST_STEPS))
+        times = whole("times", times, 0, MOST_STEPS // max(1, len(self.steps)))
+        return Shuffle(self.steps * times)
 
     __rmul__ = __mul__
 
     def __repr__(self) -> str:
-        parts = (f"{NAMES[step]} * {len(list(run))}" for step, run in groupby(self.steps))
-        return " + ".join(part.removesuffix(" * 1") for part in parts) or "no shuffle"
+        parts = []
+        for step, run in groupby(self.steps):
+            times = len(list(run))
+            parts.append(NAMES[step] if times == 1 else f"{NAMES[step]} * {times}")
+        return " + ".join(parts) or NO_SHUFFLE
 
-    def __call__(self, cards: Any, seed: int = 1) -> Any:
-        """A shuffled copy of a deck, or of each row of a NumPy array."""
+    def __call__(self, cards: Any, seed: int | None = None) -> Any:
+        """A shuffled copy of a deck, or of each row of a NumPy array; fresh unless seeded.
+
+        >>> once = riffle("As As Kd Kd joker")
+        >>> once == riffle("As As Kd Kd joker", seed=once.seed)
+        True
+        """
+        seed = fresh_seed(seed)
         held: Any = read(cards) if isinstance(cards, str) else cards
-        if isinstance(held, np.ndarray) and held.ndim == 2:
-            return np.take_along_axis(held, self.orders(len(held), held.shape[1], seed), axis=1)
-        if np.ndim(held) != 1:
+        shuffled: Any
+        if isinstance(held, Hand):
+            shuffled = ShuffledHand(held[place] for place in self._order(len(held), seed))
+        elif isinstance(held, np.ndarray) and held.ndim == 2:
+            orders = self.orders(len(held), held.shape[1], seed)
+            shuffled = np.take_along_axis(held, orders, axis=1).view(Decks)
+        elif _is_one_deck(held):
+            items = held.tolist() if isinstance(held, np.ndarray) else list(held)
+            shuffled = ShuffledList(items[place] for place in self._order(len(items), seed))
+        else:
             raise ValueError(f"give one flat deck, or a batch as a NumPy array, not {cards!r:.40}")
-        shuffled = np.array(held, object)[self.orders(1, len(held), seed)[0]]
-        return Hand(shuffled) if isinstance(held, Hand) else shuffled.tolist()
+        shuffled.seed = seed
+        return shuffled
 
-    def orders(self, decks: int, cards: int = 52, seed: int = 1) -> Array:
+    def orders(self, decks: int, cards: int = 52, seed: int | None = None) -> Decks:
         """A row for each shuffled deck, whose cards were numbered from 0 at the top."""
         cards = whole("cards", cards, 2, MOST_CARDS)
         decks = whole("decks", decks, 1, 10**8 // cards)
+        seed = fresh_seed(seed)
         chunk = 10**7 // (cards * (len(self.steps) + 1)) + 1
         work = partial(_batch, self, cards)
-        return np.vstack(runs.run(work, trials=decks, chunk=chunk, seed=seed, label="decks"))
+        batches = runs.run(work, trials=decks, chunk=chunk, seed=seed, label="decks")
+        orders = np.vstack(batches).view(Decks)
+        orders.seed = seed
+        return orders
+
+    def _order(self, cards: int, seed: int) -> Array:
+        """The first row of `orders`, without the cost of starting a run."""
+        cards = whole("the number of cards", cards, 2, MOST_CARDS)
+        (batch,) = _batch(self, cards, seeded(seed, 0, 0), count=1)
+        order: Array = batch[0]
+        return order
 
 
 _MODELS = {name: Shuffle((step,)) for step, name in enumerate(NAMES)}
@@ -141,17 +123,41 @@ fair, riffle, overhand, pull, cut, interleave, table = _MODELS.values()
 
 
 def model(shuffle: Shuffle | str) -> Shuffle:
-    """A shuffle, or the name of one."""
-    return shuffle if isinstance(shuffle, Shuffle) else _MODELS[choice("shuffle", shuffle, NAMES)]
+    """A shuffle, given as itself or as it prints.
+
+    >>> model("Riffle*3 + cut") == riffle * 3 + cut
+    True
+    """
+    if isinstance(shuffle, Shuffle):
+        return shuffle
+    if not isinstance(shuffle, str):
+        return _MODELS[choice("shuffle", shuffle, NAMES)]
+    routine = Shuffle(())
+    if tidy(shuffle) == NO_SHUFFLE:
+        return routine
+    for part in tidy(shuffle).split("+"):
+        routine += _repeated(part)
+    return routine
 
 
-@kernel
-def _perform_each(steps: Array, decks: Array, spare: Array, state: State) -> None:
-    for deck in decks:
-        perform(steps, deck, spare, state)
+def _repeated(text: str) -> Shuffle:
+    """One name, multiplied by any numbers before or after it."""
+    factors = [factor.strip() for factor in re.split("[*×]", text)]
+    name = " ".join(factor for factor in factors if not factor.isdecimal())
+    times = math.prod(int(factor) for factor in factors if factor.isdecimal())
+    return _MODELS[choice("shuffle", name, NAMES)] * times
+
+
+def _is_one_deck(cards: object) -> bool:
+    """A card may be anything, such as (rank, suit), but for what looks like a deck in a batch."""
+    if isinstance(cards, np.ndarray | pd.Series):
+        return cards.ndim == 1
+    decks = list, Hand, np.ndarray
+    return isinstance(cards, Sequence) and not any(isinstance(card, decks) for card in cards)
 
 
 def _batch(shuffle: Shuffle, cards: int, state: State, count: int) -> list[Array]:
     decks = np.tile(np.arange(cards, dtype=np.int16), (count, 1))
-    _perform_each(np.array(shuffle.steps, np.int64), decks, decks[0].copy(), state)
+    spare = np.empty(cards, np.int16)
+    perform_each(np.array(shuffle.steps, np.int64), decks, spare, state)
     return [decks]

@@ -3,6 +3,8 @@
 from cardlab.games.bao.exact import edge, match, moments, settlement
 from cardlab.games.bao.matches import simulate
 from cardlab.games.bao.settling import (
+    LABELS,
+    MOST_PAY,
     MOST_PLAYERS,
     PAID,
     PRESETS,
@@ -10,12 +12,15 @@ from cardlab.games.bao.settling import (
     STATED,
     Rules,
     game,
+    paid_as,
     rank,
     rules,
     settle,
 )
 
 __all__ = [
+    "LABELS",
+    "MOST_PAY",
     "MOST_PLAYERS",
     "PAID",
     "PRESETS",
@@ -26,6 +31,7 @@ __all__ = [
     "game",
     "match",
     "moments",
+    "paid_as",
     "rank",
     "rules",
     "settle",

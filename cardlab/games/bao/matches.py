@@ -1,86 +1,29 @@
 """Simulated matches, with one deck carried from round to round."""
 
 import math
-import operator
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from cardlab import estimates, runs
-from cardlab.checks import whole, wholes
-from cardlab.draws import State, mix
-from cardlab.games.bao.settling import MOST_PLAYERS, STATED, Rules, checked, lookups
+from cardlab import estimates, frames, runs
+from cardlab.checks import exactly, whole, wholes
+from cardlab.distributions import Distribution
+from cardlab.draws import State, branch, mix
+from cardlab.estimates import Estimate, Sums
+from cardlab.games.bao.settling import CARDS, MOST_PLAYERS, STATED, Rules, checked, strengths
 from cardlab.kernels import Array, kernel
-from cardlab.shuffles.models import Shuffle, lift, model, perform, table
+from cardlab.shuffles.models import Shuffle, model, table
+from cardlab.shuffles.steps import lift, perform
 
-
-@kernel
-def _play(
-    strength: Array,
-    gains: Array,
-    steps: Array,
-    players: int,
-    stops: Array,
-    count: int,
-    state: State,
-) -> Array:
-    """The net so far, and the deepest loss so far, at each stop of each match."""
-    found = np.empty((len(stops), 2, count), np.int64)
-    cards, spare, dealt = np.arange(52).astype(np.uint8), np.empty(52, np.uint8), 2 * players
-    for game in range(count):
-        mix(state, cards, 52, 52)
-        net = deepest = played = 0
-        for stop, rounds in enumerate(stops):
-            for _ in range(rounds - played):
-                perform(steps, cards, spare, state)
-                banker = strength[cards[0], cards[players]]
-                for seat in range(1, players):
-                    net += gains[banker, strength[cards[seat], cards[seat + players]]]
-                deepest = max(deepest, -net)
-                mix(state, cards, dealt, dealt)
-                lift(cards, spare, dealt, 52 - dealt)
-            found[stop, 0, game], found[stop, 1, game], played = net, deepest, rounds
-    return found
-
-
-def _chunk(
-    tables: tuple[Array, Array, Array], stops: Array, state: State, count: int, players: int
-) -> list[Counter[int]]:
-    found = _play(*tables, players, stops, count, state)
-    return [Counter(row) for row in found.reshape(-1, count).tolist()]
-
-
-def _quantile(name: str, tally: Counter[int], share: float) -> dict[str, float]:
-    """The loss that `share` of matches stay within, and the order statistics that bracket it."""
-    from scipy.stats import binom
-
-    values, trials = sorted(tally), tally.total()
-    low, high = binom.interval(0.95, trials, share)
-    places = [math.ceil(trials * Fraction(share).limit_denominator()), low, high + 1]
-    found = np.searchsorted(np.cumsum([0, *(tally[value] for value in values)]), places)
-    losses = [max(0, [0, *values, math.inf][place]) for place in found]
-    return dict(zip([name, f"{name}_low", f"{name}_high"], losses, strict=True))
-
-
-def _summary(nets: Counter[int], depths: Counter[int], risk: float, seed: int) -> dict[str, float]:
-    trials, losses = nets.total(), Counter({-net: count for net, count in nets.items()})
-    total, squares = (sum(net**power * count for net, count in nets.items()) for power in (1, 2))
-    ahead = estimates.proportion(sum(nets[net] for net in nets if net >= 0), trials, seed)
-    mean = estimates.mean(total, squares, trials, seed)
-    return {
-        **{"ahead": ahead.value, "ahead_low": ahead.low, "ahead_high": ahead.high},
-        **{"mean": mean.value, "mean_low": mean.low, "mean_high": mean.high},
-        "sd": math.sqrt((trials * squares - total**2) / (trials * max(1, trials - 1))),
-        "worst": max(0, *losses),
-        **_quantile("loss_95", losses, 0.95),
-        **_quantile("loss_99", losses, 0.99),
-        "deepest": max(depths),
-        **_quantile("bankroll", depths, 1 - risk),
-    }
+MOST_STEPS, MOST_LENGTHS = 10**6, 1_000  # of shuffling in one match; of matches in one call
+STEPS_A_CHUNK = 500_000
+UNIT = "matches"
 
 
 def simulate(
@@ -98,25 +41,158 @@ def simulate(
     deepest point of all but a share `risk` of matches. `_low` and `_high` bound 95% intervals.
     """
     matches, seed = runs.checked("matches", matches, seed)
-    sizes, steps = wholes("players", players, 2, MOST_PLAYERS), model(shuffle).steps
-    stops = sorted(wholes("rounds", rounds, 1, 10**6 // max(1, len(steps))))
-    whole("the number of match lengths", len(stops), 1, 1_000)
-    if not isinstance(risk, float) or not 1e-6 <= risk < 1:
-        raise ValueError(f"risk must be a chance from 0.000001 to below 1, not {risk!r}")
-    tables = *lookups(checked(rules)), np.array(steps, np.int64)
-    tallies = runs.run_each(
-        partial(_chunk, tables, np.array(stops)),
+    sizes = wholes("players", players, 2, MOST_PLAYERS)
+    steps = model(shuffle).steps
+    steps_a_round = max(1, len(steps))
+    lengths = sorted(wholes("rounds", rounds, 1, MOST_STEPS // steps_a_round))
+    whole("the number of match lengths", len(lengths), 1, MOST_LENGTHS)
+    safety = 1 - exactly("risk", risk, 0.000001, 0.999999)
+    gains = checked(rules).gains()
+    setup = _Setup(strengths(), gains, np.array(steps, np.int64), np.array(lengths))
+    steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # tallying costs as two steps
+    found = runs.run_each(
+        partial(_tallies, setup),
         sizes,
         trials=matches,
-        chunk=500_000 // (stops[-1] * max(1, len(steps)) + 2 * len(stops)) + 1,
+        chunk=STEPS_A_CHUNK // steps_a_match + 1,
         seed=seed,
-        label="matches",
-        merge=lambda totals, more: list(map(operator.iadd, totals, more)),
+        label=UNIT,
+        merge=lambda totals, more: list(map(Tally.add, totals, more)),
+        numbered=True,
     )
-    frame = pd.DataFrame(
-        {"players": size, "rounds": stop} | _summary(nets, depths, risk, seed)
-        for size, tally in zip(sizes, tallies, strict=True)
-        for stop, nets, depths in zip(stops, tally[::2], tally[1::2], strict=True)
+    rows = []
+    for size, tallies in zip(sizes, found, strict=True):
+        swing = (size - 1) * int(gains.max())
+        for length, tally in zip(lengths, tallies, strict=True):
+            rows.append(
+                {"players": size, "rounds": length} | tally.row(length, swing, safety, seed)
+            )
+    return frames.sampled(rows)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Over matches of one length: the banker's final nets, and the deepest losses on the way."""
+
+    nets: Counter[int]
+    depths: Counter[int]
+
+    def add(self, other: "Tally") -> Self:
+        self.nets.update(other.nets)
+        self.depths.update(other.depths)
+        return self
+
+    def row(self, rounds: int, swing: int, safety: Fraction, seed: int) -> dict[str, object]:
+        """The figures of `simulate`. `swing` is the most that one round can win or lose."""
+        nets = Distribution(self.nets)
+        losses = nets.map(lambda net: max(0, -net))
+        depths = Distribution(self.depths)
+        ahead = sum(count for net, count in nets.items() if net >= 0)
+        return {
+            "ahead": estimates.proportion(ahead, nets.total, seed, UNIT),
+            "mean": _mean(nets, rounds, swing, seed),
+            "sd": _sd(nets, seed),
+            "worst": max(losses),
+            "loss_95": _loss(losses, Fraction(95, 100), seed),
+            "loss_99": _loss(losses, Fraction(99, 100), seed),
+            "deepest": max(depths),
+            "bankroll": _loss(depths, safety, seed),
+        }
+
+
+def _mean(nets: Distribution, rounds: int, swing: int, seed: int) -> Estimate:
+    """A match is a batch of rounds, so its interval allows for a kind of round not yet seen."""
+    total = sum(net * count for net, count in nets.items())
+    sums = Sums(
+        total=total,
+        size=nets.total * rounds,
+        total_squares=sum(net**2 * count for net, count in nets.items()),
+        products=total * rounds,
+        size_squares=nets.total * rounds**2,
+        batches=nets.total,
     )
-    frame.attrs.update(trials=matches, seed=seed)
-    return frame
+    a_round = estimates.ratio(sums, nets.total, seed, (-swing, swing), UNIT)
+    low, high = a_round.low * rounds, a_round.high * rounds
+    return replace(a_round, value=total / nets.total, low=low, high=high, spec=",.2f")
+
+
+def _sd(nets: Distribution, seed: int) -> Estimate:
+    """A variance is the mean of the squared deviations, and has a mean's interval."""
+    matches = nets.total
+    total = sum(net * count for net, count in nets.items())
+    deviations = {net * matches - total: count for net, count in nets.items()}  # kept whole
+    scale = Fraction(1, matches * max(1, matches - 1))  # undoes that, with Bessel's correction
+    squares = scale * sum(gap**2 * count for gap, count in deviations.items())
+    fourths = scale**2 * sum(gap**4 * count for gap, count in deviations.items())
+    variance = estimates.mean(squares, fourths, matches, seed)
+    low, high = math.sqrt(max(0, variance.low)), math.sqrt(variance.high)
+    return Estimate(math.sqrt(variance.value), low, high, matches, seed, ",.1f", UNIT)
+
+
+def _loss(losses: Distribution, share: Fraction, seed: int) -> Estimate:
+    """The loss that `share` of matches stay within. None is below 0."""
+    found = estimates.quantile(losses, float(share), seed, UNIT)
+    next_seen = min((loss for loss in losses if loss > 0), default=math.inf)
+    return replace(found, low=max(0.0, found.low), high=found.high or float(next_seen))
+
+
+class _Setup(NamedTuple):
+    """All that is the same in every match."""
+
+    strengths: Array  # of the hand that any two cards make
+    gains: Array  # the banker's, by the banker's strength and the player's
+    steps: Array  # of the shuffle before each round
+    lengths: Array  # of the matches to report, in rounds, shortest first
+
+
+def _tallies(setup: _Setup, key: State, matches: range, players: int) -> list[Tally]:
+    nets, depths = _play(setup, players, key, matches.start, len(matches))
+    pairs = zip(nets.tolist(), depths.tolist(), strict=True)
+    return [Tally(Counter(net), Counter(depth)) for net, depth in pairs]
+
+
+@kernel
+def _play(setup: _Setup, players: int, key: State, first: int, count: int) -> tuple[Array, Array]:
+    """The banker's net and deepest loss so far, by length (rows) and match (columns).
+
+    Each match starts from a new deck and a generator of its own. So its rounds are the same
+    however long it lasts, and whichever other matches are played beside it.
+    """
+    nets = np.empty((len(setup.lengths), count), np.int64)
+    depths = np.empty_like(nets)
+    deck = np.empty(CARDS, np.uint8)
+    spare = np.empty_like(deck)
+    state = np.empty_like(key)
+    for match in range(count):
+        branch(key, first + match, state)
+        for card in range(CARDS):
+            deck[card] = card
+        mix(state, deck, CARDS, CARDS)
+        net = deepest = played = 0
+        for row, length in enumerate(setup.lengths):
+            for _ in range(played, length):
+                perform(setup.steps, deck, spare, state)
+                net += _settle(setup.strengths, setup.gains, deck, players)
+                deepest = max(deepest, -net)
+                _gather(deck, spare, 2 * players, state)
+            played = length
+            nets[row, match] = net
+            depths[row, match] = deepest
+    return nets, depths
+
+
+@kernel
+def _settle(strengths: Array, gains: Array, deck: Array, players: int) -> int:
+    """The banker's gain from the whole table. Cards go round one at a time, the banker's first."""
+    banker = strengths[deck[0], deck[players]]
+    gain = 0
+    for seat in range(1, players):
+        gain += gains[banker, strengths[deck[seat], deck[seat + players]]]
+    return gain
+
+
+@kernel
+def _gather(deck: Array, spare: Array, dealt: int, state: State) -> None:
+    """Mix the cards that were dealt, and put them under the rest."""
+    mix(state, deck, dealt, dealt)
+    lift(deck, spare, dealt, CARDS - dealt)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,25 @@ import numpy as np
 from cardlab.cards import Card, Cards, deck, hand
 from cardlab.checks import choice, whole
 from cardlab.kernels import Array
-from cardlab.showdown import Showdown
+from cardlab.showdown import Rank, Showdown
 
 POINTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 PAIR = len(POINTS)
 PAID = ("aces", "court_pair", "low_pair", *reversed(POINTS))
+_IN_CHINESE = dict(zip(POINTS, "零一二三四五六七八九", strict=True))
+LABELS = {  # of the categories, and of the lines of the pay table
+    **{name: f"{name.title()} {digit}點" for name, digit in _IN_CHINESE.items()},
+    "pair": "Pair 寶",
+    "low_pair": "2 to 10 pair 寶",
+    "court_pair": "J, Q, K pair 寶",
+    "aces": "Ace pair 寶",
+}
 ZERO_BEATS = {"nothing": -1, "zero": 0, "points": 9}  # the best hand that a banker's 0 beats
-MOST_PLAYERS, MOST_PAY = 26, 1_000
+ACE, JACK = 14, 11
+CARDS, MOST_PLAYERS, MOST_PAY = 52, 26, 1_000
 
 
-def rank(cards: Iterable[Card]) -> tuple[int, ...]:
+def rank(cards: Iterable[Card]) -> Rank:
     """A pair beats any points, which are the last digit of the sum, the ace counting 1.
 
     >>> rank(hand("Ks 6h")), rank(hand("2s 2h"))
@@ -28,14 +38,27 @@ def rank(cards: Iterable[Card]) -> tuple[int, ...]:
     first, second = (card.rank for card in cards)
     if first == second:
         return (PAIR, first)
-    return (sum(1 if value == 14 else value for value in (first, second)) % 10,)
+    total = sum(1 if value == ACE else value for value in (first, second))
+    return (total % 10,)
+
+
+def paid_as(held: Rank) -> str:
+    """A hand's line in the pay table, given its `rank`.
+
+    >>> paid_as(rank(hand("Js Jh"))), paid_as(rank(hand("Js 7h")))
+    ('court_pair', 'eight')
+    """
+    if held[0] != PAIR:
+        return POINTS[held[0]]
+    if held[1] == ACE:
+        return "aces"
+    return "court_pair" if held[1] >= JACK else "low_pair"
 
 
 @cache
 def game() -> Showdown:
     """The order of hands. The banker's zero and the pay table belong to `Rules`."""
-    chinese = zip(POINTS, "零一二三四五六七八九", strict=True)
-    labels = {name: f"{name.title()} {digit}點" for name, digit in chinese} | {"pair": "Pair 寶"}
+    labels = {name: LABELS[name] for name in (*POINTS, "pair")}
     return Showdown(deck=deck(), hand_size=2, rank=rank, categories=list(labels), labels=labels)
 
 
@@ -63,16 +86,19 @@ class Rules:
             object.__setattr__(self, name, whole(name, getattr(self, name), 1, MOST_PAY))
         object.__setattr__(self, "zero_beats", choice("zero_beats", self.zero_beats, ZERO_BEATS))
 
-    def gain(self, banker: tuple[int, ...], player: tuple[int, ...]) -> int:
+    def gain(self, banker: Rank, player: Rank) -> int:
         """The banker's gain from one player, given the `rank` of each hand."""
         if banker == (0,) and player[0] <= ZERO_BEATS[self.zero_beats]:
             return self.zero
-        best = max(banker, player)
-        if best[0] == PAIR:
-            pay = self.aces if best[1] == 14 else self.court_pair if best[1] > 10 else self.low_pair
-        else:
-            pay = getattr(self, POINTS[best[0]])
-        return pay * ((banker > player) - (banker < player))
+        if banker == player:
+            return 0
+        pay: int = getattr(self, paid_as(max(banker, player)))
+        return pay if banker > player else -pay
+
+    def gains(self) -> Array:
+        """`gain` for every strength of the banker's (rows) and of the player's (columns)."""
+        ranks = game().table.ranks
+        return np.array([[self.gain(banker, player) for player in ranks] for banker in ranks])
 
 
 STATED, PUBLISHED = Rules(), Rules(zero_beats="points")
@@ -82,9 +108,8 @@ PRESETS = {"stated": STATED, "published": PUBLISHED}
 def rules(preset: Rules | str = STATED, /, **changes: Any) -> Rules:
     """House rules: a preset, then changes such as `eight=2`."""
     base = preset if isinstance(preset, Rules) else PRESETS[choice("rules", preset, PRESETS)]
-    return replace(
-        base, **{choice("a house rule", key, vars(base)): changes[key] for key in changes}
-    )
+    named = {choice("a house rule", key, vars(base)): value for key, value in changes.items()}
+    return replace(base, **named)
 
 
 checked = rules  # for functions whose argument is called `rules`
@@ -100,10 +125,10 @@ def settle(banker: Cards, player: Cards, rules: Rules | str = STATED) -> int:
     return checked(rules).gain(game().rank(banker), game().rank(player))
 
 
-@lru_cache(maxsize=32)
-def lookups(rules: Rules) -> tuple[Array, Array]:
-    """The strength of any two cards, and the banker's gain for any two strengths."""
-    ranks = [[rank([first, second]) for first in deck()] for second in deck()]
-    order = sorted({each for row in ranks for each in row})
-    gains = [[rules.gain(banker, player) for player in order] for banker in order]
-    return np.array([[order.index(each) for each in row] for row in ranks]), np.array(gains)
+@cache
+def strengths() -> Array:
+    """The game's strength for any two places in its deck, laid out for compiled code."""
+    found = np.zeros((CARDS, CARDS), np.uint8)
+    for (one, first), (other, second) in combinations(enumerate(game().deck), 2):
+        found[one, other] = found[other, one] = game().strength([first, second])
+    return found

@@ -1,0 +1,114 @@
+"""Whether a shuffle, a reader's own included, makes some orders likelier than others."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cardlab.checks import exactly, whole, whole_seed
+from cardlab.kernels import Array
+from cardlab.progress import progress
+from cardlab.shuffles.models import MOST_CARDS, Shuffle, model
+from cardlab.shuffles.traces import MOST_WATCHED, clues, positions
+
+TOP_CARDS = 5
+
+
+@dataclass(frozen=True)
+class Fairness:
+    """Each test's p-value. A fair shuffle fails with a chance of at most `alpha`."""
+
+    p_values: dict[str, float]
+    alpha: float
+    trials: int
+    seed: int | None  # a function draws its own random numbers, and so has none
+
+    @property
+    def failed(self) -> list[str]:
+        each_test = self.alpha / len(self.p_values)
+        return [test for test, p_value in self.p_values.items() if p_value < each_test]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    def __repr__(self) -> str:
+        verdict = "no bias found" if self.passed else f"biased: {', '.join(self.failed)}"
+        return f"{verdict} (false alarms at most {self.alpha * 100:g}%)"
+
+
+def check(
+    shuffle: Shuffle | str | Callable[[list[int]], Any],
+    cards: int = 52,
+    trials: int = 20_000,
+    alpha: float = 0.01,
+    seed: int = 1,
+) -> Fairness:
+    """Test a model, or a function that shuffles a list in place or returns a shuffled copy."""
+    cards = whole("cards", cards, 2, MOST_CARDS)
+    trials = whole("trials", trials, max(2_000, 10 * cards), MOST_WATCHED // cards)
+    alpha = float(exactly("alpha", alpha, 0.001, 0.5))
+    seed = whole_seed(seed)
+    if callable(shuffle) and not isinstance(shuffle, Shuffle):
+        return Fairness(_p_values(_watch(shuffle, cards, trials)), alpha, trials, seed=None)
+    orders = model(shuffle).orders(trials, cards, seed)
+    return Fairness(_p_values(orders), alpha, trials, seed)
+
+
+def _p_values(orders: Array) -> dict[str, float]:
+    """For each test, the chance that fair shuffles would look at least so uneven."""
+    cards = orders.shape[1]
+    found = clues(orders)
+    landings = _pearson(positions(orders)) * (cards - 1) / cards  # no two cards share a place
+    patterns = _top_patterns(orders)
+    rising = _z_score(found["rising sequences"], mean=(cards + 1) / 2, variance=(cards + 1) / 12)
+    kept = _z_score(found["neighbours"], mean=1 - 1 / cards, variance=1 - (cards + 1) / cards**2)
+    return {
+        "positions": _chi_square_tail(landings, freedom=(cards - 1) ** 2),
+        "top cards": _chi_square_tail(_pearson(patterns), freedom=len(patterns) - 1),
+        "rising sequences": _chi_square_tail(rising**2, freedom=1),
+        "neighbours": _chi_square_tail(kept**2, freedom=1),
+    }
+
+
+def _top_patterns(orders: Array) -> Array:
+    """How often the top cards came in each of their possible orders, relative to one another."""
+    top = min(orders.shape[1], TOP_CARDS)
+    _, counts = np.unique(orders[:, :top].argsort(), axis=0, return_counts=True)
+    never_seen = math.factorial(top) - len(counts)
+    return np.pad(counts, (0, never_seen))
+
+
+def _pearson(counts: Array) -> float:
+    """Pearson's chi-square, for counts that should all be equal."""
+    expected = counts.mean()
+    return float(((counts - expected) ** 2).sum() / expected)
+
+
+def _z_score(values: Any, mean: float, variance: float) -> float:
+    return float(values.mean() - mean) / math.sqrt(variance / len(values))
+
+
+def _chi_square_tail(statistic: float, freedom: int) -> float:
+    from scipy.special import chdtrc  # slow to import
+
+    return float(chdtrc(freedom, statistic))
+
+
+def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Array:
+    """The orders that a reader's function gives when it is called again and again, in order."""
+    orders = np.empty((trials, cards), np.int16)
+    every_card = set(range(cards))
+    with progress("shuffles", trials) as bar:
+        for order in orders:
+            deck = list(range(cards))
+            returned = shuffle(deck)
+            result = deck if returned is None else returned
+            all_there = isinstance(result, Collection) and set(result) == every_card
+            if not all_there or len(result) != cards:
+                raise ValueError(f"a shuffle must keep each card once, but gave {result!r:.60}")
+            order[:] = list(result)
+            bar.update()
+    return orders

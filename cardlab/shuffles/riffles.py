@@ -1,0 +1,62 @@
+"""What riffles do to a deck, exactly, after Bayer and Diaconis (1992)."""
+
+import math
+from fractions import Fraction
+
+from cardlab.checks import whole
+from cardlab.distributions import Distribution
+from cardlab.shuffles.models import MOST_CARDS
+
+MOST_RIFFLES = 100
+
+
+def rising_counts(cards: int = 52) -> list[int]:
+    """How many orders of a deck have 1, 2, 3… rising sequences: the Eulerian numbers.
+
+    >>> rising_counts(4)
+    [1, 11, 11, 1]
+    """
+    counts = [1]
+    for size in range(2, whole("cards", cards, 1, MOST_CARDS) + 1):
+        before = [0, *counts, 0]  # by the number of sequences, with one card fewer
+        counts = [
+            rising * before[rising] + (size + 1 - rising) * before[rising - 1]
+            for rising in range(1, size + 1)
+        ]
+    return counts
+
+
+def rising_sequences(cards: int = 52, riffles: int | None = None) -> Distribution:
+    """The number of rising sequences after so many riffles or, by default, a fair shuffle.
+
+    >>> rising_sequences(3), rising_sequences(3, riffles=1)
+    (Distribution({1: 1, 2: 4, 3: 1}), Distribution({1: 4, 2: 4}))
+    """
+    orders = Distribution(dict(enumerate(rising_counts(cards), start=1)))
+    return orders if riffles is None else _riffled(orders, riffles)
+
+
+def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
+    """The total variation distance from a fair shuffle.
+
+    Orders with as many rising sequences are equally likely, so only that number matters.
+
+    >>> riffle_distance(cards=3, riffles=1)
+    Fraction(1, 3)
+    """
+    fair = rising_sequences(cards)
+    riffled = _riffled(fair, riffles)
+    gaps = (riffled.get(rising, 0) * fair.total - fair[rising] * riffled.total for rising in fair)
+    return Fraction(sum(map(abs, gaps)), 2 * fair.total * riffled.total)
+
+
+def _riffled(orders: Distribution, riffles: int) -> Distribution:
+    """k riffles mix 2**k piles, and reach an order in C(piles + cards - rising, cards) ways."""
+    cards = max(orders)
+    piles = 2 ** whole("riffles", riffles, 0, MOST_RIFFLES)
+    each_order = math.comb(piles + cards - 1, cards)
+    ways = {}
+    for rising, count in orders.items():
+        ways[rising] = count * each_order
+        each_order = each_order * (piles - rising) // (piles + cards - rising)
+    return Distribution(ways)

@@ -1,0 +1,117 @@
+"""The traces of its old order that a shuffled deck keeps, and what a watcher can make of them."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cardlab import frames
+from cardlab.checks import whole, whole_seed, wholes
+from cardlab.estimates import Estimate, proportion
+from cardlab.kernels import Array
+from cardlab.progress import progress
+from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
+
+MOST_WATCHED = 10**7  # cards, over all the decks of one sample
+
+
+def positions(orders: Array) -> Array:
+    """How often the card from each place (rows) went to each place (columns)."""
+    places = _places(orders)
+    cards = places.shape[1]
+    return np.array([np.bincount(places[:, card], minlength=cards) for card in range(cards)])
+
+
+def clues(orders: Array) -> pd.DataFrame:
+    """Four traces of the old order in each shuffled deck.
+
+    >>> clues([[1, 2, 3, 0]]).iloc[0].to_dict()
+    {'rising sequences': 2, 'neighbours': 2, 'equal gaps': 1, 'travel': 6}
+    """
+    places = _places(orders)
+    gaps = np.diff(places)  # from each card to the one that used to follow it
+    moves = places - np.arange(places.shape[1])
+    traces = {
+        "rising sequences": 1 + np.count_nonzero(gaps < 0, axis=1),
+        "neighbours": np.count_nonzero(gaps == 1, axis=1),
+        "equal gaps": np.count_nonzero(np.diff(gaps) == 0, axis=1),
+        "travel": abs(moves).sum(axis=1),
+    }
+    return pd.DataFrame(traces)
+
+
+def _places(orders: Array) -> Array:
+    """For each deck, where each card now lies."""
+    decks = np.asarray(orders)
+    if decks.ndim == 2 and decks.dtype.kind in "iu" and decks.size:
+        places = decks.argsort(axis=1, kind="stable")
+        if (np.take_along_axis(decks, places, axis=1) == np.arange(decks.shape[1])).all():
+            return places
+    raise ValueError(
+        "orders must have a row for each deck, with its cards numbered from 0 and none repeated, "
+        f"as shuffle.orders(decks) gives, not {orders!r:.60}"
+    )
+
+
+def distance_bound(
+    shuffle: Shuffle | str, times: object = 1, cards: int = 52, decks: int = 20_000, seed: int = 1
+) -> pd.DataFrame:
+    """A lower bound on the distance from a fair shuffle, for each number of `times`.
+
+    Half the decks choose the question that best tells the two shuffles apart. The other half
+    measure the `gap` in how often the answer is yes, so that choosing the best cannot flatter it.
+    No gap exceeds the distance, so `distance` is the low end of the gap's 95% interval.
+    """
+    cards = whole("cards", cards, 2, MOST_CARDS)
+    decks = whole("decks", decks, 100, MOST_WATCHED // cards)
+    seed = whole_seed(seed)
+    routines = {count: model(shuffle) * count for count in wholes("times", times, 0, MOST_STEPS)}
+    mixed = clues(fair.orders(decks, cards, seed ^ 1))  # another seed, so independent
+    half = decks // 2
+    rows = []
+    with progress("shuffles", len(routines)) as bar:
+        for count, routine in routines.items():
+            shuffled = clues(routine.orders(decks, cards, seed))
+            question = _best_question(shuffled[:half], mixed[:half])
+            gap = replace(question.gap(shuffled[half:], mixed[half:], seed), trials=decks)
+            rows.append({"times": count, "distance": gap.low, "gap": gap})
+            bar.update()
+    return frames.sampled(rows, main="gap")
+
+
+@dataclass(frozen=True)
+class _Question:
+    """Is this clue at most `limit`? `lead` is how much likelier a yes seemed after the shuffle."""
+
+    clue: str
+    limit: int
+    lead: float
+
+    def gap(self, shuffled: pd.DataFrame, mixed: pd.DataFrame, seed: int) -> Estimate:
+        """The size of the gap on other decks, with Newcombe's interval for a difference."""
+        likelier, rarer = (shuffled, mixed) if self.lead > 0 else (mixed, shuffled)
+        more = self._chance(likelier, seed)
+        less = self._chance(rarer, seed)
+        gap = more.value - less.value
+        low = gap - math.hypot(more.value - more.low, less.high - less.value)
+        high = gap + math.hypot(more.high - more.value, less.value - less.low)
+        widest = max(high, -low)  # if the lead was luck, the true gap may point the other way
+        return Estimate(max(0.0, gap), max(0.0, low), widest, len(mixed), seed, ".3f", "decks")
+
+    def _chance(self, decks: pd.DataFrame, seed: int) -> Estimate:
+        yeses = int(np.count_nonzero(decks[self.clue] <= self.limit))
+        return proportion(yeses, len(decks), seed)
+
+
+def _best_question(shuffled: pd.DataFrame, mixed: pd.DataFrame) -> _Question:
+    """The clue and the limit at which two equally large samples differ most."""
+    questions = []
+    for clue in shuffled.columns:
+        values = 1 + max(shuffled[clue].max(), mixed[clue].max())
+        ours = np.bincount(shuffled[clue], minlength=values).cumsum()
+        theirs = np.bincount(mixed[clue], minlength=values).cumsum()
+        leads = (ours - theirs) / len(mixed)
+        limit = int(abs(leads).argmax())
+        questions.append(_Question(clue, limit, leads[limit]))
+    return max(questions, key=lambda question: abs(question.lead))
