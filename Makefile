@@ -9,8 +9,8 @@ report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write repo
 test: .venv/ready  ## pytest, doctests and strict nbval
 	$(BIN)/python -m pytest
 
-lab: .venv/ready  ## open the notebooks in JupyterLab
-	$(BIN)/cardlab lab notebooks $(FLAGS)
+lab: .venv/ready  ## open your own copies of the notebooks in JupyterLab
+	$(BIN)/cardlab lab $(FLAGS)
 
 refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSVs
 	$(BIN)/python tools/refresh.py $(NAMES)

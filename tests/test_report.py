@@ -1,3 +1,8 @@
+"""`cardlab report` and `cardlab lab`, short of a browser."""
+
+import base64
+import io
+import json
 import os
 import signal
 import subprocess
@@ -7,17 +12,21 @@ import zipfile
 from functools import partial
 
 import nbformat
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from cardlab import display
 from cardlab.cli import main
 from cardlab.files import NOTEBOOKS
-from cardlab.report import notebooks
+from cardlab.report import copies, notebooks
+from cardlab.report.single import write_page
 
 
 def write(path, *code, prose="# Mine"):
     cells = [new_markdown_cell(prose), *map(new_code_cell, code)]
+    path.parent.mkdir(exist_ok=True)
     nbformat.write(new_notebook(cells=cells), path)
     return str(path)
 
@@ -26,34 +35,43 @@ def page(path):
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
+def stored(out, *paths):
+    return main(["report", "--stored", *map(str, paths), "--out", str(out)])
+
+
+def index(out):
+    """Each title in a folder's index, and the file that it leads to."""
+    return {heading.get_text(): heading.a["href"] for heading in page(out / "index.html")("h2")}
+
+
 def test_a_readers_notebook_is_rendered_from_a_copy(tmp_path):
     (tmp_path / "beside.txt").write_text("<b>42")
-    prose = "# A &lt;b&gt; 牛牛\n\nHalf is $\\frac12$; $\\frac{$ is broken.\n\n## Part"
+    prose = "# A &lt;b&gt; 牛牛\n\n## Part"
     plot = "import matplotlib.pyplot as plt; plt.plot([1, 2]);"
-    mine = write(
-        source := tmp_path / "我的 #1.ipynb", "print(open('beside.txt').read())", plot, prose=prose
-    )
+    source = tmp_path / "我的 #1.ipynb"
+    write(source, "print(open('beside.txt').read())", plot, prose=prose)
     source.write_bytes(before := b"\xef\xbb\xbf" + source.read_bytes().replace(b"\n", b"\r\n"))
-    assert main(["report", mine, "--out", str(tmp_path / "out")]) == 0
+    assert main(["report", str(source), "--out", str(tmp_path / "out")]) == 0
     assert source.read_bytes() == before
-    made, index = page(tmp_path / "out/我的 #1.html"), page(tmp_path / "out/index.html")
+    made = page(tmp_path / "out/我的 #1.html")
     assert "<b>42" in made.article.get_text()
-    assert [image["alt"] for image in made("img")] == ["\\frac12", "The picture made by cell 3"]
+    assert [image["alt"] for image in made("img")] == ["The picture made by cell 3"]
     assert made.nav("a")[1].get_text() == "Part"
-    assert (index.h2.get_text(), index.h2.a["href"]) == (
-        "A <b> 牛牛",
-        "%E6%88%91%E7%9A%84%20%231.html",
-    )
+    assert index(tmp_path / "out") == {"A <b> 牛牛": "%E6%88%91%E7%9A%84%20%231.html"}
+
+
+WIDGET_FAILS = "import ipywidgets; ipywidgets.interact(lambda x=1: x / 0);"
 
 
 @pytest.mark.parametrize(
-    ("code", "cause"), [("1 / 0", "ZeroDivisionError"), ("import os; os._exit(1)", "died")]
+    ("code", "cause"),
+    [("1 / 0", "ZeroDivision"), ("import os; os._exit(1)", "died"), (WIDGET_FAILS, "ZeroDivision")],
 )
 def test_a_failure_names_its_cell_and_keeps_the_last_good_page(code, cause, tmp_path, capsys):
-    out = ["--out", str(tmp_path)]
-    assert main(["report", write(tmp_path / "mine.ipynb", "6 * 7"), *out]) == 0
+    assert stored(tmp_path, write(tmp_path / "mine.ipynb")) == 0
     good = {path: path.read_bytes() for path in tmp_path.glob("*.html")}
-    assert main(["report", write(tmp_path / "mine.ipynb", "6 * 8", code), *out]) == 1
+    mine = write(tmp_path / "mine.ipynb", "6 * 8", code)
+    assert main(["report", mine, "--out", str(tmp_path)]) == 1
     message = capsys.readouterr().err
     assert "mine.ipynb failed in cell 3" in message
     assert cause in message
@@ -61,42 +79,130 @@ def test_a_failure_names_its_cell_and_keeps_the_last_good_page(code, cause, tmp_
 
 
 def test_a_later_report_joins_the_earlier_ones(tmp_path):
-    out = ["--out", str(tmp_path)]
-    main(["report", write(tmp_path / "one.ipynb", prose="# One\n\n[Two](index.ipynb)"), *out])
+    stored(tmp_path, write(tmp_path / "one.ipynb", prose="# One\n\n[Two](index.ipynb#Two)"))
     assert not page(tmp_path / "one.html").article.a.has_attr("href")
-    main(["report", write(tmp_path / "index.ipynb", prose="# Two"), *out])
-    assert page(tmp_path / "one.html").article.a["href"] == "my_index.html"
-    assert {heading.get_text() for heading in page(tmp_path / "index.html")("h2")} == {"One", "Two"}
+    stored(tmp_path, write(tmp_path / "index.ipynb", prose="# Two"))
+    assert page(tmp_path / "one.html").article.a["href"] == "my_index.html#Two"
+    assert index(tmp_path) == {"One": "one.html", "Two": "my_index.html"}
 
 
-def test_a_readers_own_page_is_never_replaced(tmp_path, capsys):
+def test_notebooks_of_one_name_get_a_page_each_and_keep_it(tmp_path):
+    a, b, c = (write(tmp_path / name / "analysis.ipynb", prose=f"# {name}") for name in "abc")
+    assert (stored(tmp_path, a), stored(tmp_path, b, c)) == (0, 0)
+    write(tmp_path / "b/analysis.ipynb", prose="# b again")
+    assert stored(tmp_path, b) == 0
+    expected = {"a": "analysis.html", "b again": "analysis-2.html", "c": "analysis-3.html"}
+    assert index(tmp_path) == expected
+    assert {page(tmp_path / file).h1.get_text(): file for file in expected.values()} == expected
+
+
+def test_an_edited_copy_leaves_the_projects_page_alone(tmp_path):
+    stored(tmp_path, "start_here")
+    (title,) = index(tmp_path)
+    stored(tmp_path, write(tmp_path / "00_start_here.ipynb"))
+    assert index(tmp_path) == {title: "start_here.html", "Mine": "my_start_here.html"}
+    assert page(tmp_path / "start_here.html").h1.get_text() == title
+
+
+def test_runs_at_once_all_reach_the_index(tmp_path):
+    command = [sys.executable, "-m", "cardlab", "report", "--stored", "--out", tmp_path]
+    paths = [write(tmp_path / name / "same.ipynb", prose=f"# {name}") for name in "abc"]
+    runs = [subprocess.Popen([*command, path]) for path in paths]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    pages = index(tmp_path)
+    assert sorted(pages) == ["a", "b", "c"]
+    assert [page(tmp_path / file).h1.get_text() for file in pages.values()] == list(pages)
+
+
+@pytest.mark.parametrize("flags", [[], ["--stored"]])
+def test_unreadable_notebooks_do_not_stop_the_others(flags, tmp_path, capsys):
+    bad = {"list": b"[1]", "empty": b"", "cut": b'{"cells": [', "binary": b"\xff\xfe"}
+    bad["no_cells"] = json.dumps({"nbformat": 4, "nbformat_minor": 5}).encode()
+    for name, content in bad.items():
+        (tmp_path / f"{name}.ipynb").write_bytes(content)
+    paths = [str(tmp_path / f"{name}.ipynb") for name in [*bad, "absent"]]
+    good = write(tmp_path / "good.ipynb")
+    assert main(["report", *flags, *paths, good, "--out", str(tmp_path)]) == 1
+    message = capsys.readouterr().err
+    assert [path for path in paths if path not in message] == []
+    assert index(tmp_path) == {"Mine": "good.html"}
+
+
+def test_a_readers_own_files_are_never_replaced(tmp_path, capsys):
+    (tmp_path / "mine.html").write_text("mine")
+    assert stored(tmp_path, write(tmp_path / "mine.ipynb")) == 0
+    assert index(tmp_path) == {"Mine": "mine-2.html"}
     (tmp_path / "index.html").write_text("mine")
     assert main(["report", "bao", "--out", str(tmp_path)]) == 2
     assert "index.html is not a cardlab report" in capsys.readouterr().err
-    assert (tmp_path / "index.html").read_text() == "mine"
+    assert [(tmp_path / name).read_text() for name in ("mine.html", "index.html")] == ["mine"] * 2
 
 
 def test_names(tmp_path, capsys):
-    names = ["Start-Here", "ｂａｏ", "bao", "01_zhajinhua"]
-    assert [notebooks.name_of(p) for p in notebooks.find(names)] == [
-        "start_here",
-        "bao",
-        "zhajinhua",
-    ]
-    (tmp_path / "bad.ipynb").write_text("[1]")
-    for name, message in [("poker", "zhajinhua, bao"), (tmp_path / "bad.ipynb", "not a notebook")]:
-        assert main(["report", str(name), "--out", str(tmp_path / "out")]) == 2
-        assert message in capsys.readouterr().err
+    found = notebooks.find(["Start-Here", "ｂａｏ", "bao", "01_zhajinhua"])
+    assert list(map(notebooks.name_of, found)) == ["start_here", "bao", "zhajinhua"]
+    assert main(["report", "poker", "--out", str(tmp_path)]) == 2
+    assert "zhajinhua, bao" in capsys.readouterr().err
+
+
+def test_stored_runs_nothing_and_says_what_was_not_saved(tmp_path, capsys):
+    saved = [new_output("stream", text="saved")]
+    ran = new_code_cell("open('ran', 'w')", execution_count=1, outputs=saved)
+    nbformat.write(new_notebook(cells=[ran, new_code_cell("2")]), tmp_path / "mine.ipynb")
+    assert stored(tmp_path, tmp_path / "mine.ipynb") == 0
+    assert page(tmp_path / "mine.html").select_one(".results").get_text() == "saved"
+    assert not (tmp_path / "ran").exists()
+    assert "no output was saved for cell 2" in capsys.readouterr().err
+
+
+def test_one_page_from_display_parts(tmp_path):
+    frame = pd.DataFrame({"座位": [1, 2], "share": [0.25, 0.75]})
+    parts = [display.note("<b>"), display.table(frame), display.Chart("Up").line([1, 2], [3, 4])]
+    made = page(write_page(tmp_path / "new/verdict.html", "<i>log</i>", parts))
+    assert (made.h1.get_text(), made.p.get_text(), made.img["alt"]) == ("<i>log</i>", "<b>", "Up")
+    csv = base64.b64decode(made.select_one("a[download]")["href"].partition(",")[2])
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(csv)), frame)
+    assert page(write_page(tmp_path / "new/verdict.html", "Again", [])).h1.get_text() == "Again"
+    (tmp_path / "mine.html").write_text("mine")
+    with pytest.raises(ValueError, match="already exists"):
+        write_page(tmp_path / "mine.html", "Mine", [])
+    assert (tmp_path / "mine.html").read_text() == "mine"
 
 
 def test_copies_never_replace_an_edited_notebook(tmp_path):
-    assert notebooks.copy_to(tmp_path) == []
-    edited, removed, *_ = sorted(tmp_path.iterdir())
+    assert copies.copy_to(tmp_path) == []
+    edited, removed, *_ = sorted(tmp_path.glob("*.ipynb"))
     edited.write_text("mine")
     removed.unlink()
-    assert notebooks.copy_to(tmp_path) == [edited]
+    assert copies.copy_to(tmp_path) == [edited]
     assert edited.read_text() == "mine"
     assert removed.read_bytes() == (NOTEBOOKS / removed.name).read_bytes()
+
+
+def test_an_untouched_copy_follows_its_original(tmp_path, monkeypatch):
+    original = tmp_path / "01_game.ipynb"
+    monkeypatch.setattr(copies, "shipped", lambda: {"game": original})
+    for version in ("old", "new"):
+        original.write_text(version)
+        assert copies.copy_to(tmp_path / "mine") == []
+        assert (tmp_path / "mine" / original.name).read_text() == version
+
+
+@pytest.mark.parametrize("folder", [[], ["notebooks"]])
+def test_lab_opens_copies_and_never_the_originals(folder, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("jupyterlab.labapp.main", opened.append)
+    monkeypatch.setattr("cardlab.cli.NOTEBOOKS", tmp_path / "notebooks")
+    monkeypatch.chdir(tmp_path)
+    assert main(["lab", *folder]) == 0
+    assert opened[0][0] == str(tmp_path / "cardlab-notebooks")
+    assert (tmp_path / "cardlab-notebooks/01_zhajinhua.ipynb").is_file()
+
+
+def test_make_lab_uses_a_folder_that_git_ignores():
+    home = NOTEBOOKS.parent
+    assert "cardlab lab $(FLAGS)" in (home / "Makefile").read_text()
+    assert "cardlab-notebooks/" in (home / ".gitignore").read_text().split()
 
 
 def test_a_wheel_carries_the_notebooks_the_data_and_the_templates(tmp_path):
@@ -107,24 +213,14 @@ def test_a_wheel_carries_the_notebooks_the_data_and_the_templates(tmp_path):
         tmp_path / "mine.ipynb",
         "from cardlab import files, monopoly_express; from cardlab.report import notebooks",
         "print(files.DATA, len(notebooks.shipped()), monopoly_express.game().jail_within(1))",
+        prose="$x^2$",
     )
     command = [sys.executable, "-m", "cardlab", "report", mine]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, check=True)
-    assert f"{site / 'cardlab/data'} 8 1/27" in page(tmp_path / "reports/mine.html").get_text()
-
-
-def test_a_readers_pictures_links_widgets_and_streams(tmp_path):
-    (tmp_path / "我的 图.png").write_bytes(b"picture")
-    prose = "# Mine\n\n![a](我的%20图.png) [go](#My-part) $P(\\text{赢})$\n\n## My part"
-    counting = "for n in range(3): print('step', n, end='\\r' if n < 2 else '', flush=True)"
-    widgets = "import ipywidgets; ipywidgets.interact(lambda x=1: print(x));"
-    mine = write(tmp_path / "bao.ipynb", counting, widgets, prose=prose)
-    assert main(["report", mine, "--out", str(tmp_path)]) == 0
-    made = page(tmp_path / "my_bao.html").article
-    assert made.img["src"] == "data:image/png;base64,cGljdHVyZQ=="
-    assert made.a["href"] == "#" + made.h2["id"]
-    assert "赢" in made.p.get_text()
-    assert made.select_one("details + div").get_text() == "step 2"
+    made = page(tmp_path / "reports/mine.html")
+    assert f"{site / 'cardlab/data'} {len(notebooks.shipped())} 1/27" in made.get_text()
+    assert made.article.svg
+    assert (site / "cardlab/report/mathjax/LICENSE").is_file()
 
 
 def test_ctrl_c_ends_the_report_and_its_kernel(tmp_path):

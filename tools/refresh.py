@@ -5,24 +5,32 @@ Usage: python tools/refresh.py [NAME...]
 
 import base64
 import sys
+from pathlib import Path
 
 import nbformat
 
 from cardlab.files import DATA
 from cardlab.report import notebooks
+from cardlab.spreadsheets import csv_bytes
 
 FIGURES = DATA.parent / "figures"
 
-for path in notebooks.find(sys.argv[1:]):
+
+def refresh(path: Path) -> None:
     print(f"Running {path.name}")
-    try:
-        notebook = notebooks.execute(path)
-    except ValueError as error:
-        sys.exit(str(error))
+    notebook = notebooks.execute(path)
     notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
     nbformat.write(notebook, path)
     for output in notebooks.outputs(notebook):
         if name := output.get("metadata", {}).get("figure"):
             (FIGURES / f"{name}.png").write_bytes(base64.b64decode(output.data["image/png"]))
         if name := output.get("metadata", {}).get("csv"):
-            (DATA / f"{name}.csv").write_bytes(output.data["text/csv"].encode())
+            (DATA / f"{name}.csv").write_bytes(csv_bytes(output.data["text/csv"]))
+
+
+if __name__ == "__main__":
+    try:
+        for path in notebooks.find(sys.argv[1:]):
+            refresh(path)
+    except ValueError as error:
+        sys.exit(str(error))

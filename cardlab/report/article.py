@@ -1,97 +1,91 @@
-"""A notebook that has been run, as HTML that needs no script and no network."""
+"""A notebook that has been run, as HTML that needs no kernel and no network."""
 
-import base64
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from html import escape
-from mimetypes import guess_type
+from mimetypes import add_type, guess_type
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
-from bs4 import BeautifulSoup
-from nbconvert.filters.ansi import ansi2html
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from bs4 import BeautifulSoup, Tag
+from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-from ziamath.zmath import Latex
+
+from cardlab.report.formulas import typeset
+from cardlab.report.outputs import data_address, output_html
+from cardlab.report.prose import markdown
+
+HEADINGS = "h1, h2, h3, h4, h5, h6"
+SHOWN_CODE = {"parameters", "open"}  # the tags of cells whose code starts unfolded
+
+add_type("image/webp", ".webp")  # unknown to Python before 3.13
 
 
-def article(notebook: NotebookNode, folder: Path) -> BeautifulSoup:
-    """Prose and results, with a cell's tags as classes. Code is folded unless tagged `open`."""
-    tree = BeautifulSoup("\n".join(_cells(notebook)), "html.parser")
-    used: Counter[str] = Counter()
-    for heading in tree.select("h1, h2, h3, h4, h5, h6"):  # anchors as Jupyter names them
-        used[name := str(heading.get("id") or heading.get_text().replace(" ", "-"))] += 1
-        heading["id"] = name if used[name] == 1 else f"{name}-{used[name]}"
-    for image in tree.select("img[src]:not([src*=':'])"):
-        file = folder / unquote(str(image["src"]))
-        if (kind := guess_type(file)[0] or "").startswith("image/") and file.is_file():
-            image["src"] = f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
+def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object]) -> Tag:
+    """Prose and results, with the findings and calculators first. A cell's tags become classes."""
+    tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
+    for number, cell in enumerate(notebook.cells, start=1):
+        tree.append(BeautifulSoup(_cell(cell, number), "html.parser"))
+    _lift(tree)
+    _name_headings(tree)
+    for image in tree.select("img[src]"):
+        _embed(image, folder, warn)
+    typeset(tree)
     return tree
 
 
-def _cells(notebook: NotebookNode) -> Iterator[str]:
-    for number, cell in enumerate(notebook.cells, start=1):
-        attached = cell.get("attachments")
-        renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attached)
-        markdown = MarkdownWithMath(renderer).render
-        if cell.cell_type == "markdown":
-            yield markdown(cell.source)
-        elif cell.cell_type == "code" and cell.source.strip():
-            code = highlight(cell.source, PythonLexer(), HtmlFormatter())
-            results = "".join(_output(output, markdown, number) for output in cell.outputs)
-            tags = cell.metadata.get("tags", [])
-            yield f"<details{' open' * ('open' in tags)}><summary>code</summary>{code}</details>"
-            yield f'<div class="{escape(" ".join(tags))}">{results}</div>'
-
-
-def _output(output: NotebookNode, markdown: Any, cell: int) -> str:
-    data = output.get("data", {})
-    if "text/html" in data:
-        return str(data["text/html"])
-    if text := data.get("text/markdown") or data.get("text/latex"):
-        return str(markdown(text))
-    for kind in ("image/png", "image/jpeg", "image/svg+xml"):
-        if kind in data:
-            about = output.metadata.get(kind, {})
-            content = _base64(data[kind]) if "svg" in kind else data[kind].strip()
-            alt = escape(about.get("alt", f"The picture made by cell {cell}"))
-            width = f' width="{escape(str(about["width"]))}"' if "width" in about else ""
-            return f'<figure><img alt="{alt}"{width} src="data:{kind};base64,{content}"></figure>'
-    text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
-    return f"<pre>{ansi2html(text)}</pre>"
-
-
-class _Renderer(IPythonRenderer):
-    """Markdown with its formulas drawn as pictures."""
-
-    def inline_math(self, body: str) -> str:
-        return _formula(body, inline=True)
-
-    def block_math(self, body: str) -> str:
-        return f'<span class="formula">{_formula(body, inline=False)}</span>'
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
-
-
-def _formula(latex: str, inline: bool) -> str:
-    if max(latex, default="") >= "\u2e80":  # the formula font has no Chinese
-        return f"<code>{escape(latex)}</code>"
-    try:  # ziamath garbles `aligned`, which `align*` can stand in for
-        formula = Latex(latex.replace("{aligned}", "{align*}"), size=18, inline=inline)
-        drawing = formula.svgxml()
-    except Exception:  # of many kinds; a reader's odd formula should not cost them the page
-        return f"<code>{escape(latex)}</code>"
-    _, top, _, height = map(float, drawing.attrib["viewBox"].split())
+def _cell(cell: NotebookNode, number: int) -> str:
+    if cell.cell_type == "markdown":
+        return markdown(cell.source, cell.get("attachments"))
+    if not cell.source.strip():
+        return ""
+    if cell.cell_type == "raw":
+        return f"<pre>{escape(cell.source)}</pre>"
+    tags = cell.metadata.get("tags", [])
+    fold = "<details open>" if SHOWN_CODE.intersection(tags) else "<details>"
+    code = Highlight2HTML(pygments_lexer="ipython3")(cell.source)
+    results = "".join(output_html(output, number) for output in cell.outputs)
+    classes = escape(" ".join(["cell", *tags]))
     return (
-        f'<img class="maths" alt="{escape(latex)}" style="vertical-align:{-top - height:.1f}px" '
-        f'src="data:image/svg+xml;base64,{_base64(formula.svg())}">'
+        f'<div class="{classes}">{fold}<summary>code</summary>{code}</details>'
+        f'<div class="results">{results}</div></div>'
     )
 
 
-def _base64(text: str) -> str:
-    return base64.b64encode(text.encode()).decode()
+def _lift(tree: Tag) -> None:
+    """Move the findings, and then the calculators, up to just under the opening words."""
+    lifted = [*tree.select(".cell.findings"), *tree.select(".cell.calculator")]
+    for cell in lifted:
+        before, after = cell.find_previous_sibling(), cell.find_next_sibling()
+        ends_section = after is None or after.name == "h2"
+        if before is not None and before.name == "h2" and ends_section:
+            cell.insert(0, before.extract())  # its heading would be left over nothing
+        cell.extract()
+    opening_ends = tree.select_one(":scope > h2, :scope > h1 ~ .cell")
+    place = tree.index(opening_ends) if opening_ends else len(tree) if tree.h1 else 0
+    for cell in reversed(lifted):
+        tree.insert(place, cell)
+
+
+def _name_headings(tree: Tag) -> None:
+    """Anchors as Jupyter names them, with a number on any repeat."""
+    used: Counter[str] = Counter()
+    for heading in tree.select(HEADINGS):
+        name = str(heading.get("id") or heading.get_text().replace(" ", "-"))
+        used[name] += 1
+        heading["id"] = name if used[name] == 1 else f"{name}-{used[name]}"
+
+
+def _embed(image: Tag, folder: Path, warn: Callable[[str], object]) -> None:
+    """Put a local picture into the page, or say in its place that it is missing."""
+    address = urlsplit(str(image["src"]))
+    if address.scheme or address.netloc:
+        return
+    name = unquote(address.path)
+    kind = guess_type(name)[0] or ""
+    if kind.startswith("image/") and (folder / name).is_file():
+        image["src"] = data_address(kind, (folder / name).read_bytes())
+        return
+    warn(f"there is no picture {name!r} in {folder}")
+    missing = f'<span class="missing mathjax_ignore">Missing picture: {escape(name)}</span>'
+    image.replace_with(BeautifulSoup(missing, "html.parser"))

@@ -2,13 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from ipykernel.kernelspec import RESOURCES, get_kernel_dict
-from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -16,8 +14,9 @@ from nbformat import NotebookNode
 
 from cardlab.checks import tidy
 from cardlab.files import NOTEBOOKS
-
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from cardlab.report.kernel import Kernels
+from cardlab.report.widgets import WIDGET as WIDGET
+from cardlab.report.widgets import freeze
 
 
 def shipped() -> dict[str, Path]:
@@ -31,47 +30,65 @@ def name_of(path: Path) -> str:
 
 def find(names: Sequence[str]) -> list[Path]:
     """The notebooks with these names or paths; all of the project's if none is given."""
-    known, found = shipped(), []
-    for name in names:
-        path = Path(name).expanduser()
-        if path.suffix.lower() == ".ipynb" and path.is_file():
-            found.append(path.resolve())
-        elif (short := re.sub(r"[- ]", "_", tidy(name_of(path)))) in known and not path.suffix:
-            found.append(known[short])
-        else:
-            raise ValueError(f"no notebook {name!r}; give a path or one of {', '.join(known)}")
-    return list(dict.fromkeys(found or known.values()))
+    paths = [_named(name) for name in names] or shipped().values()
+    return list(dict.fromkeys(path.resolve() for path in paths))
+
+
+def _named(name: str) -> Path:
+    path = Path(name).expanduser()
+    if path.suffix.lower() == ".ipynb":
+        return path
+    short = re.sub(r"[- ]", "_", tidy(name_of(path)))
+    if path.suffix or short not in shipped():
+        raise ValueError(f"no notebook {name!r}; give a path or one of {', '.join(shipped())}")
+    return shipped()[short]
 
 
 def read(path: Path) -> NotebookNode:
+    """A notebook as it was saved."""
     try:
         notebook: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook: {error}") from None
     return notebook
 
 
-class _ThisPython(AsyncKernelManager):
-    """A kernel in the environment that cardlab runs in, whatever kernels the reader has."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(transport_encryption="auto", **options)
-
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        return KernelSpec(resource_dir=RESOURCES, **get_kernel_dict())
-
-
-def execute(path: Path, on_cell: Callable[..., Any] | None = None) -> NotebookNode:
-    """A freshly run copy of a notebook. A failure is a ValueError that names the cell."""
+def stored(path: Path) -> NotebookNode:
+    """A notebook's saved outputs, with stills for its widgets."""
     notebook = read(path)
-    started = [0]
+    freeze(notebook)
+    return notebook
+
+
+class _ThisPython(AsyncKernelManager):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=Kernels(), transport_encryption="auto", **options)
+
+
+def execute(
+    path: Path, on_cell: Callable[..., Any] | None = None, for_page: bool = False
+) -> NotebookNode:
+    """A freshly run copy of a notebook. A failure is a ValueError that names the cell.
+
+    `for_page` asks for what only a page needs: the CSV of every DataFrame that is shown.
+    """
+    notebook = read(path)
+    notebook.metadata.pop("widgets", None)
+    running = 0
 
     def starting(cell: NotebookNode, cell_index: int) -> None:
-        started[0] = cell_index
+        nonlocal running
+        running = cell_index
         if on_cell:
             on_cell()
 
+    def failure(place: int, cause: object) -> ValueError:
+        source = notebook.cells[place].source
+        return ValueError(f"{path} failed in cell {place + 1}: {cause}\n\n{source}")
+
+    settings = {"CARDLAB_PROGRESS": "0", "CARDLAB_PAGE": "1" if for_page else ""}
     client = NotebookClient(
         notebook,
         kernel_manager_class=_ThisPython,
@@ -83,29 +100,25 @@ def execute(path: Path, on_cell: Callable[..., Any] | None = None) -> NotebookNo
         resources={"metadata": {"path": path.parent}},
     )
     try:
-        client.execute(env=os.environ | {"CARDLAB_PROGRESS": "0"})
-    except (CellExecutionError, DeadKernelError) as error:
-        cause = f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
-        place, source = started[0] + 1, notebook.cells[started[0]].source
-        raise ValueError(f"{path.name} failed in cell {place}: {cause}\n\n{source}") from None
-    for output in outputs(notebook):
-        output.get("data", {}).pop(WIDGET, None)  # no kernel is left to answer it
-    notebook.metadata.pop("widgets", None)
+        client.execute(env=os.environ | settings)
+    except CellExecutionError as error:
+        raise failure(running, f"{error.ename}: {error.evalue}") from None
+    except DeadKernelError as error:
+        raise failure(running, error) from None
+    freeze(notebook)
+    for place, caught in _caught_errors(notebook):
+        raise failure(place, f"{caught.ename}: {caught.evalue}")
     return notebook
+
+
+def _caught_errors(notebook: NotebookNode) -> Iterator[tuple[int, NotebookNode]]:
+    """Errors that were shown but did not stop their cell, as in a widget, each with its place."""
+    for place, cell in enumerate(notebook.cells):
+        if "raises-exception" not in cell.metadata.get("tags", []):
+            for output in cell.get("outputs", []):
+                if output.output_type == "error":
+                    yield place, output
 
 
 def outputs(notebook: NotebookNode) -> list[NotebookNode]:
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
-
-
-def copy_to(folder: Path) -> list[Path]:
-    """Copy in the notebooks that a folder lacks. Returns those that differ, left as they are."""
-    folder.mkdir(parents=True, exist_ok=True)
-    kept = []
-    for source in shipped().values():
-        copy = folder / source.name
-        if not os.path.lexists(copy):
-            copy.write_bytes(source.read_bytes())
-        elif not copy.is_file() or copy.read_bytes() != source.read_bytes():
-            kept.append(copy)
-    return kept

@@ -1,0 +1,64 @@
+"""Articles set in whole pages, with their style, fonts, contents and index."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from pathlib import Path
+
+import jinja2
+from bs4 import BeautifulSoup, Tag
+from pygments.formatters import HtmlFormatter
+
+from cardlab.report.fonts import Font, font_for
+from cardlab.report.pages import SITE_MARK, Page
+
+TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("cardlab", "report"), autoescape=True)
+TEMPLATES.globals["light_code"] = HtmlFormatter(style="default").get_style_defs(".highlight")
+TEMPLATES.globals["dark_code"] = HtmlFormatter(style="github-dark").get_style_defs(".highlight")
+
+
+def write_site(folder: Path, pages: Sequence[Page]) -> None:
+    """Write each page, and an index of them all."""
+    bodies = dict(_bodies(pages))
+    every_glyph = font_for("".join(bodies.values()))
+    titles = {page.name: f"{page.title} · cardlab" for page in pages}
+    sources = {page.name: page.source for page in pages}
+    for name, body in bodies.items():
+        head = {
+            "mark": SITE_MARK,
+            "title": titles.get(name, "cardlab"),
+            "source": sources.get(name),
+        }
+        write_html(folder / f"{name}.html", body, font_for(body, every_glyph), **head)
+
+
+def write_html(file: Path, body: str, font: Font, **head: object) -> None:
+    """Write a whole page through a draft, so that Ctrl-C never leaves half of one."""
+    html = TEMPLATES.get_template("page.html").render(head, body=body, font=font)
+    draft = file.with_name(f".{file.name}.draft")
+    draft.write_text(html, "utf-8")
+    draft.replace(file)
+
+
+def _bodies(pages: Sequence[Page]) -> Iterator[tuple[str, str]]:
+    shared = {"pages": pages, "without_links": _without_links, "summary": _summary}
+    for page in pages:
+        yield page.name, TEMPLATES.get_template("notebook.html").render(shared, page=page)
+    yield "index", TEMPLATES.get_template("index.html").render(shared)
+
+
+def _without_links(heading: Tag) -> str:
+    """A heading's content, fit to stand inside a link."""
+    content = copy(heading)
+    for anchor in content.select("a"):
+        anchor.unwrap()
+    return content.decode_contents()
+
+
+def _summary(page: Page) -> str:
+    """A page's first finding, or else its first paragraph, with links that work from the index."""
+    places = (".findings li", ".findings p", "p")
+    first = next(filter(None, map(page.article.select_one, places)), None)
+    summary = BeautifulSoup(first.decode_contents() if first else "", "html.parser")
+    for anchor in summary.select("a[href^='#']"):
+        anchor["href"] = page.link + str(anchor["href"])
+    return summary.decode()

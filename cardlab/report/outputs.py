@@ -1,0 +1,85 @@
+"""One output of a cell as HTML, in the richest of its forms."""
+
+import base64
+import json
+from html import escape
+
+from bs4 import BeautifulSoup
+from nbconvert.filters.ansi import ansi2html
+from nbformat import NotebookNode
+
+from cardlab.report.prose import markdown
+from cardlab.spreadsheets import csv_bytes
+
+PHONE = "application/vnd.cardlab.phone+png"  # a chart drawn again, for a narrow screen
+SVG = "image/svg+xml"
+PICTURES = (SVG, "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
+
+
+def output_html(output: NotebookNode, cell: int) -> str:
+    """An output of the cell with this number. Each table is followed by a link to its CSV."""
+    tree = BeautifulSoup(_richest(output, cell), "html.parser")
+    whole = output.get("data", {}).get("text/csv")  # this may have more rows than are shown
+    if whole:
+        for table in tree.select("[data-csv]"):
+            del table["data-csv"]
+        tree.append(_csv_link(whole, output.metadata.get("csv", f"table_{cell}")))
+    link_tables(tree, f"table_{cell}")
+    return tree.decode()
+
+
+def link_tables(tree: BeautifulSoup, name: str) -> None:
+    """Follow each table that carries its CSV by a link that downloads it."""
+    for place, table in enumerate(tree.select("[data-csv]"), start=1):
+        shown = base64.b64decode(str(table.attrs.pop("data-csv"))).decode()
+        table.insert_after(_csv_link(shown, f"{name}_{place}"))
+
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _richest(output: NotebookNode, cell: int) -> str:
+    """The forms are tried in JupyterLab's order."""
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"])
+    if "text/markdown" in data:
+        return markdown(data["text/markdown"])
+    if "text/latex" in data:
+        return f"<p>{escape(data['text/latex'])}</p>"
+    for kind in PICTURES:
+        if kind in data:
+            return _picture(output, kind, cell)
+    if "application/json" in data:
+        text = json.dumps(data["application/json"], indent=2, ensure_ascii=False)
+    elif output.output_type == "error":
+        text = "\n".join(output.traceback)
+    else:
+        text = data.get("text/plain") or output.get("text", "")
+    return f"<pre>{ansi2html(text)}</pre>"
+
+
+def _picture(output: NotebookNode, kind: str, cell: int) -> str:
+    content = output.data[kind]
+    source = data_address(kind, content.encode() if kind == SVG else base64.b64decode(content))
+    about = {"alt": f"The picture made by cell {cell}"} | output.metadata.get(kind, {})
+    named = [name for name in ("alt", "width", "height") if name in about]
+    attributes = "".join(f' {name}="{escape(str(about[name]))}"' for name in named)
+    is_from_a_file = output.data.get("text/plain", "").startswith("<IPython.core.display.")
+    look = "true-colours" if is_from_a_file else "chart"
+    if output.metadata.get("true_colours"):
+        look = "chart true-colours"
+    picture = f'<img class="{look}"{attributes} src="{source}">'
+    if PHONE in output.data:
+        narrow = data_address("image/png", base64.b64decode(output.data[PHONE]))
+        picture = (
+            f'<picture><source media="(max-width: 40rem)" srcset="{narrow}">{picture}</picture>'
+        )
+    return f"<figure>{picture}</figure>"
+
+
+def _csv_link(table: str, name: str) -> BeautifulSoup:
+    address = data_address("text/csv", csv_bytes(table))
+    link = f'<p class="csv"><a download="{escape(name)}.csv" href="{address}">CSV</a></p>'
+    return BeautifulSoup(link, "html.parser")

@@ -1,0 +1,107 @@
+"""A report page: which notebook it shows, what it is called, and how it is read back."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from bs4 import BeautifulSoup, Tag
+
+from cardlab.report.formulas import plain_text
+from cardlab.report.notebooks import shipped
+
+SITE_MARK = '<meta name="generator" content="cardlab">'  # only a file with this is ever replaced
+NOTEBOOK_LINK = re.compile(r"(?P<file>[^:]+\.ipynb)(?P<fragment>#.*)?")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`name` is its file's, and `source` tells its notebook from all others."""
+
+    name: str
+    source: str
+    article: Tag
+
+    @property
+    def link(self) -> str:
+        return quote(f"{self.name}.html")
+
+    @property
+    def title(self) -> str:
+        return plain_text(self.article.h1) if self.article.h1 else self.name
+
+
+def source_of(notebook: Path) -> str:
+    """A project notebook's name, or a checksum of any other's path, which pages do not publish."""
+    names = {path.resolve(): name for name, path in shipped().items()}
+    path = notebook.resolve()
+    return names.get(path) or sha256(bytes(path)).hexdigest()[:16]
+
+
+def has_mark(file: Path, mark: str) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as page:
+        return mark.encode() in page.read(200)
+
+
+def read_pages(folder: Path) -> list[Page]:
+    """The pages that cardlab has written in a folder."""
+    pages = []
+    for file in sorted(folder.glob("*.html")):
+        if file.stem == "index" or not has_mark(file, SITE_MARK):
+            continue
+        tree = BeautifulSoup(file.read_bytes(), "html.parser", from_encoding="utf-8")
+        recorded = tree.select_one("meta[name=cardlab-source]")
+        source = str(recorded["content"]) if recorded else file.stem
+        if tree.article:
+            pages.append(Page(file.stem, source, tree.article))
+    return pages
+
+
+def page_for(notebook: Path, article: Tag, pages: Collection[Page], folder: Path) -> Page:
+    """A notebook's page, under the name that it had before or else the first that is free."""
+    wanted = Page(_plain_name(notebook), source_of(notebook), article)
+    for page in pages:
+        if page.source == wanted.source:
+            return Page(page.name, wanted.source, article)
+    files = [*(file.name for file in folder.iterdir()), *(f"{page.name}.html" for page in pages)]
+    taken = {file.casefold() for file in files}
+    names = (wanted.name if number == 1 else f"{wanted.name}-{number}" for number in count(1))
+    free = next(name for name in names if f"{name}.html".casefold() not in taken)
+    return Page(free, wanted.source, article)
+
+
+def _plain_name(notebook: Path) -> str:
+    """A reader's notebook, or their copy of ours, never takes the name of one of our pages."""
+    if source_of(notebook) in shipped():
+        return source_of(notebook)
+    name = _copy_of(notebook) or notebook.stem
+    return f"my_{name}" if name.lower() in ("index", *shipped()) else name
+
+
+def _copy_of(notebook: Path) -> str | None:
+    return next((name for name, path in shipped().items() if path.name == notebook.name), None)
+
+
+def note_links(article: Tag, folder: Path) -> None:
+    """Record which notebook each link means, since its page may be written only later."""
+    for anchor in article.select("a[href]"):
+        if link := NOTEBOOK_LINK.fullmatch(str(anchor["href"])):
+            anchor["data-notebook"] = link[0]
+            anchor["data-source"] = source_of(folder / unquote(link["file"]))
+
+
+def point_links(article: Tag, pages: Collection[Page]) -> None:
+    """Point links to notebooks at their pages. Ours stands in for a copy that has no page."""
+    by_source = {page.source: page for page in pages}
+    for anchor in article.select("a[data-source]"):
+        file, mark, fragment = str(anchor["data-notebook"]).partition("#")
+        ours = _copy_of(Path(unquote(file))) or ""
+        page = by_source.get(str(anchor["data-source"])) or by_source.get(ours)
+        anchor.attrs.pop("href", None)
+        if page:
+            anchor["href"] = page.link + mark + fragment

@@ -1,0 +1,59 @@
+"""The project's own report pages, in headless Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from cardlab.report import notebooks, site
+
+PHONE = {"width": 390, "height": 800}
+NAMES = ["index", *notebooks.shipped()]
+LINKS = "links => links.map(a => a.getAttribute('href'))"
+TALLEST_HAND = """Math.max(0, ...[...document.querySelectorAll('td > span')]
+    .map(hand => hand.getClientRects().length))"""
+
+
+@pytest.fixture(scope="module")
+def pages(tmp_path_factory):
+    """The site, from the stored outputs; nbval shows that running them again gives the same."""
+    folder = tmp_path_factory.mktemp("site")
+    made = site.report([], folder, stored=True)
+    assert (made.failures, made.warnings) == ([], [])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def phone(browser):
+    return browser.new_page(viewport=PHONE, offline=True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
+    file, requests, errors = pages / f"{name}.html", [], []
+    phone.on("request", lambda request: requests.append(request.url))
+    phone.on("pageerror", lambda error: errors.append(error))
+    phone.goto(file.as_uri())
+    assert file.stat().st_size < 3_000_000
+    assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert phone.evaluate(TALLEST_HAND) <= 1
+    assert phone.evaluate("document.images.length")
+    assert phone.evaluate("[...document.images].every(image => image.alt && image.naturalWidth)")
+    assert phone.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]
+    assert not re.search(r"\$|\\[a-z]{3}|\*\*|⚠ [a-z]", phone.inner_text("body"))
+    assert phone.locator("a:not([href])").count() == 0
+    for link in phone.eval_on_selector_all("a:not([download])", LINKS):
+        if link.startswith("#"):
+            assert phone.evaluate("id => !!document.getElementById(decodeURI(id))", link[1:])
+        else:
+            assert link.startswith("https:") or (pages / link.partition("#")[0]).exists()
+    assert errors == []
+
+
+def test_code_is_folded_until_it_is_asked_for(phone, pages):
+    phone.goto((pages / "zhajinhua.html").as_uri())
+    fold = phone.locator(".cell.findings > details")
+    expect(fold.locator(".highlight")).to_be_hidden()
+    fold.locator("summary").click()
+    expect(fold.locator(".highlight")).to_be_visible()
