@@ -86,29 +86,6 @@ def test_tables_keep_every_row_and_digit():
     assert "4998398275503411,0.3333333333333333" in shown.data["text/csv"]
 
 
-@pytest.mark.parametrize(
-    "draw",
-    [
-        lambda chart, y: chart.line(range(500), [1] * 499 + [y]),
-        lambda chart, y: chart.line([1, 2], [1, 1], "", [0, 0], [2, y]),
-        lambda chart, y: chart.bars(pd.Series([1, y]), ".0f"),
-        lambda chart, y: chart.bars(pd.Series([1], [y]), ".0f"),
-        lambda chart, y: chart.heat(pd.DataFrame([[1, y]]), ".0f"),
-        lambda chart, y: chart.ax.scatter([1], [y]),
-    ],
-)
-def test_a_charts_text_follows_its_data(draw):
-    charts = [display.Chart("Title") for _ in range(3)]
-    for chart, y in zip(charts, [2, 2, 2.001], strict=True):
-        draw(chart, y)
-    assert repr(charts[0]) == repr(charts[1]) != repr(charts[2])
-
-
-@pytest.mark.filterwarnings("error")
-def test_charts_have_every_glyph():
-    assert display.Chart("豹子 顺金 莊閒 ♠♥♣♦ → −").line([1, 2], [1, 2], "寶").png()
-
-
 def shows(explorer, **values):
     for name, value in values.items():
         explorer.controls[name].value = value

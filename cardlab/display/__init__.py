@@ -1,7 +1,7 @@
 """What a notebook shows: computed sentences, tables, charts and explorers."""
 
 from cardlab.display.charts import COLOURS, GREY, Chart
-from cardlab.display.distributions import distribution_chart
+from cardlab.display.distributions import distribution_chart, distribution_html
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.showdown import (
     count_chart,
@@ -13,8 +13,10 @@ from cardlab.display.showdown import (
     win_rate_table,
 )
 from cardlab.display.text import answer, literal, note, say, table
+from cardlab.distributions import Distribution
 from cardlab.estimates import percent
 from cardlab.frames import estimates
+from cardlab.shell import running_shell
 
 __all__ = [
     "COLOURS",
@@ -38,3 +40,6 @@ __all__ = [
     "win_rate_chart",
     "win_rate_table",
 ]
+
+if shell := running_shell():
+    shell.display_formatter.formatters["text/html"].for_type(Distribution, distribution_html)

@@ -1,4 +1,4 @@
-"""A chart of any Distribution."""
+"""A chart of any Distribution, and how one shows itself in a notebook."""
 
 import math
 import operator
@@ -11,12 +11,14 @@ from typing import Any
 import pandas as pd
 
 from cardlab.display.charts import COLOURS, GREY, Chart
+from cardlab.display.text import with_csv
 from cardlab.display.ticks import not_zero
-from cardlab.distributions import Distribution
+from cardlab.distributions import MOST_ROWS, Distribution
 from cardlab.figures import readable
 
 MOST_NAMED = 16  # outcomes that each get a bar with a name
-MOST_COLUMNS = 80
+FEWEST_COLUMNS, MOST_COLUMNS = 5, 80
+MOST_CSV_ROWS, MOST_CSV_WAYS = 1000, 10**100
 TAIL = Fraction(1, 2000)  # the most that is left off at each end
 
 
@@ -38,7 +40,7 @@ def distribution_chart(
     """
     title = title or _title(distribution)
     source = source or f"Out of {readable(distribution.total)} ways."
-    if distribution.numeric and len(distribution) > MOST_NAMED:
+    if _suits_a_histogram(distribution):
         return _histogram(distribution, mark, title, x=x, source=source, name=name)
     likeliest = dict(Counter(distribution.ways).most_common(MOST_NAMED))
     shown = [outcome for outcome in distribution if outcome in likeliest]
@@ -53,6 +55,28 @@ def distribution_chart(
     chart = Chart(title, x="Chance", y=x, x_format=".0%", source=source, name=name, size=size)
     chances = pd.Series([count / distribution.total for count in ways], names)
     return chart.bars(chances, ".2%", color=colours)
+
+
+def distribution_html(distribution: Distribution) -> str:
+    """Its own table, which has a bar in each row; above that a chart, if rows had to be merged."""
+    rows = distribution._repr_html_()
+    if len(distribution) <= MOST_CSV_ROWS and distribution.total <= MOST_CSV_WAYS:
+        rows = with_csv(rows, distribution)
+    if len(distribution) <= MOST_ROWS:
+        return rows
+    folded = f"<details><summary>As a table</summary>{rows}</details>"
+    return distribution_chart(distribution).html + folded
+
+
+def _suits_a_histogram(distribution: Distribution) -> bool:
+    many_numbers = distribution.numeric and len(distribution) > MOST_NAMED
+    return many_numbers and len(_bulk(distribution)) >= FEWEST_COLUMNS
+
+
+def _bulk(distribution: Distribution) -> list[Any]:
+    """The outcomes in order, less the tails."""
+    low, high = distribution.quantile(TAIL), distribution.quantile(1 - TAIL)
+    return [outcome for outcome in distribution if low <= outcome <= high]
 
 
 def _title(distribution: Distribution) -> str:
@@ -71,9 +95,9 @@ def _histogram(
     distribution: Distribution, mark: Callable[[Any], object], title: str, **words: Any
 ) -> Chart:
     """Columns that each span the same number of possible outcomes, so that none looks favoured."""
-    low, high = distribution.quantile(TAIL), distribution.quantile(1 - TAIL)
-    shown = [outcome for outcome in distribution if low <= outcome <= high]
-    step = _step(shown)
+    shown = _bulk(distribution)
+    low, high = shown[0], shown[-1]
+    step = min(after - before for before, after in pairwise(shown))
     steps = math.ceil((high - low + step) / step / MOST_COLUMNS)
     width = steps * step
     plain: Counter[int] = Counter()
@@ -101,8 +125,3 @@ def _histogram(
         top = chart.ax.get_xaxis_transform()
         chart.ax.text(mean, 1, " Mean", transform=top, va="top", color=GREY, size=9.5)
     return chart
-
-
-def _step(outcomes: list[Any]) -> Any:
-    """The least gap between neighbouring outcomes."""
-    return min((after - before for before, after in pairwise(outcomes)), default=1)

@@ -200,7 +200,7 @@ class Layout(ExitStack):
         to_edge = self._width - left - SPACE if self.columns == 1 else width
         from_middle = min(left + width / 2, self._width - left - width / 2) - SPACE
         self._wrap(ax.xaxis.label, 2 * from_middle if self.columns == 1 else width * 1.15, True)
-        self._wrap(ax.yaxis.label, height + 30)
+        self._wrap(ax.yaxis.label, height + 2 * SPACE)
         title: Text = ax._left_title  # type: ignore[attr-defined]
         longest = max(map(ems, title.get_text().split()), default=0) * _font_size(title)
         if longest > to_edge + SPACE:
@@ -218,11 +218,12 @@ class Layout(ExitStack):
     # Making room
 
     def _least_height(self, panel: Panel) -> float:
-        """What the names of a panel's rows, or of its lines, take one above another."""
+        """What a panel's rows, or the names of its lines, take one above another."""
         names = sum(_height(name.text) for name in panel.names)
         rows = panel.ax.get_yticklabels() if _named(panel.ax.yaxis) else []
         least = 90 if len(panel.ax.get_yticks()) else 0
-        return max(least, names, len(rows) * max(map(_height, rows), default=0))
+        on_end = [_text_width(text) + SPACE for text in panel.cells if text.get_rotation()]
+        return max(least, names, len(rows) * max([*map(_height, rows), *on_end], default=0))
 
     def _fit_x_ticks(self, ax: Axes) -> None:
         """Where ticks would collide, show fewer numbers; wrap names, or stand them on end."""
@@ -232,8 +233,9 @@ class Layout(ExitStack):
         if all(re.fullmatch(r"[-−+\d.,%e]*", text.get_text()) for _, text in ticks):
             every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
             kept = {text.get_text() for _, text in ticks[::every]}
-            self._reword(ax.xaxis, [word if word in kept else "" for word in _words(ax.xaxis)])
+            words = [word if word in kept else "" for word in _words(ax.xaxis)]
             self._change(ax.xaxis, major_locator=ticker.FixedLocator(list(ax.get_xticks())))
+            self._reword(ax.xaxis, words)
             return
         room = min(right - left for (left, _), (right, _) in pairwise(ticks)) - SPACE
         size = _font_size(ticks[0][1])
@@ -258,16 +260,18 @@ class Layout(ExitStack):
         return sorted(shown, key=lambda tick: tick[0])
 
     def _fit_cells(self, panel: Panel) -> None:
-        """Shrink the figures in narrow cells; past that, keep those of every so many columns."""
+        """Shrink the figures in narrow cells, then stand them on end, then thin them out."""
         if not panel.cells:
             return
         left, right = panel.ax.get_xlim()
         room = self._size(panel.ax)[0] / abs(right - left)
         widest = max(ems(text.get_text()) for text in panel.cells)
         size = min(_font_size(panel.cells[0]), max((room - 2) / (widest or 1), SMALLEST_FONT))
-        every = math.ceil((widest * size + 1) / room)
+        on_end = widest * size + 1 > room
+        every = math.ceil(size / room) if on_end else 1
         for text in panel.cells:
-            self._change(text, fontsize=size, visible=text.get_position()[0] % every == 0)
+            kept = text.get_position()[0] % every == 0
+            self._change(text, fontsize=size, rotation=90 if on_end else 0, visible=kept)
 
     def _spread_names(self, panel: Panel) -> None:
         """Move the names of lines apart, in the order of their lines and inside the axes."""

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from cardlab.cards import Card, Hand
+from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
 from cardlab.spreadsheets import csv_text
 
@@ -186,11 +187,14 @@ def _table_html(flat: pd.DataFrame, specs: list[str], caption: str) -> str:
     head = row("th", map(escape, flat.columns))
     body = "".join(row("td", map(_html, cells, specs)) for cells in flat.itertuples(index=False))
     footnote = f"<p><small>{escape(caption)}</small></p>" if caption else ""
-    csv = base64.b64encode(csv_text(flat).encode()).decode()
-    return (
-        f'<div class="cardlab-table" data-csv="{csv}"><div {NO_MATHS} style="overflow-x:auto">'
-        f"<table><thead>{head}</thead><tbody>\n{body}</tbody></table>{footnote}</div></div>"
-    )
+    grid = f"<table><thead>{head}</thead><tbody>\n{body}</tbody></table>"
+    return with_csv(f'<div {NO_MATHS} style="overflow-x:auto">{grid}{footnote}</div>', flat)
+
+
+def with_csv(html: str, figures: pd.DataFrame | Distribution) -> str:
+    """A table that carries its CSV, for a report to link."""
+    csv = base64.b64encode(csv_text(figures).encode()).decode()
+    return f'<div class="cardlab-table" data-csv="{csv}">{html}</div>'
 
 
 def _side(column: Iterable[object]) -> str:
