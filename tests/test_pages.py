@@ -45,7 +45,9 @@ def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
     assert phone.locator("a:not([href])").count() == 0
     for link in phone.eval_on_selector_all("a:not([download])", LINKS):
         if link.startswith("#"):
-            assert phone.evaluate("id => !!document.getElementById(decodeURI(id))", link[1:])
+            assert phone.evaluate(
+                "id => !!document.getElementById(decodeURIComponent(id))", link[1:]
+            )
         else:
             assert link.startswith("https:") or (pages / link.partition("#")[0]).exists()
     assert errors == []
