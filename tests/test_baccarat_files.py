@@ -8,7 +8,8 @@ import pytest
 from cardlab import baccarat
 from cardlab.display import Chart
 from cardlab.display.baccarat import bets_table
-from cardlab.files import DATA, csv_text
+from cardlab.files import DATA
+from cardlab.spreadsheets import csv_text
 
 ROADSIDE = (DATA / "baccarat_roadside.json").read_text("utf-8")
 
@@ -51,8 +52,9 @@ def test_the_presets_draw_as_the_roadside_file_does():
 
 def test_an_edited_cell_changes_the_deal_and_the_odds(load):
     edited = load(lambda file: file["banker_rule"]["3"].__setitem__(8, "H"))
-    cards, clean = "As 3h Kd Kc 8s 5d", baccarat.rules("roadside")
-    assert [baccarat.Table(r, {}).deal(cards).banker.total for r in (clean, edited)] == [3, 8]
+    clean = baccarat.rules("roadside")
+    assert clean.play("As 3h Kd Kc 8s").banker.total == 3
+    assert edited.play("As 3h Kd Kc 8s 5d").banker.total == 8
     assert edited.counts()["count"]["banker"] != clean.counts()["count"]["banker"]
     assert edited.bets().equals(baccarat.rules("roadside", banker_rule={3: 11 * ["H"]}).bets())
 

@@ -29,7 +29,7 @@ def test_simulation_finds_the_exact_odds(shoes, cut):
     house = rules("roadside", naturals=False, ties_push=False)
     house = house.with_bet("Nines", lambda r: r.player.pair and r.player.ranks[0] == 9, pays=100)
     played, exact = baccarat.simulate(house, shoes, cut), house.bets()
-    error = exact.sd / played.attrs["trials"] ** 0.5
+    error = exact.sd / played.attrs["rounds"] ** 0.5
     assert ((played.edge - exact.edge.astype(float)).abs() < 4 * error).all()
     assert ((played.high - played.low) / error).between(3, 5.5).all()
     assert played.win.tolist() == pytest.approx(exact.win.astype(float).tolist(), abs=0.0015)
@@ -120,10 +120,10 @@ def test_bad_arguments(call, keywords):
     ("cards", "player", "banker"),
     [
         ("As 3h Kd Kc Qs 5d", "A♠ K♦ Q♠", "3♥ K♣ 5♦"),  # a queen counts 0: Banker draws on 3
-        ("As 4h Kd Kc Qs 5d", "A♠ K♦ Q♠", "4♥ K♣"),  # and stands on 4
-        ("8s 2h Kd Kc 7s 7d", "8♠ K♦", "2♥ K♣"),  # nobody draws against a natural
-        ("2s 9h Kd Kc 7s 7d", "2♠ K♦", "9♥ K♣"),
-        ("6s 5h Kd Kc 7s 2d", "6♠ K♦", "5♥ K♣ 7♠"),  # Banker takes the fifth card
+        ("As 4h Kd Kc Qs", "A♠ K♦ Q♠", "4♥ K♣"),  # and stands on 4
+        ("8s 2h Kd Kc", "8♠ K♦", "2♥ K♣"),  # nobody draws against a natural
+        ("2s 9h Kd Kc", "2♠ K♦", "9♥ K♣"),
+        ("6s 5h Kd Kc 7s", "6♠ K♦", "5♥ K♣ 7♠"),  # Banker takes the fifth card
     ],
 )
 def test_drawing(cards, player, banker):
@@ -243,7 +243,7 @@ def test_the_pay_table_explorer():
     explorer.controls["seen"].value = "As " * 5
     assert "seen 5 times" in explorer.output.value
     explorer.controls["tie"].value = "<b>"
-    assert "not &lt;b&gt;" in explorer.output.value
+    assert "&lt;b&gt;" in explorer.output.value
 
 
 def test_the_table_explorer():

@@ -1,49 +1,61 @@
 """A house's rules, and the exact odds of its bets from any shoe."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
-from itertools import cycle, islice
+from functools import cached_property, partial
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from cardlab.cards import Cards, read
-from cardlab.checks import choice, tidy
-from cardlab.games.baccarat.counting import Tally, answers
-from cardlab.games.baccarat.rounds import HANDS, PLACE, RANKS, VALUES, Round, every_round
-from cardlab.games.baccarat.settings import LABELS, TOTALS, Settings, amount, load
+from cardlab.checks import choice, plain, tidy
+from cardlab.distributions import Distribution
+from cardlab.games.baccarat import rounds, unseen
+from cardlab.games.baccarat.bets import Payout, payout, side_payout
+from cardlab.games.baccarat.outcomes import Outcomes, sort_rounds
+from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, WINNERS, Round, Side
+from cardlab.games.baccarat.settings import Settings, amount, load
+from cardlab.games.baccarat.unseen import Typed
 from cardlab.kernels import Array
 
-WINNERS = ["banker", "player", "tie"]
-MOST_OUTCOMES = 2000
+Source: TypeAlias = "Rules | str | Path"  # rules, a preset's name or a rule file's path
 _TAKEN = ("", "shoe", "round", "winner", *map(tidy, RANKS))  # the other columns of `deal`
 
 
-class Rules:
-    """The drawing tables and the bets. Rounds that every bet treats alike are one outcome:
-    `outcome` numbers it for each round, and `gains` and `winners` have a row for each."""
+class Settlement(NamedTuple):
+    """Who won a round, and what each bet paid, in the order of `Rules.labels`."""
 
-    def __init__(self, settings: Settings, labels: dict[str, str], bets: list[Any]) -> None:
-        self.settings, self.labels, self._bets = settings, labels, bets
-        self.drawing, self.outcome = settings.drawing(), np.zeros(HANDS**2, np.int16)
-        found: dict[tuple[Any, ...], int] = {}
-        for rounds, *columns in zip(every_round(self.drawing.tobytes())[1], *bets, strict=True):
-            rows = islice(zip(*map(cycle, columns), strict=False), max(map(len, columns)))
-            numbers = [found.setdefault(row, len(found)) for row in rows]
-            if len(found) > MOST_OUTCOMES:
-                raise ValueError(f"the bets settle in over {MOST_OUTCOMES:,} ways; offer fewer")
-            self.outcome[rounds] = numbers
-        self.winners = np.array([row[0] for row in found])
-        gains = [[Fraction(*ratio) for ratio in row[1:]] for row in found]
-        self.gains = pd.DataFrame(gains, columns=list(labels))
+    winner: str
+    payouts: tuple[Payout, ...]
+
+
+class Rules:
+    """The drawing tables and the bets. Rounds that settle alike are one outcome."""
+
+    def __init__(
+        self, settings: Settings, labels: dict[str, str], outcomes: Outcomes[Settlement]
+    ) -> None:
+        self.settings, self.labels, self.outcomes = settings, labels, outcomes
+        self.decks, self.drawing = settings.decks, outcomes.drawing
 
     def __repr__(self) -> str:
-        return f"Baccarat from {self.settings.decks} decks: {', '.join(self.labels.values())}"
+        decks = "1 deck" if self.decks == 1 else f"{self.decks} decks"
+        return f"Baccarat from {decks}: {', '.join(self.labels.values())}"
+
+    @cached_property
+    def gains(self) -> pd.DataFrame:
+        """What one chip on each bet gains, with a row for each outcome."""
+        rows = [[paid.gain for paid in outcome.payouts] for outcome in self.outcomes.answers]
+        return pd.DataFrame(rows, columns=list(self.labels))
+
+    def named(self, bets: str | Iterable[str]) -> list[str]:
+        """The keys of one bet or several, typed in any case."""
+        several = isinstance(bets, Iterable) and not isinstance(bets, str)
+        names: list[Any] = list(bets) if several else [bets]
+        return [choice("a bet", name, self.labels) for name in names or [bets]]
 
     def with_bet(self, name: str, bet: Callable[[Round], Any], pays: Any = None) -> "Rules":
         """These rules and a side bet, which `pays` so many to 1 when `bet(round)` is true.
@@ -53,131 +65,216 @@ class Rules:
         if not isinstance(name, str) or tidy(name) in (*_TAKEN, *self.labels):
             raise ValueError(f"{name!r} cannot name a new bet; choose a name that is not in use")
         price = None if pays is None else amount("pays", pays, 0)
-
-        @lru_cache(None, typed=True)
-        def gain(answer: Any) -> tuple[int, int]:  # integers hash much faster than a Fraction
-            if isinstance(answer, bool | np.bool_) == (price is None):
-                raise ValueError(f"it gave {answer!r}; give True or False with pays=, or a gain")
-            if gain.cache_info().currsize >= MOST_OUTCOMES:
-                raise ValueError(f"it pays in over {MOST_OUTCOMES:,} ways")
-            won = amount("its gain", answer, -1) if price is None else price if answer else -1
-            return won.as_integer_ratio()
-
-        def checked(end: Round) -> tuple[int, int]:
-            try:
-                return gain(bet(end))
-            except Exception as error:
-                shows = "A side has total, cards, pair, natural, ranks and values, but no suits."
-                raise ValueError(f"cannot price {name!r} on {end}: {error}. {shows}") from error
-
-        labels = self.labels | {tidy(name): name.strip()}
-        more = Rules(self.settings, labels, [*self._bets, answers(self.drawing, checked)])
-        if price is not None and more.gains[tidy(name)].max() < 0:
+        paid = sort_rounds(self.drawing, bet, partial(side_payout, price), f"cannot price {name!r}")
+        if price is not None and all(line.gain < 0 for line in paid.answers):
             raise ValueError(f"{name!r} never wins; ranks are 2 to 14 and winners are {WINNERS}")
-        return more
+        outcomes = self.outcomes.joined(
+            paid, lambda settled, line: Settlement(settled.winner, (*settled.payouts, line))
+        )
+        return Rules(self.settings, self.labels | {tidy(name): name.strip()}, outcomes)
 
-    @cached_property
-    def _tally(self) -> Tally:
-        return Tally(self.outcome[every_round(self.drawing.tobytes())[0]])
+    def play(self, cards: Typed) -> Round:
+        """The round that these cards make, in the order dealt. All of them must be used.
 
-    def named(self, bets: str | Iterable[str]) -> list[str]:
-        """The keys of one bet or several, typed in any case."""
-        names: Any = list(bets) if isinstance(bets, Iterable) and not isinstance(bets, str) else []
-        return [choice("a bet", name, self.labels) for name in names or [bets]]
+        >>> rules().play("A 3 K K Q 5")
+        Round(player=A-K-Q, banker=3-K-5)
+        """
+        typed = unseen.from_shoe(cards, self.decks)
+        end = self._round_from([unseen.rank_of(card) for card in typed])
+        if end.cards > len(typed):
+            raise ValueError(f"this round needs more than the {len(typed)} cards given")
+        if surplus := typed[end.cards :]:
+            names = [RANKS[PLACE[card]] if isinstance(card, int) else str(card) for card in surplus]
+            raise ValueError(
+                f"the round is over after {end.cards} cards, with Player on {end.player.total} and "
+                f"Banker on {end.banker.total}; left over: {' '.join(names)}"
+            )
+        return end
 
-    def shoe(self, seen: Cards = "") -> Array:
+    def replay(self, player: Typed, banker: Typed) -> Round:
+        """The round in which each side held these cards, if both drew as the rules say.
+
+        >>> rules().replay("A K Q", "4 K 5")
+        Traceback (most recent call last):
+        ValueError: Banker must stand on 4 when Player has A-K-Q
+        """
+        held = [unseen.from_shoe(cards, self.decks) for cards in (player, banker)]
+        for whose, cards in zip(("Player", "Banker"), held, strict=True):
+            if len(cards) not in (2, 3):
+                raise ValueError(f"{whose} must have two cards or three, not {len(cards)}")
+        ranks = [tuple(map(unseen.rank_of, cards)) for cards in held]
+        unseen.from_shoe([*held[0], *held[1]], self.decks)  # type: ignore[arg-type]
+        given = Round(*map(Side.of, ranks))
+        proper = self._round_from(rounds.as_dealt(*ranks))
+        if given.player.cards != proper.player.cards:
+            opening = Side.of(given.banker.ranks[:2])
+            raise ValueError(f"Player must {_move(proper.player)} when Banker has {opening}")
+        if given.banker.cards != proper.banker.cards:
+            raise ValueError(f"Banker must {_move(proper.banker)} when Player has {given.player}")
+        return given
+
+    def _round_from(self, ranks: list[int]) -> Round:
+        """The first round of these cards, with aces in place of any that it lacks."""
+        places = np.array([PLACE[rank] for rank in ranks] + MOST_CARDS * [0], np.uint8)
+        number, _ = rounds.play(self.drawing, places, 0)
+        return rounds.finished(number)
+
+    def settle(self, end: Round) -> dict[str, Fraction]:
+        """What one chip on each bet gains on a round.
+
+        >>> rules().settle(rules().play("K 9 K K"))["banker"]
+        Fraction(19, 20)
+        """
+        self.replay(end.player.ranks, end.banker.ranks)
+        outcome = self.outcomes.answers[self.outcomes.of_round[rounds.number_of(end)]]
+        return {bet: paid.gain for bet, paid in zip(self.labels, outcome.payouts, strict=True)}
+
+    def shoe(self, seen: Typed = "") -> Array:
         """The number left of each rank, ace to king."""
-        left, decks = np.full(13, 4 * self.settings.decks), self.settings.decks
-        for card, times in Counter(read(seen)).items():
-            if times > decks:
-                raise ValueError(f"{card} is seen {times} times, but the shoe has only {decks}")
-            left[PLACE[card.rank]] -= times
-        return self._checked(left).ravel()
+        return unseen.left_after(seen, self.decks)
 
-    def ways(self, seen: Cards = "") -> Array:
-        """The ordered six-card sequences that give each outcome."""
-        return self._tally.ways(self.shoe(seen))
+    def distribution(self, question: Callable[[Round], Any], seen: Typed = "") -> Distribution:
+        """The ordered six-card sequences that give each value of `question(round)`.
 
-    def counts(self, seen: Cards = "") -> pd.DataFrame:
+        >>> rules().distribution(lambda end: end.player.pair).chance(bool)
+        Fraction(31, 415)
+        """
+        shoe = self.shoe(seen)
+        return _counted(sort_rounds(self.drawing, question, plain, "the function fails"), shoe)
+
+    def settlements(self, seen: Typed = "") -> Distribution:
+        """The ordered six-card sequences that give each Settlement."""
+        return _counted(self.outcomes, self.shoe(seen))
+
+    def winners(self, seen: Typed = "") -> Distribution:
         """The ordered six-card sequences that Banker wins, Player wins and tie."""
-        counts = (self.ways(seen) @ (self.winners[:, None] == WINNERS)).tolist()
-        columns = {"count": counts, "probability": [Fraction(n, sum(counts)) for n in counts]}
+        ways = self.settlements(seen).map(attrgetter("winner"))
+        return Distribution({winner: ways.get(winner, 0) for winner in WINNERS})
+
+    def counts(self, seen: Typed = "") -> pd.DataFrame:
+        """`winners` as a frame, with each one's chance."""
+        ways = self.winners(seen)
+        counts = [ways.get(winner, 0) for winner in WINNERS]
+        columns = {"count": counts, "probability": [Fraction(n, ways.total) for n in counts]}
         return pd.DataFrame(columns, pd.Index(WINNERS, name="winner"))
 
-    def bets(self, seen: Cards = "") -> pd.DataFrame:
+    def bets(self, seen: Typed = "") -> pd.DataFrame:
         """Each bet's exact chances, its edge (the mean loss on one chip) and whom it favours."""
-        return self._priced(self.ways(seen))
+        return self._priced(self.shoe(seen))
 
-    def _priced(self, ways: Array) -> pd.DataFrame:
+    def _priced(self, shoe: Array) -> pd.DataFrame:
         rows = []
-        for bet, label in self.labels.items():
-            gain = self.gains[bet].to_numpy()
-            scores = gain > 0, gain == 0, -gain, gain**2
-            win, push, edge, square = (Fraction(ways.dot(score), ways.sum()) for score in scores)
-            favours = "house" if edge > 0 else "bettor" if edge < 0 else "neither"
-            rows.append((bet, label, win, push, edge, math.sqrt(square - edge**2), favours))
-        columns = ["bet", "label", "win", "push", "edge", "sd", "favours"]
-        return pd.DataFrame(rows, columns=columns).set_index("bet")
+        for bet, payouts in self._payouts(shoe).items():
+            gains = payouts.map(attrgetter("gain"))
+            edge = -gains.mean
+            row = {
+                "label": self.labels[bet],
+                "win": gains.chance(lambda gain: gain > 0),
+                "push": gains.chance(lambda gain: gain == 0),
+                "edge": edge,
+                "sd": gains.sd,
+                "favours": "house" if edge > 0 else "bettor" if edge < 0 else "neither",
+            }
+            rows.append(row)
+        return pd.DataFrame(rows, pd.Index(self.labels, name="bet"))
 
-    def removal(self, of: str = "edge", seen: Cards = "") -> pd.DataFrame:
+    def _payouts(self, shoe: Array) -> dict[str, Distribution]:
+        """For each bet, the ways to reach each line of its pay table."""
+        found: dict[str, Counter[Payout]] = {bet: Counter() for bet in self.labels}
+        for outcome, ways in zip(
+            self.outcomes.answers, self.outcomes.tally.ways(shoe), strict=True
+        ):
+            for bet, paid in zip(self.labels, outcome.payouts, strict=True):
+                found[bet][paid] += ways
+        return {bet: Distribution(ways) for bet, ways in found.items()}
+
+    def pay_table(self, seen: Typed = "") -> pd.DataFrame:
+        """Each way in which each bet can end, with its exact `chance` and its `gain` on one chip.
+
+        >>> rules().pay_table().loc["bpair"]
+                  chance gain
+        outcome
+        win       31/415   11
+        lose     384/415   -1
+        """
+        rows = [
+            (bet, paid.name, Fraction(payouts[paid], payouts.total), paid.gain)
+            for bet, payouts in self._payouts(self.shoe(seen)).items()
+            for paid in sorted(payouts, key=attrgetter("gain"), reverse=True)
+        ]
+        frame = pd.DataFrame(rows, columns=["bet", "outcome", "chance", "gain"])
+        return frame.set_index(["bet", "outcome"])
+
+    def removal(self, of: str = "edge", seen: Typed = "") -> pd.DataFrame:
         """The exact change in each bet's edge, win or push when one card of a rank is removed."""
-        of, shoe = choice("of", of, ("edge", "win", "push")), self.shoe(seen)
-        shorter = self._checked((shoe - np.eye(13, dtype=int))[shoe > 0])
-        before, *after = (self._priced(self._tally.ways(left))[of] for left in (shoe, *shorter))
-        return pd.DataFrame(after, pd.Index(RANKS, name="rank")[shoe > 0]) - before
+        of = choice("of", of, ("edge", "win", "push"))
+        shoe = self.shoe(seen)
+        held = shoe > 0
+        less_one = unseen.checked((shoe - np.eye(len(RANKS), dtype=int))[held], self.decks)
+        after = [self._priced(left)[of] for left in less_one]
+        return pd.DataFrame(after, pd.Index(RANKS, name="rank")[held]) - self._priced(shoe)[of]
 
     def batch_counts(self, shoes: Any) -> pd.DataFrame:
         """`counts` for many shoes: rows of 13 counts (ace to king) or of 10 (values 0 to 9)."""
-        counts = self._tally.totals(self._checked(shoes), self.winners[:, None] == WINNERS)
+        won = [[outcome.winner == name for name in WINNERS] for outcome in self.outcomes.answers]
+        counts = self.outcomes.tally.totals(unseen.checked(shoes, self.decks), np.array(won))
         return pd.DataFrame(counts.astype(np.int64), _index(shoes), WINNERS)
 
     def batch_edges(self, shoes: Any, bets: str | Iterable[str] = WINNERS) -> pd.DataFrame:
         """The edges of `bets` for many shoes: counted in full, but as floats."""
-        left, gains = self._checked(shoes), self.gains[self.named(bets)]
-        deals = (left.sum(axis=1, keepdims=True) - np.arange(6)).prod(axis=1, keepdims=True)
-        edges = self._tally.totals(left, -gains.to_numpy(float)) / deals
-        return pd.DataFrame(edges, _index(shoes), gains.columns)
-
-    def _checked(self, shoes: Any) -> Array:
-        """Rows of counts that this shoe could hold, with the aces first."""
-        left = np.atleast_2d(_by_name(shoes))
-        layout = "a shoe is a row of 13 counts (A to K) or of 10 (values 0 to 9)"
-        if left.shape[1:] not in ((10,), (13,)) or left.dtype.kind not in "iuf":
-            raise ValueError(layout)
-        most = 4 * self.settings.decks * (np.bincount(VALUES) if left.shape[1] == 10 else 1)
-        for row, column in np.argwhere((left != left.round()) | (left < 0) | (left > most))[:1]:
-            found = f"shoe {row} has {left[row, column]} in column {column}"
-            raise ValueError(f"{found}, which {self.settings.decks} decks cannot; {layout}")
-        for row in np.flatnonzero(left.sum(axis=1) < 6)[:1]:
-            which = f"shoe {row}" if len(left) > 1 else "the shoe"
-            raise ValueError(f"{which} has {left[row].sum()} cards left, but a round may need 6")
-        return np.roll(left, -1 if left.shape[1] == 10 else 0, axis=1).astype(np.int16)
+        left = unseen.checked(shoes, self.decks)
+        gains = self.gains[self.named(bets)]
+        sizes = left.sum(axis=1, keepdims=True)
+        sequences = (sizes - np.arange(MOST_CARDS)).prod(axis=1, keepdims=True)
+        lost = self.outcomes.tally.totals(left, -gains.to_numpy(float))
+        return pd.DataFrame(lost / sequences, _index(shoes), gains.columns)
 
 
-def _by_name(shoes: Any) -> Any:
-    """Labelled counts in the order that unlabelled ones have."""
-    frame = shoes.to_frame().T if isinstance(shoes, pd.Series) else shoes
-    if not isinstance(frame, pd.DataFrame) or list(frame) == list(range(13)):
-        return frame
-    frame = frame.rename(columns=lambda label: tidy(str(label)).upper()).rename(columns={"T": "10"})
-    if set(RANKS) <= set(frame):
-        return frame[RANKS]
-    if sorted(frame.columns) != TOTALS:
-        raise ValueError(f"label the counts with the ranks {RANKS} or the values 0 to 9")
-    return frame[TOTALS]
+def _counted(outcomes: Outcomes[Any], shoe: Array) -> Distribution:
+    return Distribution(dict(zip(outcomes.answers, outcomes.tally.ways(shoe), strict=True)))
+
+
+def _move(side: Side) -> str:
+    move = "draw" if side.cards == 3 else "stand"
+    return f"{move} on {Side.of(side.ranks[:2]).total}"
 
 
 def _index(shoes: Any) -> Any:
     return shoes.index if isinstance(shoes, pd.DataFrame) else None
 
 
-def rules(source: str | Path = "standard", **overrides: Any) -> Rules:
-    """A preset's name or a JSON file's path, then any of the file's keys as keywords.
+def rules(source: Source = "standard", **overrides: Any) -> Rules:
+    """A preset's name, a JSON file's path or other rules, then any of the file's keys as keywords.
 
     >>> rules("standard", decks=1).bets().win["bpair"]
     Fraction(1, 17)
     """
-    settings = load(source, overrides)
-    labels = {bet: settings.label(bet) for bet in LABELS if bet in settings.odds}
-    bets: list[Any] = [lambda end: end.winner, *(partial(settings.gain, bet) for bet in labels)]
-    return Rules(settings, labels, [answers(settings.drawing(), bet) for bet in bets])
+    if not isinstance(source, Rules):
+        return _built(load(source, overrides))
+    if not overrides:
+        return source
+    return _with_side_bets(_built(load(source.settings, overrides)), source)
+
+
+def _built(settings: Settings) -> Rules:
+    def settle(end: Round) -> Settlement:
+        return Settlement(end.winner, tuple(payout(settings, bet, end) for bet in settings.odds))
+
+    labels = {bet: settings.label(bet) for bet in settings.odds}
+    return Rules(settings, labels, sort_rounds(settings.drawing(), settle, plain, "cannot settle"))
+
+
+def _with_side_bets(new: Rules, old: Rules) -> Rules:
+    """New rules with the side bets of old ones, whose stored answers cover the old rounds only."""
+    first = len(old.settings.odds)
+    labels = dict(list(old.labels.items())[first:])
+    if not labels:
+        return new
+    if not np.array_equal(new.drawing, old.drawing):
+        raise ValueError("side bets were priced for other drawing rules; change those first")
+    if taken := labels.keys() & new.labels.keys():
+        raise ValueError(f"{min(taken)!r} is already the name of a side bet")
+    outcomes = new.outcomes.joined(
+        old.outcomes, lambda now, was: Settlement(now.winner, now.payouts + was.payouts[first:])
+    )
+    return Rules(new.settings, new.labels | labels, outcomes)

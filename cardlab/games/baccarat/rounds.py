@@ -1,12 +1,13 @@
 """A finished round, and the one dealer that the counter, the simulator and the table share.
 
-In arrays a card is its place in RANKS, a hand its place in SIDES, and a round is numbered
-Player's hand × HANDS + Banker's hand.
+In arrays a card is its place in RANKS, a side its place in SIDES, and a round is numbered
+Player's side × len(SIDES) + Banker's side.
 """
 
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -16,34 +17,47 @@ RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 VALUE = {14: 1} | {rank: rank if rank < 10 else 0 for rank in range(2, 14)}  # by Card.rank
 PLACE = {rank: place for place, rank in enumerate(VALUE)}
 VALUES = np.array(list(VALUE.values()))
-STOOD = 10  # the column of Banker's table for when Player took no card
+WINNERS = ["banker", "player", "tie"]
+MOST_CARDS = 6  # in a round
+
+# `drawing[Player's total, Banker's total, column]` is 1 for a draw. Columns 0 to 9 hold Banker's
+# move against a third card of that value, and these two follow.
+STOOD = 10  # Banker's move when Player took no card
+PLAYERS_MOVE = 11
+
+Dealt = TypeVar("Dealt")
 
 
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Side:
-    """Player's or Banker's finished hand: an outline, and its ranks and values as dealt.
+    """Player's or Banker's finished hand.
 
-    >>> Side((14, 12, 7)).values, Side((10, 11)).pair
+    >>> Side.of((14, 12, 7)).values, Side.of((10, 11)).pair
     ((1, 0, 7), False)
     """
 
-    def __init__(self, ranks: tuple[int, ...]) -> None:
-        self.__ranks, self.cards = ranks, len(ranks)
-        self.total = sum(VALUE[rank] for rank in ranks) % 10
-        self.pair, self.natural = ranks[0] == ranks[1], self.cards == 2 and self.total >= 8
+    total: int
+    cards: int
+    pair: bool
+    natural: bool
+    ranks: tuple[int, ...]
+    values: tuple[int, ...]
 
-    @cached_property
-    def ranks(self) -> tuple[int, ...]:
-        return self.__ranks  # the cached copy tells `answers` that a bet looked past the outline
-
-    @cached_property
-    def values(self) -> tuple[int, ...]:
-        return tuple(VALUE[rank] for rank in self.ranks)
+    @classmethod
+    def of(cls, ranks: tuple[int, ...]) -> Self:
+        values = tuple(VALUE[rank] for rank in ranks)
+        total = sum(values) % 10
+        natural = len(ranks) == 2 and total >= 8
+        return cls(total, len(ranks), ranks[0] == ranks[1], natural, ranks, values)
 
     def __eq__(self, other: Any) -> bool:
-        return bool(self.ranks == other.ranks)
+        return bool(self.ranks == other.ranks)  # so `side == 8` fails, and is not just false
 
     def __hash__(self) -> int:
         return hash(self.ranks)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
     def __repr__(self) -> str:
         return "-".join(RANKS[PLACE[rank]] for rank in self.ranks)
@@ -57,49 +71,85 @@ class Round(NamedTuple):
 
     @property
     def winner(self) -> str:
-        lead = self.banker.total - self.player.total
-        return "banker" if lead > 0 else "player" if lead < 0 else "tie"
+        if self.banker.total == self.player.total:
+            return "tie"
+        return "banker" if self.banker.total > self.player.total else "player"
+
+    @property
+    def cards(self) -> int:
+        return self.player.cards + self.banker.cards
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
 
 _THIRDS = [(), *((rank,) for rank in VALUE)]
-SIDES = [Side((*two, *third)) for two in product(VALUE, repeat=2) for third in _THIRDS]
-HANDS = len(SIDES)
+SIDES = [Side.of((*two, *third)) for two in product(VALUE, repeat=2) for third in _THIRDS]
+SIDE_COUNT = len(SIDES)
+_NUMBERS = {side.ranks: number for number, side in enumerate(SIDES)}
+
+
+def finished(number: int) -> Round:
+    player, banker = divmod(number, SIDE_COUNT)
+    return Round(SIDES[player], SIDES[banker])
+
+
+def number_of(end: Round) -> int:
+    return _NUMBERS[end.player.ranks] * SIDE_COUNT + _NUMBERS[end.banker.ranks]
+
+
+@kernel
+def order(player_cards: int) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
+    """The order of dealing: where Player's cards and Banker's lie among those of a round."""
+    return (0, 2, 4), (1, 3, 2 + player_cards)
+
+
+def hands(cards: Sequence[Dealt], end: Round) -> tuple[list[Dealt], list[Dealt]]:
+    """The cards of a round, as Player's and Banker's."""
+    player, banker = order(end.player.cards)
+    return (
+        [cards[place] for place in player[: end.player.cards]],
+        [cards[place] for place in banker[: end.banker.cards]],
+    )
+
+
+def as_dealt(player: Sequence[Dealt], banker: Sequence[Dealt]) -> list[Dealt]:
+    """Player's cards and Banker's, in the order in which they left the shoe."""
+    players_places, bankers_places = order(len(player))
+    placed = dict(zip(players_places, player, strict=False))
+    placed |= zip(bankers_places, banker, strict=False)
+    return [placed[place] for place in sorted(placed)]
 
 
 @kernel
 def play(drawing: Array, cards: Any, top: int) -> tuple[int, int]:
-    """The round dealt from the six cards at `top`, and the new top.
+    """The number of the round that starts at `cards[top]`, and the top after it.
 
-    `drawing[player, banker]`, by two-card totals, holds 1 for a draw: Banker's eleven columns,
-    then Player's move.
+    Draws are too random for a processor to predict, so they are multiplied in, not branched on.
+    Six cards are read, whether or not they are used.
     """
-    a, b, c, d = cards[top], cards[top + 1], cards[top + 2], cards[top + 3]
-    draws = drawing[(VALUES[a] + VALUES[c]) % 10, (VALUES[b] + VALUES[d]) % 10]
-    player_draws, fifth = draws[-1], cards[top + 4]
-    banker_draws = draws[VALUES[fifth] if player_draws else STOOD]
-    player = (a * 13 + c) * 14 + player_draws * (fifth + 1)
-    banker = (b * 13 + d) * 14 + banker_draws * (cards[top + 4 + player_draws] + 1)
-    return player * HANDS + banker, top + 4 + player_draws + banker_draws
+    player, banker = order(2)
+    player_1, player_2 = cards[top + player[0]], cards[top + player[1]]
+    banker_1, banker_2 = cards[top + banker[0]], cards[top + banker[1]]
+    moves = drawing[_total(player_1, player_2), _total(banker_1, banker_2)]
+
+    player_draws = moves[PLAYERS_MOVE]
+    player_3 = cards[top + player[2]]
+    banker_draws = moves[VALUES[player_3] if player_draws else STOOD]
+    _, banker = order(2 + player_draws)
+    banker_3 = cards[top + banker[2]]
+
+    players_side = _side(player_1, player_2, player_3, player_draws)
+    bankers_side = _side(banker_1, banker_2, banker_3, banker_draws)
+    return players_side * SIDE_COUNT + bankers_side, top + 4 + player_draws + banker_draws
 
 
 @kernel
-def _play_all(drawing: Array) -> Array:
-    dealt = np.empty(13**6, np.int32)
-    for place, six in enumerate(np.ndindex((13, 13, 13, 13, 13, 13))):
-        dealt[place] = play(drawing, six, 0)[0]
-    return dealt
+def _total(first: int, second: int) -> Any:
+    return (VALUES[first] + VALUES[second]) % 10
 
 
-@lru_cache(4)
-def every_round(drawing: bytes) -> tuple[Array, list[Array]]:
-    """The round from each sequence of six ranks; and the distinct rounds, grouped by outline."""
-    dealt = _play_all(np.frombuffer(drawing, np.int8).reshape(10, 10, -1))
-    rounds = np.flatnonzero(np.bincount(dealt))
-    shapes = np.array([side.total * 4 + side.pair * 2 + side.cards - 2 for side in SIDES], np.int16)
-    outlines = shapes[rounds // HANDS] * 40 + shapes[rounds % HANDS]
-    groups = np.split(rounds[outlines.argsort(kind="stable")], np.bincount(outlines).cumsum())
-    return dealt, [group for group in groups if len(group)]
-
-
-def finished(number: int) -> Round:
-    return Round(SIDES[number // HANDS], SIDES[number % HANDS])
+@kernel
+def _side(first: int, second: int, third: int, draws: int) -> int:
+    """A side's place in SIDES, where each two cards have 14 endings: no third card, or a rank."""
+    return (first * 13 + second) * 14 + draws * (third + 1)

@@ -1,7 +1,6 @@
-"""House rules as data: the rule file, the presets and the bets that they can name."""
+"""House rules as data: the rule file and the presets."""
 
 import os
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,9 +8,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from cardlab.checks import choice, tidy
+from cardlab.checks import choice, exactly, tidy
 from cardlab.files import DATA, read_json, refuse_near_misses, validated
-from cardlab.games.baccarat.rounds import STOOD, Round
+from cardlab.games.baccarat.rounds import PLAYERS_MOVE, STOOD
 from cardlab.kernels import Array
 
 LABELS = {
@@ -43,12 +42,8 @@ PRESETS: dict[str, Path | dict[str, Any]] = {
 
 
 def amount(name: str, value: object, low: float) -> Fraction:
-    """A number exactly as it was written, quoted or not, so that 1.95 is 39/20."""
-    with suppress(ValueError, OverflowError):
-        written = value if isinstance(value, Fraction) else tidy(str(value))
-        if low <= float(written) <= 1e12:
-            return Fraction(written if float(written) else 0)  # never 1e-999999999 in full
-    raise ValueError(f"{name} must be a number from {low} to 10^12, not {value!s:.40}")
+    """Chips or odds, exactly as they were written."""
+    return exactly(name, value, low, 1e12)
 
 
 def _one_of(*options: str) -> BeforeValidator:
@@ -61,11 +56,16 @@ def _every_total(rows: dict[str, Any]) -> dict[str, Any]:
     return dict(sorted(rows.items()))
 
 
-def _prices(odds: dict[str, Any]) -> dict[str, list[Fraction]]:
-    """Each bet's odds on two cards and on three, which differ only for Lucky 6."""
-    two = isinstance(six := odds.get("lucky6"), list | tuple) and len(six) == 2
-    both = {bet: price if two and bet == "lucky6" else 2 * [price] for bet, price in odds.items()}
-    return {bet: [amount(f"{bet}, with its stake,", x, 1) for x in both[bet]] for bet in both}
+def _prices(odds: dict[str, Any]) -> dict[str, Any]:
+    return {bet: _price(bet, odds[bet]) for bet in LABELS if bet in odds}
+
+
+def _price(bet: str, odds: object) -> Fraction | tuple[Fraction, ...]:
+    """A bet's odds. Lucky 6 may have two, for a win on two cards and on three."""
+    name = f"{bet}, with its stake,"
+    if bet == "lucky6" and isinstance(odds, list | tuple) and len(odds) == 2:
+        return tuple(amount(name, price, 1) for price in odds)
+    return amount(name, odds, 1)
 
 
 Total = Annotated[str, _one_of(*TOTALS)]
@@ -90,9 +90,9 @@ class Settings(BaseModel, frozen=True):
 
     def drawing(self) -> Array:
         """The two tables and the natural rule as one array, for `play`."""
-        moves = np.empty((10, 10, STOOD + 2), str)
-        moves[:, :, :-1] = list(self.banker_rule.values())
-        moves[:, :, -1] = [[move] for move in self.player_rule.values()]
+        moves = np.empty((10, 10, PLAYERS_MOVE + 1), str)
+        moves[:, :, :PLAYERS_MOVE] = list(self.banker_rule.values())
+        moves[:, :, PLAYERS_MOVE] = [[move] for move in self.player_rule.values()]
         if self.naturals:
             moves[8:] = moves[:, 8:] = "s"
         return np.asarray(moves == "h", np.int8)
@@ -102,45 +102,26 @@ class Settings(BaseModel, frozen=True):
         given = self.betresult.get(bet, chinese).strip()
         return given if tidy(english) in tidy(given) else f"{english} {given}".strip()
 
-    def gain(self, bet: str, end: Round) -> tuple[int, int]:
-        """What one chip on `bet` gains, as a ratio of integers."""
-        player, banker, winner = end.player, end.banker, end.winner
-        side = player if bet == "playerking" else banker
-        reading = {"total": True, "natural": side.natural, "win": bet == f"{winner}king"}
-        king = side.total >= 8 and reading[self.king_reading]
-        wins = {
-            winner: True,
-            "bpair": banker.pair,
-            "ppair": player.pair,
-            "bankerking": king,
-            "playerking": king,
-            "tiepair": winner == "tie" and player.pair and banker.pair,
-            "lucky6": winner == "banker" and banker.total == 6,
-            "dragon7": winner == "banker" and (banker.total, banker.cards) == (7, 3),
-            "panda8": winner == "player" and (player.total, player.cards) == (8, 3),
-        }
-        gain = self.odds[bet][banker.cards - 2] - 1 if wins.get(bet) else -1
-        if bet in ("banker", "player") and winner == "tie" and self.ties_push:
-            return 0, 1
-        if bet == "banker" and wins["dragon7"] and self.banker_pays == "push_on_7":
-            return 0, 1
-        if bet == "banker" and wins["lucky6"] and self.banker_pays == "half_on_6":
-            gain /= 2
-        return gain.numerator, gain.denominator
 
-
-def load(source: str | Path, overrides: dict[str, Any]) -> Settings:
-    """A preset or a file, then overrides; one for a table changes only the rows that it names."""
-    found = PRESETS.get(tidy(source), source) if isinstance(source, str) else source
-    if not isinstance(found, dict) and not os.path.exists(os.path.expanduser(str(found))):
-        raise ValueError(f"{str(source)!r} is neither a file nor one of {', '.join(PRESETS)}")
-    content = (
-        {tidy(k): v for k, v in found.items()} if isinstance(found, dict) else read_json(found)
-    )
+def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
+    """Settings with overrides; one for a table changes only the rows that it names."""
+    content = _content(source)
     refuse_near_misses(content, Settings.model_fields)
     for keyword, value in overrides.items():
         key = choice("a keyword", keyword, Settings.model_fields)
-        if isinstance(value, dict) and isinstance(rows := content.get(key, {}), dict):
+        rows = content.get(key, {})
+        if isinstance(value, dict) and isinstance(rows, dict):
             value = rows | {tidy(str(row)): cells for row, cells in value.items()}
         content[key] = value
-    return validated(Settings, content, source)
+    return validated(Settings, content, "the rules" if isinstance(source, Settings) else source)
+
+
+def _content(source: str | Path | Settings) -> dict[str, Any]:
+    if isinstance(source, Settings):
+        return dict(source)
+    found = PRESETS.get(tidy(source), source) if isinstance(source, str) else source
+    if isinstance(found, dict):
+        return {tidy(key): value for key, value in found.items()}
+    if not os.path.exists(os.path.expanduser(str(found))):
+        raise ValueError(f"{str(source)!r} is neither a file nor one of {', '.join(PRESETS)}")
+    return read_json(found)

@@ -1,86 +1,166 @@
 """A small table to play at, where every chip is accounted for."""
 
+import math
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.cards import Cards, Hand, deck, read
-from cardlab.checks import choice, tidy, whole_seed
+from cardlab.cards import Card, Hand, deck, read_cards_or_ranks
+from cardlab.checks import choice, fresh_seed, tidy
 from cardlab.draws import mix, seeded
-from cardlab.games.baccarat.odds import Rules
-from cardlab.games.baccarat.rounds import PLACE, Round, finished, play
+from cardlab.figures import readable
+from cardlab.games.baccarat import odds
+from cardlab.games.baccarat.rounds import PLACE, Round, finished, hands
 from cardlab.games.baccarat.settings import amount
-from cardlab.games.baccarat.shoes import depth
+from cardlab.games.baccarat.shoes import burnt, play_shoe, procedure
+from cardlab.games.baccarat.unseen import Typed
+
+LEAST_BET = 0.01
+
+
+class Place(NamedTuple):
+    """Whose chips, and on which bet."""
+
+    player: str
+    area: str
+
+
+class Played(NamedTuple):
+    """One round of a table's history."""
+
+    round: Round
+    hands: tuple[Hand, ...]  # Player's cards and Banker's, or nothing if a suit was not given
+    gains: dict[Place, Fraction]
 
 
 class Table:
     """Named players with their chips, and the house's pool. Betting starts open.
 
-    `balances`, `stakes` and `pool` always add up to the chips that came to the table.
+    `balances`, `stakes` and `pool` always add up to the chips that came to the table. The shoes are
+    fresh unless a seed is given, and `seed` deals them again.
     """
 
     def __init__(
         self,
-        rules: Rules,
+        rules: odds.Source,
         players: Mapping[str, Any],
         pool: Any = 100_000,
         cut: int | None = 14,
-        seed: int = 1,
+        seed: int | None = None,
         clock: Callable[[], float] = time.monotonic,
+        *,
+        burn: bool = False,
+        extra_round: bool = False,
     ) -> None:
-        self.rules, self.pool, self._clock = rules, amount("pool", pool, 0), clock
         if not isinstance(players, Mapping) or len(players) > len({tidy(str(n)) for n in players}):
             raise ValueError(f"players must map different names to chips, not {players!r}")
-        self._names = {tidy(str(name)): name for name in players}
+        self.rules = odds.rules(rules)
+        self.seed = fresh_seed(seed)
+        self.pool = amount("pool", pool, 0)
         self.balances = {name: amount(f"{name}'s chips", players[name], 0) for name in players}
-        self.stakes: dict[tuple[str, str], Fraction] = {}
-        self.last: Round | None = None
-        self.hands: tuple[Hand, ...] = ()  # the last round's cards, Player's first
-        self.settled: dict[tuple[str, str], Fraction] = {}  # and what each stake gained
-        self._state, self._depth = seeded(whole_seed(seed)), depth(rules, cut)
-        self._shoe, self._top = np.array(deck() * rules.settings.decks), self._depth
+        self.stakes: dict[Place, Fraction] = {}
+        self.history: list[Played] = []
+        self._clock = clock
+        self._procedure = procedure(self.rules.decks, cut, burn, extra_round)
+        self._state = seeded(self.seed)
+        self._shoe = list(deck() * self.rules.decks)
+        self._to_come: deque[list[Card]] = deque()  # the cards of each round left in the shoe
         self.open()
+
+    def __repr__(self) -> str:
+        chips = [f"{name} {readable(balance)}" for name, balance in self.balances.items()]
+        purses = ", ".join([*chips, f"pool {readable(self.pool)}"])
+        return f"Baccarat table at round {len(self.history) + 1:,}, seed {self.seed}: {purses}"
+
+    @property
+    def last(self) -> Round | None:
+        return self.history[-1].round if self.history else None
+
+    @property
+    def hands(self) -> tuple[Hand, ...]:
+        return self.history[-1].hands if self.history else ()
+
+    @property
+    def settled(self) -> dict[Place, Fraction]:
+        return self.history[-1].gains if self.history else {}
+
+    @property
+    def is_open(self) -> bool:
+        return self._clock() < self._closes
 
     def open(self) -> None:
         """Take bets until the deal, or for the rules' `time` in seconds if they set one."""
-        self._closes = self._clock() + (self.rules.settings.time or np.inf)
+        self._closes = self._clock() + (self.rules.settings.time or math.inf)
 
     def bet(self, player: str, area: str, chips: Any) -> None:
         """Move chips from a balance to an area. A refused bet changes nothing."""
-        if self._clock() >= self._closes:
-            raise ValueError("betting is closed; open it for the next round")
-        name = self._names[choice("player", str(player), self._names)]
-        place, stake = (name, self.rules.named([area])[0]), amount("chips", chips, 0.01)
-        if stake > self.balances[name]:
-            raise ValueError(f"{name} has {float(self.balances[name]):,} chips, not {chips}")
+        place = self._place(player, area)
+        stake = amount("chips", chips, LEAST_BET)
+        balance = self.balances[place.player]
+        if stake > balance:
+            raise ValueError(f"{place.player} has {float(balance):,.12g} chips, not {chips}")
         stakes = self.stakes | {place: self.stakes.get(place, 0) + stake}
-        owed = sum(self.rules.gains[on].to_numpy() * staked for (_, on), staked in stakes.items())
-        if np.max(owed) > self.pool:
+        if not self._can_pay(stakes):
             raise ValueError(f"the house's pool could not pay {chips} more on {area}; bet less")
         self.stakes = stakes
-        self.balances[name] -= stake
+        self.balances[place.player] -= stake
 
-    def deal(self, cards: "Cards | None" = None) -> Round:
+    def take_back(self, player: str, area: str) -> None:
+        """Return a player's chips from an area, while betting is open."""
+        place = self._place(player, area)
+        if place not in self.stakes:
+            raise ValueError(f"{place.player} has no chips on {self.rules.labels[place.area]}")
+        if not self._can_pay({other: n for other, n in self.stakes.items() if other != place}):
+            raise ValueError(
+                "without that bet the house's pool could not pay the others; take those back first"
+            )
+        self.balances[place.player] += self.stakes.pop(place)
+
+    def deal(self, cards: "Typed | None" = None) -> Round:
         """Close the betting, deal from the shoe or from `cards`, and settle every area."""
-        if cards is None and self._top >= self._depth:
-            order = np.arange(len(self._shoe))
-            mix(self._state, order, len(order), len(order))
-            self._shoe, self._top = self._shoe[order], 0
-        six = read(self._shoe[self._top : self._top + 6] if cards is None else cards)
-        self.rules.shoe(six)  # refuses more copies of a card than there are decks
-        places = np.array([PLACE[card.rank] for card in six] + 6 * [0])
-        number, used = play(self.rules.drawing, places, 0)
-        if used > len(six):
-            raise ValueError(f"this round needs more than the {len(six)} cards given")
-        end, gains = finished(number), self.rules.gains.loc[self.rules.outcome[number]]
-        self._top, self._closes = self._top + used * (cards is None), -np.inf
-        self.last, split = end, 2 + end.player.cards
-        self.hands = Hand(six[0:4:2] + six[4:split]), Hand(six[1:4:2] + six[split:used])
-        self.settled = {place: stake * gains[place[1]] for place, stake in self.stakes.items()}
-        for place, gain in self.settled.items():
-            self.balances[place[0]] += self.stakes.pop(place) + gain
-            self.pool -= gain
+        dealt: list[Any] = self._next_cards() if cards is None else read_cards_or_ranks(cards)
+        end = self.rules.play(dealt)
+        gain = self.rules.settle(end)
+        gains = {place: stake * gain[place.area] for place, stake in self.stakes.items()}
+        for place, won in gains.items():
+            self.balances[place.player] += self.stakes.pop(place) + won
+            self.pool -= won
+        suited = all(isinstance(card, Card) for card in dealt)
+        held = tuple(map(Hand, hands(dealt, end))) if suited else ()
+        self.history.append(Played(end, held, gains))
+        self._closes = -math.inf
         return end
+
+    def _place(self, player: str, area: str) -> Place:
+        if not self.is_open:
+            raise ValueError("betting is closed; open it for the next round")
+        names = {tidy(str(name)): name for name in self.balances}
+        name = names[choice("player", str(player), names)]
+        return Place(name, choice("a bet", area, self.rules.labels))
+
+    def _can_pay(self, stakes: dict[Place, Fraction]) -> bool:
+        """Whether the pool covers these stakes on the worst round."""
+        gains = self.rules.gains
+        owed = sum(gains[place.area].to_numpy() * stake for place, stake in stakes.items())
+        return bool(np.max(owed) <= self.pool)
+
+    def _next_cards(self) -> list[Card]:
+        if not self._to_come:
+            self._shuffle()
+        return self._to_come.popleft()
+
+    def _shuffle(self) -> None:
+        order = np.arange(len(self._shoe))
+        mix(self._state, order, len(order), len(order))
+        self._shoe = [self._shoe[place] for place in order]
+        ranks = np.array([PLACE[card.rank] for card in self._shoe], np.uint8)
+        rounds = np.empty(self._procedure.most_rounds, np.int32)
+        count = play_shoe(self.rules.drawing, self._procedure, ranks, rounds)
+        top = burnt(self._procedure, ranks)
+        for end in map(finished, rounds[:count]):
+            self._to_come.append(self._shoe[top : top + end.cards])
+            top += end.cards

@@ -1,0 +1,152 @@
+"""Every possible round, sorted by what a function says of it.
+
+There are about 1.7 million rounds, but they have only some 700 outlines: each side's total, size
+and pair. A function is first shown an outline, which holds no cards at all. If it answers without
+reaching for them, that answer stands for all such rounds. Otherwise it is asked about each one.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from cardlab.games.baccarat.counting import Tally
+from cardlab.games.baccarat.rounds import SIDE_COUNT, SIDES, Round, Side, finished, play
+from cardlab.kernels import Array, kernel
+from cardlab.progress import progress
+
+MOST_OUTCOMES = 2000
+A_SIDE_HAS = "A side has total, cards, pair, natural, ranks and values, but no suits."
+Answer = TypeVar("Answer")
+Joined = TypeVar("Joined")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes(Generic[Answer]):
+    """The distinct answers to one question, and the place among them of each round's answer."""
+
+    drawing: Array
+    answers: list[Answer]
+    of_round: Array
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(self.of_round[_every_round(self.drawing.tobytes()).of_sequence])
+
+    def joined(
+        self, other: "Outcomes[Any]", join: Callable[[Answer, Any], Joined]
+    ) -> "Outcomes[Joined]":
+        """The outcomes of `join(our answer, theirs)`."""
+        width = len(other.answers)
+        pair_of_round, pairs = pd.factorize(self.of_round.astype(np.int32) * width + other.of_round)
+        found = _Places()
+        places = [
+            found[join(self.answers[pair // width], other.answers[pair % width])] for pair in pairs
+        ]
+        return Outcomes(self.drawing, list(found), np.array(places, np.int16)[pair_of_round])
+
+
+class _Places(dict[Any, int]):
+    """Gives each answer a place when it is first looked up."""
+
+    def __missing__(self, answer: Any) -> int:
+        if len(self) == MOST_OUTCOMES:
+            raise ValueError(f"rounds would be told apart in over {MOST_OUTCOMES:,} ways; ask less")
+        self[answer] = len(self)
+        return self[answer]
+
+
+def sort_rounds(
+    drawing: Array,
+    question: Callable[[Round], Any],
+    meaning: Callable[[Any], Answer],
+    failure: str,
+) -> Outcomes[Answer]:
+    """Sort the rounds by `meaning(question(round))`. Any error's message opens with `failure`."""
+    found = _Places()
+
+    @lru_cache(MOST_OUTCOMES, typed=True)  # True is not 1
+    def place(answer: Any) -> int:
+        return found[meaning(answer)]
+
+    def ask(end: Round) -> int:
+        try:
+            return place(question(end))
+        except Exception as error:
+            hint = f". {A_SIDE_HAS}" if isinstance(error, AttributeError) else ""
+            raise ValueError(f"{failure} on {end}: {error}{hint}") from error
+
+    of_round = np.zeros(SIDE_COUNT**2, np.int16)
+    by_outline = _every_round(drawing.tobytes()).by_outline
+    with progress("rounds", sum(map(len, by_outline))) as bar:
+        for numbers in by_outline:
+            example = finished(numbers[0])
+            if (first := ask(example)) != ask(example):
+                raise ValueError(
+                    f"{failure}: it must depend on the round alone, but varied on {example}"
+                )
+            if _outline_suffices(question, example):
+                of_round[numbers] = first
+            else:
+                of_round[numbers] = [ask(end) for end in _rounds(numbers)]
+            bar.update(len(numbers))
+    return Outcomes(drawing, list(found), of_round)
+
+
+def _outline_suffices(question: Callable[[Round], Any], end: Round) -> bool:
+    wanted: list[str] = []
+    with suppress(Exception):
+        hash(question(Round(_Outline(end.player, wanted), _Outline(end.banker, wanted))))
+        return not wanted
+    return False
+
+
+class _Outline(Side):
+    """A side without its cards. To read, copy or print them fails, and is noted in `wanted`."""
+
+    __slots__ = ("_wanted",)
+    _wanted: list[str]
+
+    def __init__(self, side: Side, wanted: list[str]) -> None:
+        for name in ("total", "cards", "pair", "natural"):
+            object.__setattr__(self, name, getattr(side, name))
+        object.__setattr__(self, "_wanted", wanted)
+
+    def __getattr__(self, name: str) -> Any:
+        self._wanted.append(name)
+        raise AttributeError(f"this is only the outline of a side, with no {name}")
+
+
+def _rounds(numbers: Array) -> list[Round]:
+    players, bankers = np.divmod(numbers, SIDE_COUNT)
+    sides = zip(players.tolist(), bankers.tolist(), strict=True)
+    return [Round(SIDES[player], SIDES[banker]) for player, banker in sides]
+
+
+class _EveryRound(NamedTuple):
+    of_sequence: Array  # the round that each sequence of six ranks gives
+    by_outline: list[Array]  # the distinct rounds of each outline
+
+
+@lru_cache(4)
+def _every_round(drawing: bytes) -> _EveryRound:
+    of_sequence = _play_all(np.frombuffer(drawing, np.int8).reshape(10, 10, -1).copy())
+    possible = np.flatnonzero(np.bincount(of_sequence))
+    shapes = _Places()
+    shape = np.array([shapes[side.total, side.cards, side.pair] for side in SIDES], np.int16)
+    players, bankers = np.divmod(possible, SIDE_COUNT)
+    outlines = shape[players] * len(shapes) + shape[bankers]
+    groups = np.split(possible[outlines.argsort(kind="stable")], np.bincount(outlines).cumsum())
+    return _EveryRound(of_sequence, [group for group in groups if len(group)])
+
+
+@kernel
+def _play_all(drawing: Array) -> Array:
+    of_sequence = np.empty(13**6, np.int32)
+    for sequence, six in enumerate(np.ndindex((13, 13, 13, 13, 13, 13))):
+        of_sequence[sequence], _ = play(drawing, six, 0)
+    return of_sequence

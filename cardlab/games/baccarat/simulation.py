@@ -1,0 +1,191 @@
+"""Simulation by whole shoes. Rounds of one shoe depend on one another, so a trial is a shoe."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cardlab.checks import whole
+from cardlab.draws import State, mix
+from cardlab.estimates import Estimate, Sums, ratio
+from cardlab.frames import sampled
+from cardlab.games.baccarat import odds
+from cardlab.games.baccarat.rounds import PLACE, RANKS, SIDE_COUNT, SIDES, WINNERS
+from cardlab.games.baccarat.shoes import Procedure, play_shoe, procedure
+from cardlab.kernels import Array, kernel
+from cardlab.runs import MOST_TRIALS, checked, run
+
+BATCHES = 100  # at least, where there are that many shoes
+CARDS_IN_A_BATCH = 6_000_000  # at most
+MOST_LOGGED = 25_000  # shoes
+HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
+
+
+class _Shoes(NamedTuple):
+    rounds: Array  # of all the shoes, in order
+    lengths: Array  # the rounds in each shoe
+    first_cards: Array
+
+
+@kernel
+def _deal(drawing: Array, how: Procedure, most_rounds: int, state: State, shoes: int) -> _Shoes:
+    cards = (np.arange(how.size) % 13).astype(np.uint8)
+    rounds = np.empty(shoes * most_rounds, np.int32)
+    lengths = np.empty(shoes, np.int64)
+    first_cards = np.empty(shoes, np.uint8)
+    dealt = 0
+    for shoe in range(shoes):
+        mix(state, cards, how.size, how.reach)
+        first_cards[shoe] = cards[0]
+        lengths[shoe] = play_shoe(drawing, how, cards, rounds[dealt:])
+        dealt += lengths[shoe]
+    return _Shoes(rounds[:dealt], lengths, first_cards)
+
+
+def simulate(
+    rules: odds.Source,
+    shoes: int = 10**5,
+    cut: int | None = 14,
+    seed: int = 1,
+    *,
+    burn: bool = False,
+    extra_round: bool = False,
+) -> pd.DataFrame:
+    """Each bet's win rate and edge, with 95% intervals, from one chip on it in every round.
+
+    No round starts with `cut` cards or fewer left; `cut=None` deals one round from each shoe.
+    A casino's shoe has a `burn` at its start and an `extra_round` at its end.
+    """
+    house = odds.rules(rules)
+    how = procedure(house.decks, cut, burn, extra_round)
+    shoes, seed = checked("shoes", shoes, seed)
+    gains = house.gains.to_numpy().T
+    scores = np.vstack([gains > 0, -gains])  # each bet's wins, then each bet's losses
+    work = partial(_batch, house.drawing, how, house.outcomes.of_round, scores)
+    batch = min(shoes // BATCHES + 1, CARDS_IN_A_BATCH // how.reach)
+    sums = run(work, trials=shoes, chunk=batch, seed=seed, label="shoes")
+
+    def share(sums: Sums, least: Any, most: Any) -> Estimate:
+        return replace(ratio(sums, shoes, seed, (least, most), "shoes"), spec=".2%")
+
+    rows = [
+        {"win": share(wins, 0, 1), "edge": share(losses, min(0, -max(gain)), 1)}
+        for gain, wins, losses in zip(gains, *np.split(sums, 2), strict=True)
+    ]
+    frame = sampled(rows, main="edge").set_axis(pd.Index(house.labels, name="bet"))
+    frame.attrs["rounds"] = sums[0].size
+    return frame
+
+
+def _batch(
+    drawing: Array, how: Procedure, outcome_of: Array, scores: Array, state: State, shoes: int
+) -> Array:
+    """The Sums of each row of `scores[row, outcome]`, over one batch of whole shoes."""
+    rounds = _deal(drawing, how, how.most_rounds, state, shoes).rounds
+    times = np.bincount(outcome_of.take(rounds), minlength=scores.shape[1])
+    return np.array([Sums.of(total, len(rounds)) for total in scores @ times.astype(object)])
+
+
+def deal(
+    rules: odds.Source,
+    shoes: int = 1000,
+    cut: int | None = 14,
+    seed: int = 1,
+    *,
+    burn: bool = False,
+    extra_round: bool = False,
+) -> pd.DataFrame:
+    """A row for each round of up to 25,000 shoes: the cards not yet seen, then its results."""
+    house = odds.rules(rules)
+    how = procedure(house.decks, cut, burn, extra_round)
+    shoes, seed = checked("shoes", whole("shoes", shoes, 1, MOST_LOGGED), seed)
+
+    def work(state: State, count: int) -> list[_Shoes]:
+        return [_deal(drawing, how, how.most_rounds, state, count)]
+
+    drawing = house.drawing
+    parts = run(work, trials=shoes, chunk=10**4, seed=seed, label="shoes")
+    dealt = _Shoes(*map(np.concatenate, zip(*parts, strict=True)))
+    frame = pd.DataFrame(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
+    outcomes = house.outcomes.of_round[dealt.rounds]
+    winners = [outcome.winner for outcome in house.outcomes.answers]
+    frame["winner"] = pd.Categorical(winners, WINNERS)[outcomes]
+    for bet in house.labels:
+        frame[bet] = house.gains[bet].to_numpy(float)[outcomes]
+    frame.attrs = {"trials": shoes, "unit": "shoes", "seed": seed, "rounds": len(frame)}
+    return frame
+
+
+def _numbered(lengths: Array) -> pd.MultiIndex:
+    shoe = np.arange(len(lengths)).repeat(lengths)
+    starts = lengths.cumsum() - lengths
+    return pd.MultiIndex.from_arrays(
+        [shoe, np.arange(len(shoe)) - starts[shoe]], names=["shoe", "round"]
+    )
+
+
+@kernel
+def _unseen(how: Procedure, dealt: _Shoes) -> Array:
+    """The count of each rank before each round. Of a burn, only the card that is turned is seen."""
+    unseen = np.empty((len(dealt.rounds), 13), np.int64)
+    left = np.empty(13, np.int64)
+    row = 0
+    for shoe, length in enumerate(dealt.lengths):
+        for rank in range(13):
+            left[rank] = how.size // 13
+        if how.burn:
+            left[dealt.first_cards[shoe]] -= 1
+        for _ in range(length):
+            player, banker = divmod(dealt.rounds[row], SIDE_COUNT)
+            for rank in range(13):
+                unseen[row, rank] = left[rank]
+                left[rank] -= HOLDS[player, rank] + HOLDS[banker, rank]
+            row += 1
+    return unseen
+
+
+def per_shoe(
+    rounds: pd.DataFrame, chips: Any, per: Any = None, *, shoes: int | None = None
+) -> Estimate:
+    """The mean of `chips` over the shoes of a `deal`, or their ratio to the sum of `per`.
+
+    `rounds` may be just those that were bet on: a shoe with none of them counts as 0. A choice of
+    whole shoes stands for those shoes alone. `shoes` sets their number outright.
+    """
+    if "shoe" not in getattr(getattr(rounds, "index", None), "names", ()):
+        raise ValueError("rounds must be a frame from baccarat.deal, with its index of shoes")
+    if "seed" not in rounds.attrs:
+        raise ValueError("these rounds have lost their deal's attrs; pass the rows of one deal")
+    totals = _by_shoe(rounds, "chips", chips)
+    if shoes is None:
+        shoes = len(totals) if _whole_shoes(rounds) else rounds.attrs["trials"]
+    shoes = whole("shoes", shoes, max(len(totals), 1), MOST_TRIALS)
+    idle = [0] * (shoes - len(totals))
+    sizes = [_UNIT] * shoes if per is None else _by_shoe(rounds, "per", per) + idle
+    if not sum(sizes):
+        raise ValueError("per adds up to 0, so there is no ratio; deal more shoes")
+    x, y = np.array(totals + idle, object), np.array(sizes, object)
+    sums = Sums(x.sum(), y.sum(), x @ x, x @ y, y @ y, batches=shoes)
+    return ratio(sums, shoes, rounds.attrs["seed"], unit="shoes")
+
+
+_UNIT = 2**80  # sums of squares cancel, so chips are counted in whole units this much smaller
+
+
+def _by_shoe(rounds: pd.DataFrame, name: str, values: Any) -> list[int]:
+    if isinstance(values, pd.Series) and values.index.names != rounds.index.names:
+        raise ValueError(f"{name} must be indexed by shoe and round, as the rounds are")
+    totals = pd.Series(values, rounds.index, float).groupby("shoe").sum()
+    if not np.isfinite(totals * float(_UNIT)).all():
+        raise ValueError(f"{name} must be finite")
+    return [int(total * _UNIT) for total in totals]
+
+
+def _whole_shoes(rounds: pd.DataFrame) -> bool:
+    """Whether each shoe that is there runs from its first round with no gap, and some go on."""
+    if "round" not in rounds.index.names:
+        return False
+    numbers = rounds.index.to_frame(index=False).groupby("shoe")["round"]
+    return bool((numbers.max() + 1 == numbers.size()).all() and (numbers.size() > 1).any())
