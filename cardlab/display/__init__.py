@@ -12,7 +12,7 @@ from cardlab.display.showdown import (
     win_rate_chart,
     win_rate_table,
 )
-from cardlab.display.text import answer, literal, note, say, table
+from cardlab.display.text import answer, listed, literal, note, say, table
 from cardlab.distributions import Distribution
 from cardlab.estimates import percent
 from cardlab.frames import estimates
@@ -29,6 +29,7 @@ __all__ = [
     "distribution_chart",
     "estimates",
     "labelled",
+    "listed",
     "literal",
     "note",
     "odds_explorer",

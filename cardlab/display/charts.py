@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,9 +94,20 @@ class Chart:
         return self
 
     def line(
-        self, x: Any, y: Any, label: str = "", low: Any = None, high: Any = None, **style: Any
+        self,
+        x: Any,
+        y: Any,
+        label: str = "",
+        low: Any = None,
+        high: Any = None,
+        *,
+        name_at: float = math.inf,
+        **style: Any,
     ) -> Self:
-        """One line, named at its right end. Its band is `low` to `high`, or its Estimates' own."""
+        """One line, with a band from `low` to `high`, or its Estimates' own.
+
+        It is named at its right end or, for lines that end together, where x is `name_at`.
+        """
         band = _interval(y, low, high)
         x, y = _floats(x), _floats(y)
         known = np.isfinite(y)
@@ -113,7 +125,7 @@ class Chart:
             if alone.any():
                 self.ax.vlines(x[alone], *band[:, alone], color=colour, alpha=0.4)
         if label and known.any():
-            self._panels[self.ax].names.append(LineName.of(drawn, str(label), self.ax))
+            self._panels[self.ax].names.append(LineName.of(drawn, str(label), self.ax, name_at))
         return self
 
     def _whole_x_ticks(self) -> None:

@@ -36,13 +36,14 @@ SPACE = 4  # the least between two words that stand side by side
 
 @dataclass(frozen=True)
 class LineName:
-    """The name at the end of a line, joined to it by a hairline."""
+    """The name of a line, joined by a hairline to its last point up to `last_x`."""
 
     line: Line2D
     text: Annotation
+    last_x: float
 
     @classmethod
-    def of(cls, line: Line2D, label: str, ax: Axes) -> Self:
+    def of(cls, line: Line2D, label: str, ax: Axes, last_x: float) -> Self:
         colour = line.get_color()
         hairline: dict[str, Any] = {"arrowstyle": "-", "color": colour, "lw": 0.5}
         hairline |= {"relpos": (0, 0.5), "shrinkA": 1, "shrinkB": 3, "patchA": None}
@@ -50,11 +51,14 @@ class LineName:
             label, (0, 0), (NAME_OFFSET, 0), textcoords="offset points", arrowprops=hairline
         )
         text.set(va="center", color=colour, size=9.5, annotation_clip=False)
-        return cls(line, text)
+        if math.isfinite(last_x):  # the name lies over the lines
+            text.set_bbox({"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.5})
+        return cls(line, text, last_x)
 
     def in_view(self, ax: Axes) -> Any:
-        """The line's points that lie inside the axes, from left to right."""
+        """The points that lead up to the name and lie inside the axes, from left to right."""
         points = np.asarray(self.line.get_xydata())
+        points = points[points[:, 0] <= self.last_x]
         low, high = np.sort([ax.get_xlim(), ax.get_ylim()]).T
         inside = points[((low <= points) & (points <= high)).all(axis=1)]
         return inside[np.argsort(inside[:, 0], kind="stable")]

@@ -97,6 +97,26 @@ def _as_typed(markdown: str) -> str:
     return unescape(re.sub(rf"<span {NO_MATHS}>(.*?)</span>", r"\1", markdown))
 
 
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Items as a sentence lists them, with runs of whole numbers shortened.
+
+    >>> listed([2, 3, 4, 7, 8]), listed(["pair", "flush"], "or"), listed([])
+    ('2 to 4, 7 and 8', 'pair or flush', 'none')
+    """
+    runs: list[list[Any]] = []
+    for item in items:
+        if runs and isinstance(item, Integral) and runs[-1][-1] == int(item) - 1:
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    words: list[str] = []
+    for run in runs:
+        words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
+    if len(words) < 2:
+        return words[0] if words else "none"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
 def note(text: str) -> Shown:
     """A paragraph of plain text."""
     return Shown({"text/html": f"<p {NO_MATHS}>{escape(text)}</p>", "text/plain": text})
