@@ -22,6 +22,7 @@ from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
 from cardlab.display.layout import Layout, LineName, Panel
+from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
 
@@ -140,7 +141,7 @@ class Chart:
         for (label, rows), (dash, colour) in zip(groups, cycle(product(DASHES, COLOURS))):
             edges = [rows[edge] for edge in band]
             chosen = mpl.cbook.normalize_kwargs(style, mpl.lines.Line2D)
-            own = {"color": colour, "linestyle": dash}
+            own: dict[str, Any] = {"color": colour, "linestyle": dash}
             self.line(rows[x], rows[y], str(label), *edges, **own | chosen)
         return self
 
@@ -195,8 +196,8 @@ class Chart:
 
     def _finish(self) -> None:
         """Bring whatever was drawn on `ax` into the style."""
-        self._heading.set_text(self.title)
-        self._footnote.set_text(self.source)
+        self._heading.set_text(unbroken(self.title))
+        self._footnote.set_text(unbroken(self.source))
         for ax in self.axes:
             for axis, spec in zip((ax.xaxis, ax.yaxis), self._formats, strict=True):
                 format_axis(axis, spec)

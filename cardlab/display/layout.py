@@ -338,7 +338,7 @@ def wrap(text: str, width: float) -> str:
     lines = []
     for paragraph in text.split("\n"):
         line = ""
-        for word in re.findall(r"\S+\s*", paragraph):
+        for word in re.findall(r"[^ ]+ *", paragraph):
             for piece in word if ems(word.rstrip()) > width * 1.2 else [word]:
                 if line and ems((line + piece).rstrip()) > width:
                     lines.append(line.rstrip())

@@ -25,6 +25,8 @@ MOST_SEEDS = 4  # to list in a caption
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
+_CARD = "(?:(?:10|[2-9JQKA])[♠♥♣♦]|Joker)"
+LONGEST_HAND = 7  # more cards than this would not fit across a phone
 
 
 class Part(Protocol):
@@ -57,7 +59,7 @@ class Shown:
 def say(markdown: str) -> Shown:
     """Prose with computed numbers in it. Pass other people's text through `literal`."""
     words = cleandoc(markdown)
-    return Shown({"text/markdown": words, "text/plain": _as_typed(words)})
+    return Shown({"text/markdown": unbroken(words), "text/plain": _as_typed(words)})
 
 
 def answer(markdown: str, *parts: Part) -> Shown:
@@ -69,7 +71,7 @@ def answer(markdown: str, *parts: Part) -> Shown:
     """
     words = cleandoc(markdown).strip()
     opening = '<details class="cardlab-answer"><summary style="cursor:pointer">Answer</summary>'
-    blocks = [opening, words, *map(_html_block, parts), "</details>"]
+    blocks = [opening, unbroken(words), *map(_html_block, parts), "</details>"]
     text = "\n".join([f"Answer: {_as_typed(words)}", *map(repr, parts)])
     return Shown({"text/markdown": "\n\n".join(blocks), "text/plain": text})
 
@@ -97,6 +99,20 @@ def _as_typed(markdown: str) -> str:
     return unescape(re.sub(rf"<span {NO_MATHS}>(.*?)</span>", r"\1", markdown))
 
 
+def unbroken(text: str) -> str:
+    r"""Text in which each hand stays on one line.
+
+    >>> unbroken("A♠ Joker wins")
+    'A♠\xa0Joker wins'
+    """
+
+    def join(cards: re.Match[str]) -> str:
+        is_a_hand = len(cards[0].split()) <= LONGEST_HAND
+        return cards[0].replace(" ", "\N{NO-BREAK SPACE}") if is_a_hand else cards[0]
+
+    return re.sub(f"{_CARD}(?: {_CARD})+", join, text)
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     """Items as a sentence lists them, with runs of whole numbers shortened.
 
@@ -119,7 +135,7 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 def note(text: str) -> Shown:
     """A paragraph of plain text."""
-    return Shown({"text/html": f"<p {NO_MATHS}>{escape(text)}</p>", "text/plain": text})
+    return Shown({"text/html": f"<p {NO_MATHS}>{escape(unbroken(text))}</p>", "text/plain": text})
 
 
 def table(
@@ -249,4 +265,4 @@ def _html(cell: Any, spec: str) -> str:
     if isinstance(cell, Estimate) and not _is_missing(cell):
         small = f'<small style="opacity:.7;white-space:nowrap">{cell.interval(spec)}</small>'
         return f"{_text(cell.value, spec or cell.spec)}<br>{small}"
-    return escape(_text(cell, spec))
+    return escape(unbroken(_text(cell, spec)))
