@@ -1,5 +1,8 @@
 """Baccarat's exact odds: against published figures, and against a plain dealer written here."""
 
+import copy
+import dataclasses
+import pickle
 import random
 from collections import Counter
 from fractions import Fraction
@@ -13,7 +16,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardlab import baccarat, deck
+from cardlab import Distribution, baccarat, deck
 from cardlab.cards import read
 from cardlab.spreadsheets import csv_text
 
@@ -178,6 +181,94 @@ def test_a_look_at_the_ranks_is_noticed_however_it_is_made():
         "text", lambda r: r.player.pair and r.player.natural and "4" in str(r.player), 1
     )
     assert set(house.bets().win[["values", "text"]]) == {Fraction(comb(32, 2), comb(416, 2))}
+
+
+def quietly(read):
+    try:
+        return read()
+    except BaseException:
+        return (9,)
+
+
+NO_DRAWS = {
+    "player_rule": dict.fromkeys(range(10), "S"),
+    "banker_rule": dict.fromkeys(range(10), 11 * ["S"]),
+}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        lambda end: copy.deepcopy(end).player.values,
+        lambda end: copy.deepcopy(end.player).values,
+        lambda end: copy.copy(end.player).values,
+        lambda end: pickle.loads(pickle.dumps(end)).player.values,
+        lambda end: dataclasses.asdict(end.player)["values"],
+        lambda end: getattr(end.player, "values", (9,)),
+        lambda end: quietly(lambda: copy.copy(end.player).values),
+        cache(lambda end: end.player.values),
+    ],
+)
+def test_a_price_does_not_depend_on_how_the_cards_are_reached(values):
+    house = baccarat.rules(**NO_DRAWS).with_bet("low", lambda end: values(end)[0] < 5, pays=1)
+    assert house.bets().win["low"] == Fraction(8, 13)
+
+
+def test_a_bet_that_reads_no_cards_is_asked_about_few_rounds():
+    asked = []
+    rules().with_bet("pair", lambda end: asked.append(1) or end.player.pair, pays=11)
+    assert len(asked) < 3000
+
+
+def test_numpy_s_numbers_from_a_bet_stay_exact():
+    house = rules().with_bet("huge", lambda end: np.int64(10**12 if end.player.pair else -1))
+    house = house.with_bet("flag", lambda end: np.bool_(end.player.pair), pays=np.float32(0.95))
+    assert house.bets().edge["huge"] == Fraction(384 - 31 * 10**12, 415)
+    assert house.bets().edge["flag"] == Fraction(384, 415) - Fraction(31, 415) * Fraction(19, 20)
+
+
+def test_any_function_of_the_round_has_a_distribution():
+    left = read("Ks Kh Js 7h 2c 3d 4h")
+    sixes = permutations([card.rank for card in left], 6)
+    plain = Counter((len(p) + len(b), total(b)) for p, b in map(plain_round, sixes))
+    found = rules(decks=1).distribution(lambda e: (e.cards, e.banker.total), all_but(left, 1))
+    assert found == Distribution(plain)
+    assert rules().winners() == rules().distribution(lambda end: end.winner)
+    assert list(rules().winners()) == ["banker", "player", "tie"]
+    assert rules().counts(all_but("10s " * 6))["count"].tolist() == [0, 0, 720]
+
+
+def test_seen_cards_need_no_suits():
+    assert rules().bets(seen="A 9 9").equals(rules().bets(seen="As 9d 9h"))
+    assert rules(decks=1).shoe("9 9 9 9s")[8] == 0
+    with pytest.raises(ValueError, match="9 is seen 5 times, but the shoe has only 4"):
+        rules(decks=1).bets("9 9 9 9s 9")
+
+
+def test_the_pay_table_adds_up_to_the_edges():
+    house = rules("no_commission").with_bet("half", lambda end: {4: -0.5, 5: 0, 6: 1}[end.cards])
+    lines = house.pay_table(seen="6 6")
+    edges = -(lines.chance * lines.gain).groupby("bet").sum()
+    assert edges.to_dict() == house.bets(seen="6 6").edge.to_dict()
+    assert lines.gain["banker"].to_dict() == {"win": 1, "win with 6": 0.5, "push": 0, "lose": -1}
+    assert lines.gain["half"].to_dict() == {"win 1": 1, "push": 0, "lose 0.5": -0.5}
+    assert list(lines.gain["lucky6"].items())[:2] == [
+        ("win on three cards", 20),
+        ("win on two cards", 12),
+    ]
+
+
+def test_rules_can_be_changed_and_keep_their_side_bets():
+    house = rules("no_commission").with_bet("Dragon7", lambda end: end.player.pair, pays=11)
+    changed = baccarat.rules(house, decks=1, odds={"panda8": 26}).bets()
+    assert changed.iloc[:-1].equals(
+        baccarat.rules("no_commission", decks=1, odds={"panda8": 26}).bets()
+    )
+    assert changed.win["dragon7"] == Fraction(1, 17) and house.decks == 8
+    with pytest.raises(ValueError, match="other drawing rules"):
+        baccarat.rules(house, naturals=False)
+    with pytest.raises(ValueError, match="already the name of a side bet"):
+        baccarat.rules(house, odds={"dragon7": 41})
 
 
 def test_side_bets_keep_their_answers_and_leave_the_rules_alone():

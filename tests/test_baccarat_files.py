@@ -140,3 +140,35 @@ def test_another_name_for_decks_is_refused_and_a_harmless_key_is_not(tmp_path):
             baccarat.rules(path)
     path.write_text(json.dumps(content | {"result": 1, "player_num": 4, "kickCount": 3}))
     assert baccarat.rules(path).bets().equals(baccarat.rules("roadside").bets())
+
+
+FIRST_RELEASE = """{
+  "time": 12.5, "decks": 6, "naturals": false, "ties_push": false,
+  "banker_pays": "half_on_6", "king_reading": "win",
+  "player_rule": {"0": "H", "1": "H", "2": "H", "3": "H", "4": "H", "5": "S", "6": "S", "7": "S",
+                  "8": "S", "9": "S"},
+  "banker_rule": BANKER_RULE,
+  "odds": {"banker": "1.975", "player": 2, "tie": 9.5, "bpair": 12, "ppair": 13, "bankerking": 3,
+           "playerking": 4, "tiepair": 33, "lucky6": [13, 21], "dragon7": 41, "panda8": 26},
+  "betResult": {"tie": "平", "lucky6": "Lucky 6!"},
+  "kickCount": 3, "burn": "a note", "cut": 3, "extra_round": null, "version": "shop 2"
+}""".replace("BANKER_RULE", json.dumps(json.loads(ROADSIDE)["banker_rule"]))
+
+
+def test_a_file_with_every_key_of_the_first_release_opens_whole(load):
+    house = load(text=FIRST_RELEASE)
+    assert house.settings.time == 12.5
+    assert (house.labels["tie"], house.labels["lucky6"]) == ("Tie 平", "Lucky 6!")
+    assert house.bets().edge.astype(float).round(9).to_dict() == {
+        "banker": 0.130952329,
+        "player": 0.126535827,
+        "tie": -0.030947352,
+        "bpair": 0.112540193,
+        "ppair": 0.038585209,
+        "bankerking": 0.342708228,
+        "playerking": 0.146957904,
+        "tiepair": 0.976488948,
+        "lucky6": 0.078451197,
+        "dragon7": 0.004656733,
+        "panda8": 0.240752977,
+    }

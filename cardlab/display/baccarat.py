@@ -1,75 +1,168 @@
 """Baccarat's table of bets, and its two explorers."""
 
-from pathlib import Path
+import re
+from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
 from cardlab.checks import tidy
-from cardlab.display import Explorer, note, table
-from cardlab.display.text import Shown
+from cardlab.display.explorer import Action, Adjust, Explorer
+from cardlab.display.text import Shown, note, table
 from cardlab.games import baccarat
-from cardlab.games.baccarat.settings import LABELS, PRESETS
+from cardlab.games.baccarat.odds import Source
+from cardlab.games.baccarat.settings import LABELS, PRESETS, amount
+from cardlab.games.baccarat.table import Place, Played
+
+HEADINGS = {
+    "label": "Bet",
+    "pays": "Pays",
+    "win": "Win",
+    "push": "Push",
+    "edge": "Edge",
+    "sd": "SD, chips",
+    "favours": "Favours",
+}
+CHOICES = {
+    "decks": list(range(1, 9)),
+    "naturals": [("end the round", True), ("are played on", False)],
+    "ties_push": [("yes", True), ("no", False)],
+    "banker_pays": [
+        ("in full", "always"),
+        ("half on a 6", "half_on_6"),
+        ("a push on a three-card 7", "push_on_7"),
+    ],
+    "king_reading": [
+        ("ends on 8 or 9", "total"),
+        ("two-card 8 or 9", "natural"),
+        ("wins with 8 or 9", "win"),
+    ],
+}
+ROUNDS_SHOWN = 20
 
 
 def bets_table(bets: pd.DataFrame, csv: str = "") -> Shown:
     """The frame from `rules.bets()`, with a mark on any bet that favours the bettor."""
     marked = bets.replace({"favours": {"bettor": "⚠ THE BETTOR"}})
-    shown = marked.set_axis(["Bet", "Win", "Push", "Edge", "SD, chips", "Favours"], axis=1)
+    shown = marked[list(HEADINGS)].rename(columns=HEADINGS).reset_index(drop=True)
     formats = {"Win": ".4%", "Push": ".2%", "Edge": ".4%", "SD, chips": ".2f"}
-    return table(shown.reset_index(drop=True), formats, csv=(csv, bets) if csv else None)
+    return table(shown, formats, csv=(csv, bets) if csv else None)
 
 
-def pay_table_explorer(source: str | Path = "roadside") -> Explorer:
-    """Edit a preset or a rule file. Whatever is left blank stays as the rules have it."""
+def pay_table_explorer(source: Source = "roadside") -> Explorer:
+    """Edit a pay table. Each box holds what its bet pays, to 1; an empty one is not offered."""
+    name = "as given" if isinstance(source, baccarat.Rules) else str(source)
+    houses: dict[str, Source] = {name: baccarat.rules(source)}
+    houses |= {preset: preset for preset in PRESETS if preset != name}
 
-    def answer(rules: str, seen: str, **typed: Any) -> list[Shown]:
-        given = {key: value for key, value in typed.items() if str(value).strip()}
-        odds = {bet: given.pop(bet) for bet in LABELS if bet in given}
-        if len(both := tidy(odds.get("lucky6", "")).replace(",", " ").split()) == 2:
-            odds["lucky6"] = both  # on two cards, and on three
-        house = baccarat.rules(rules, odds=odds, **given)
-        return [note(f"{house.shoe(seen).sum()} cards are left."), bets_table(house.bets(seen))]
+    def fill(rules: str, **_: Any) -> list[Adjust]:
+        values = _as_controls(baccarat.rules(houses[rules]))
+        return [Adjust(control, value=value) for control, value in values.items()]
 
-    switch = [("", ""), ("yes", True), ("no", False)]
+    def answer(rules: str, seen: str, **values: Any) -> Iterator[Shown | Adjust]:
+        odds = {bet: _odds(bet, values[bet]) for bet in LABELS if values[bet].strip()}
+        yield Adjust("king_reading", visible="bankerking" in odds or "playerking" in odds)
+        house = baccarat.rules(houses[rules], odds=odds, **{key: values[key] for key in CHOICES})
+        bets = house.bets(seen).drop([bet for bet in house.settings.odds if bet not in odds])
+        if bets.empty:
+            raise ValueError("no bet is offered; type what one pays, such as 8 for 8 to 1")
+        yield note(f"{house.shoe(seen).sum()} cards are left. Each bet's box is its pay, to 1.")
+        yield bets_table(bets)
+
+    start = _as_controls(baccarat.rules(houses[name]))
     return Explorer(
         answer,
-        rules=list(dict.fromkeys([str(source), *PRESETS])),
-        seen="",
-        decks=["", *range(1, 9)],
-        naturals=switch,
-        ties_push=switch,
-        king_reading=["", "total", "natural", "win"],
-        **{bet: widgets.Text(description=LABELS[bet], placeholder="odds") for bet in LABELS},
-    )
+        rules=list(houses),
+        seen=widgets.Text(placeholder="cards gone, such as A 9 9"),
+        **{key: widgets.Dropdown(options=CHOICES[key], value=start[key]) for key in CHOICES},
+        **{
+            bet: widgets.Text(start[bet], description=label, placeholder="not offered")
+            for bet, label in LABELS.items()
+        },
+    ).on_change("rules", fill)
+
+
+def _as_controls(rules: baccarat.Rules) -> dict[str, Any]:
+    values = {key: getattr(rules.settings, key) for key in CHOICES} | dict.fromkeys(LABELS, "")
+    for bet, odds in rules.settings.odds.items():
+        prices = odds if isinstance(odds, tuple) else [odds]
+        values[bet] = ", ".join(_as_typed(price - 1) for price in prices)
+    return values
+
+
+def _as_typed(pay: Fraction) -> str:
+    """A decimal if that is exact, and otherwise a fraction."""
+    decimal = f"{float(pay):.12g}"
+    return decimal if Fraction(decimal) == pay else str(pay)
+
+
+def _odds(bet: str, typed: str) -> Fraction | list[Fraction]:
+    """Odds with the stake, from a pay such as "8", "8 to 1", "19:20" or Lucky 6's "12, 20"."""
+    text = re.sub(r"\s*(?:to|:|/)\s*1(?![\d.])", "", tidy(typed))
+    text = re.sub(r"\s*(?:to|:|/)\s*", "/", text)
+    name = f"the pay of {LABELS[bet]}"
+    pays = re.split(r"\s+or\s+|[\s,、]+", text)
+    if bet == "lucky6" and len(pays) == 2:
+        return [1 + amount(name, pay, 0) for pay in pays]
+    return 1 + amount(name, text, 0)
 
 
 def table_explorer(game: baccarat.Table) -> Explorer:
     """Bet and deal at a table. Betting opens again after each deal."""
 
-    def chips(amounts: dict[tuple[str, str], Any]) -> str:
-        labels = game.rules.labels
-        bets = [f"{who} {float(n):,.2f} on {labels[on]}" for (who, on), n in amounts.items()]
-        return "; ".join(bets) or "none"
+    def bet(player: str, area: str, chips: str) -> None:
+        if not chips.strip():
+            raise ValueError("the Chips box is empty; type how many to bet")
+        game.bet(player, area, chips)
 
     def deal(**_: Any) -> None:
         game.deal()
         game.open()
 
-    def answer(**_: Any) -> list[Shown]:
+    def answer(player: str, area: str, **_: Any) -> Iterator[Shown | Adjust]:
+        yield Adjust("Bet", visible=game.is_open and bool(game.balances))
+        yield Adjust("Take back", visible=game.is_open and (player, area) in game.stakes)
+        yield Adjust("Open betting", visible=not game.is_open)
+        placed = _chips(game, game.stakes, ",.2f") or "none"
+        closed = "" if game.is_open else " Betting is closed."
+        yield note(f"Bets on round {len(game.history) + 1:,}: {placed}.{closed}")
         purses = [*game.balances.items(), ("The house's pool", game.pool)]
-        parts = [note(f"Bets placed: {chips(game.stakes)}.")]
-        if game.last:
-            hands = {"Cards": game.hands, "Total": [side.total for side in game.last]}
-            parts.append(table(pd.DataFrame({"Last round": ["Player 閒", "Banker 莊"], **hands})))
-            parts.append(note(f"Result: {LABELS[game.last.winner]}. Gains: {chips(game.settled)}."))
-        return [*parts, table(pd.DataFrame(purses, columns=["Who", "Chips"]), ",.2f")]
+        yield table(pd.DataFrame(purses, columns=["Who", "Chips"]), ",.2f")
+        if game.history:
+            yield _history(game)
 
-    return Explorer(
-        answer,
-        {"Bet": game.bet, "Deal": deal, "Open betting": lambda **_: game.open()},
-        player=list(game.balances),
-        area=[(label, bet) for bet, label in game.rules.labels.items()],
-        chips=widgets.FloatText(10),
+    actions: dict[str, Action] = {
+        "Bet": bet,
+        "Open betting": lambda **_: game.open(),
+        "Deal": deal,
+        "Take back": lambda player, area, **_: game.take_back(player, area),
+    }
+    areas = [(label, area) for area, label in game.rules.labels.items()]
+    return Explorer(answer, actions, player=list(game.balances), area=areas, chips="10")
+
+
+def _chips(game: baccarat.Table, amounts: dict[Place, Fraction], spec: str) -> str:
+    return "; ".join(
+        f"{place.player} {float(chips):{spec}} on {game.rules.labels[place.area]}"
+        for place, chips in amounts.items()
     )
+
+
+def _history(game: baccarat.Table) -> Shown:
+    def row(number: int, played: Played) -> dict[str, Any]:
+        end = played.round
+        player, banker = played.hands or map(repr, end)
+        return {
+            "Round": number,
+            LABELS["player"]: player,
+            LABELS["banker"]: banker,
+            "Result": f"{LABELS[end.winner]}, {end.player.total}–{end.banker.total}",
+            "Gains": _chips(game, played.gains, "+,.2f") or "no bets",
+        }
+
+    latest = list(enumerate(game.history, start=1))[-ROUNDS_SHOWN:]
+    rows = pd.DataFrame([row(number, played) for number, played in reversed(latest)])
+    earlier = " The table's history has the earlier ones." if len(game.history) > len(rows) else ""
+    return table(rows, caption=f"The latest round is first.{earlier} Seed {game.seed}.")

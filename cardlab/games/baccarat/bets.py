@@ -1,5 +1,6 @@
 """What each bet pays on a finished round."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -79,3 +80,13 @@ def side_payout(pays: Fraction | None, answer: Any) -> Payout:
     if gain in (PUSH.gain, LOSE.gain):
         return PUSH if gain == 0 else LOSE
     return Payout(f"{'win' if gain > 0 else 'lose'} {readable(abs(gain))}", gain)
+
+
+def pays_in_words(gains: Iterable[Fraction]) -> str:
+    """What a bet's wins pay.
+
+    >>> pays_in_words([Fraction(20), Fraction(-1), Fraction(12)])
+    '12 or 20 to 1'
+    """
+    pays = [f"{float(gain):,.6g}" for gain in sorted(set(gains)) if gain > 0] or ["0"]
+    return f"up to {pays[-1]} to 1" if len(pays) > 2 else f"{' or '.join(pays)} to 1"

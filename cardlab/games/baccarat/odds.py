@@ -14,7 +14,7 @@ import pandas as pd
 from cardlab.checks import choice, plain, tidy
 from cardlab.distributions import Distribution
 from cardlab.games.baccarat import rounds, unseen
-from cardlab.games.baccarat.bets import Payout, payout, side_payout
+from cardlab.games.baccarat.bets import Payout, payout, pays_in_words, side_payout
 from cardlab.games.baccarat.outcomes import Outcomes, sort_rounds
 from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, WINNERS, Round, Side
 from cardlab.games.baccarat.settings import Settings, amount, load
@@ -174,6 +174,7 @@ class Rules:
                 "edge": edge,
                 "sd": gains.sd,
                 "favours": "house" if edge > 0 else "bettor" if edge < 0 else "neither",
+                "pays": pays_in_words(self.gains[bet]),
             }
             rows.append(row)
         return pd.DataFrame(rows, pd.Index(self.labels, name="bet"))
