@@ -1,7 +1,8 @@
 """The ways in which people and programs write cards, as one grammar.
 
 A card is a joker, or a rank and a suit in either order. The two may touch, or be joined by a
-space, a mark or "of". Any separator, or none, goes between cards.
+space, a mark or "of". Any separator, or none, goes between cards. Report pages run `TOKEN`
+too, so it keeps to what `display.calculators.cards.in_javascript` can translate.
 """
 
 import re
@@ -39,6 +40,7 @@ _CARD_CHARACTERS = {
     for column, rank in enumerate("A23456789TJ-QK", start=1)
     if rank != "-"  # Unicode has a knight here
 }
+REPLACED = _INVISIBLE | _CARD_CHARACTERS
 
 
 def _longest(names: Iterable[str]) -> str:
@@ -51,7 +53,7 @@ _RANK = rf"(?:(?<!\d){_longest(_NUMBERS)}(?!\d)|{_longest(RANK_NAMES.keys() - _N
 _SUIT = _longest(SUIT_NAMES)
 _JOIN = r"(?:[ _-]+of[ _-]+|of|[ ]+|[._:-])"
 _EDGE = r"(?:(?<![a-z\d])|(?![a-z\d]))"  # not inside a word, so "KDD 9h" holds no "D 9"
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""
     {_EDGE} and {_EDGE}
     | (?P<joker> (?:(?:red|black|big|small|little)[ _-]?)? {_longest(JOKER_NAMES)} )
@@ -77,9 +79,9 @@ def spelt(text: str, suits_needed: bool = True) -> Iterator[Spelt]:
     >>> [tuple(card) for card in spelt("Ace of spades, 红10 | C.7")]
     [(14, '♠'), (10, '♥'), (7, '♣')]
     """
-    text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE | _CARD_CHARACTERS)
+    text = unicodedata.normalize("NFKC", text).translate(REPLACED)
     text = re.sub(r"[^\S \n]", " ", text)
-    for token in _TOKEN.finditer(text):
+    for token in TOKEN.finditer(text):
         if token["unknown"] or (token["bare_rank"] and suits_needed):
             raise ValueError(_complaint(text, token.start(), suits_needed))
         if token["joker"]:
