@@ -9,7 +9,8 @@ from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
 
 if TYPE_CHECKING:
-    from cardlab.showdown import Knockout, Odds, Showdown
+    from cardlab.games.showdown import Showdown
+    from cardlab.showdown import Knockout, Odds, Range
     from cardlab.spreadsheets import save_csv
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Hand",
     "Knockout",
     "Odds",
+    "Range",
     "Showdown",
     "deal",
     "deck",
@@ -33,7 +35,8 @@ _PACKAGES = ("betting", "display", "fairness", "shuffles", "stakes")
 _HOMES = {
     "Knockout": "showdown",
     "Odds": "showdown",
-    "Showdown": "showdown",
+    "Range": "showdown",
+    "Showdown": "games.showdown",
     "save_csv": "spreadsheets",
 }
 

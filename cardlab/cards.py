@@ -57,6 +57,7 @@ class Card:
 
 
 JOKER = Card(JOKER_RANK, JOKER_SUIT)
+_PACK = [Card(rank, suit) for rank in RANKS for suit in SUITS]
 
 
 class Hand(tuple[Card, ...]):
@@ -157,9 +158,9 @@ def deck(lowest: int = 2, *, jokers: int = 0, decks: int = 1) -> Hand:
     >>> deck(lowest=14, jokers=1)
     A♦ A♣ A♥ A♠ Joker
     """
-    ranks = range(whole("lowest", lowest, 2, 14), 15)
+    lowest = whole("lowest", lowest, 2, 14)
     copies = whole("decks", decks, 1, MOST_DECKS)
-    ordinary = [Card(rank, suit) for rank in ranks for suit in SUITS for _ in range(copies)]
+    ordinary = [card for card in _PACK if card.rank >= lowest for _ in range(copies)]
     return Hand(ordinary + [JOKER] * whole("jokers", jokers, 0, MOST_JOKERS))
 
 

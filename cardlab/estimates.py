@@ -105,10 +105,13 @@ class Estimate:
         return f"{self.trials:,} {self.unit}, seed {self.seed}"
 
     def __format__(self, spec: str) -> str:
-        return f"{self.value:{spec or self.spec}} ({self.interval(spec)})"
+        return f"{self._figure(spec)} ({self.interval(spec)})"
+
+    def _figure(self, spec: str = "") -> str:
+        return "unknown" if math.isnan(self.value) else format(self.value, spec or self.spec)
 
     def __repr__(self) -> str:
-        return f"{self.value:{self.spec}} (95% interval {self.interval()}; {self.run})"
+        return f"{self._figure()} (95% interval {self.interval()}; {self.run})"
 
 
 def percent(chance: SupportsFloat, places: int = 2) -> str:

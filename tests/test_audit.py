@@ -1,12 +1,14 @@
 import csv
+from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import cardlab
 from cardlab import hand, suoha, zhajinhua
 
-game, stud = zhajinhua.game(), suoha.game()
+game, high, stud = zhajinhua.game(), zhajinhua.game(a23="high"), suoha.game()
 
 
 def by(key):
@@ -87,8 +89,6 @@ def test_a_house_rule_is_named(chosen, other, rule):
 
 
 def test_a_rule_that_explains_only_some_differences_is_not_named():
-    high = zhajinhua.game(a23="high")
-
     def compare(a, b):
         return (high if game.classify(a) == "straight" else game).compare(a, b)
 
@@ -109,3 +109,45 @@ def test_the_same_cases_export_as_csv(tmp_path):
     assert all(int(row["expected"]) == stud.compare(row["first"], row["second"]) for row in rows)
     with pytest.raises(ValueError, match="already exists"):
         cardlab.save_csv(stud.counts(), path)
+
+
+@pytest.mark.parametrize("kind", [bool, np.bool_])
+def test_first_beats_second_is_audited_as_what_it_is(kind):
+    audit = game.audit(lambda a, b: kind(game.rank(a) > game.rank(b)), pairs=50)
+    assert audit.passed
+    assert "first hand beats the second" in audit.covered
+    faulty = game.audit(lambda a, b: kind(game.rank(a)[:2] > game.rank(b)[:2]), pairs=50)
+    assert "does not beat" in faulty.examples[0]
+    assert "You call" not in repr(faulty)
+
+
+@pytest.mark.parametrize(
+    ("compare", "remark", "rule"),
+    [
+        (lambda a, b: game.compare(b, a), "reversed", None),
+        (lambda a, b: game.rank(a) < game.rank(b), "reversed", None),
+        (lambda a, b: game.rank(a) <= game.rank(b), "reversed", None),
+        (lambda a, b: game.rank(a) >= game.rank(b), "True for a tie", None),
+        (lambda a, b: int(game.rank(a) > game.rank(b)), "0 for a loss", None),
+        (lambda a, b: high.compare(b, a), "reversed", "a23='high'"),
+        (lambda a, b: high.compare(a, b) > 0, "", "a23='high'"),
+    ],
+)
+def test_a_way_of_answering_is_recognised(compare, remark, rule):
+    audit = game.audit(compare, pairs=50)
+    assert (audit.passed, audit.house_rule, bool(audit.remark)) == (False, rule, bool(remark))
+    assert remark in repr(audit).splitlines()[0]
+
+
+def test_an_audit_of_a_shoe_with_jokers():
+    shoe, most = zhajinhua.game(decks=2, jokers=1), Counter()
+
+    def compare(a, b):
+        most.update(Counter(a + b) - most)
+        return shoe.compare(a, b)
+
+    assert shoe.audit(compare, pairs=200).passed
+    assert (most.pop(cardlab.JOKER), set(most.values())) == (1, {2})
+    other = zhajinhua.game(decks=2, jokers=1, a23="high")
+    assert shoe.audit(other.compare, pairs=50).house_rule == "a23='high'"
+    assert shoe.audit_cases(pairs=50).to_csv().isascii()

@@ -42,7 +42,7 @@ def test_every_card_is_as_likely_in_every_position():
 
 
 def test_every_order_is_as_likely_around_known_cards():
-    cards = draw(seeded(4), 7, np.array([5, 2], np.uint8), 7, 120_000)
+    cards = draw(seeded(4), 7, np.array([5, 2], np.uint8), 5, 120_000)
     orders = Counter(map(tuple, cards.T.tolist()))
     assert {order[:2] for order in orders} == {(5, 2)}
     assert len(orders) == 120
@@ -75,3 +75,12 @@ def test_an_array_of_words_continues_the_same_stream():
     one, other, words = seeded(5), seeded(5), np.empty(9, np.uint64)
     fill_words(one, words)
     assert [*words, next_word(one)] == [next_word(other) for _ in range(10)]
+
+
+def test_a_shoe_is_dealt_without_bias():
+    # 65,536 is not a multiple of 417: without rejection, 67 positions would be 0.6% likelier.
+    state, none = seeded(6), np.zeros(0, np.uint16)
+    found = sum(np.bincount(draw(state, 417, none, 1, 10**6)[0]) for _ in range(20))
+    assert chisquare(found).pvalue > 0.001
+    cards = draw(state, 448, np.array([300, 7], np.uint16), 446, 50)
+    assert (np.sort(cards, axis=0) == np.arange(448)[:, None]).all()

@@ -26,7 +26,7 @@ from cardlab import (
     suoha,
     zhajinhua,
 )
-from cardlab.showdown import dealer
+from cardlab.showdown import sampled
 
 own = Showdown(
     deck(9), 2, lambda hand: (hand[0].suit == hand[1].suit, hand[0].rank), ["mixed", "suited"]
@@ -119,9 +119,10 @@ def test_workers_killed_in_mid_run(killed, client, monkeypatch):
 
 
 def test_counters_cannot_overflow(monkeypatch):
-    monkeypatch.setattr(dealer, "_tally", lambda *_: np.full((6, 2), 2**62))
-    (sums,) = dealer.tallies(own.table, own.table.categories, 2, [2], 8 * dealer.CHUNK, seed=1)
-    assert sums[0, 0] == 2**65
+    monkeypatch.setattr(sampled, "_add_to", lambda tally, *_: tally.won.fill(2**62))
+    deals = 8 * sampled.chunk(own.table)
+    (tally,) = sampled.tallies(own.table, own.table.categories, 2, [2], deals, seed=1)
+    assert tally.won[0] == 2**65
 
 
 def test_memory_does_not_grow_with_the_chunks():

@@ -105,6 +105,7 @@ def test_a_category_never_dealt_has_no_rate():
     row = game.win_rates(2, deals=1).iloc[-1]
     assert math.isnan(row["rate"])
     assert (row["low"], row["high"]) == (0, 1)
+    assert f"{Estimate(*row[['rate', 'low', 'high']], 1, 1):.0%}" == "unknown (0% to 100%)"
 
 
 def test_counts_from_a_partial_hand():
@@ -130,7 +131,7 @@ def test_counts_from_a_partial_hand():
         (lambda: game.win_rates(2, deals=10**13), "deals"),
         (lambda: game.win_rates(2, seed=-1), "seed"),
         (lambda: suoha.game().odds("As 7h"), "7♥ is not in this game's deck"),
-        (lambda: Showdown(deck(), 6, None, ["a"]), "20,358,520 hands.*3,000,000"),
+        (lambda: Showdown(deck(), 6, None, ["a"]), "20,358,520 hands.*5,000,000"),
         (lambda: Showdown(deck(), 0, None, ["a"]), "hand_size"),
         (lambda: Showdown(deck(), 1, None, ["a", "a"]), "categories"),
     ],

@@ -73,7 +73,7 @@ def test_house_rules():
 def test_no_two_hands_of_one_deal_tie():
     by_strength = defaultdict(list)
     for cards in combinations(game.deck, 5):
-        by_strength[game.table.score(cards)].append(game.table.mask(cards))
+        by_strength[game.table.score(cards)].append(sum(1 << game.deck.index(c) for c in cards))
     for masks in map(np.array, by_strength.values()):
         assert all((masks & mask).all() for mask in masks)
 

@@ -11,7 +11,7 @@ from cardlab.display.charts import Chart
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import Shown, note, table
 from cardlab.frames import estimates
-from cardlab.showdown import Showdown
+from cardlab.games.showdown import Showdown
 from cardlab.showdown.odds import Odds
 
 Game: TypeAlias = Showdown | Callable[..., Showdown]  # or a function of its house rules
@@ -30,7 +30,7 @@ def count_chart(game: Showdown, title: str = "", name: str = "") -> Chart:
         title or f"The commonest hand is {chances.idxmax()}",
         x="Chance of being dealt it, strongest hand first",
         x_format=".0%",
-        source=f"Exact, over all {len(game.table.scores):,} hands.",
+        source=f"Exact, over all {game.hands:,} hands.",
         name=name,
         size=(7.6, min(20, 1.5 + 0.24 * len(chances))),
     )

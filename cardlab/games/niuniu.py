@@ -3,7 +3,8 @@
 from functools import cache
 from itertools import combinations
 
-from cardlab import Card, Showdown, deck
+from cardlab.cards import Card, deck
+from cardlab.games.showdown import Showdown
 
 LABELS = {"no niu": "No niu 没牛"}
 LABELS |= {f"niu {n}": f"Niu {n} 牛{name}" for n, name in enumerate("一二三四五六七八九", start=1)}

@@ -1,11 +1,12 @@
-"""Zha Jin Hua 炸金花: three cards each from 52, ace high."""
+"""Zha Jin Hua 炸金花: three cards each, ace high."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from cardlab.cards import RANKS, Card, deck
+from cardlab.cards import JOKER, RANKS, Card, Hand, deck
 from cardlab.checks import choice, flag
-from cardlab.showdown import Knockout, Rank, Ranking, Showdown, variants
+from cardlab.games.showdown import Showdown
+from cardlab.showdown import Knockout, Rank, Ranking, swapped, variants, wilds
 
 A23 = {"low": 3, "second": 13.5, "high": 15}  # A-2-3's place among the top cards of straights
 HOUSE_RULES: dict[str, tuple[Any, ...]] = {
@@ -21,31 +22,39 @@ LABELS = {f"{RANKS[top]} high": f"{RANKS[top]} high 单{RANKS[top]}" for top in 
     "straight flush": "Straight flush 顺金",
     "three of a kind": "Three of a kind 豹子",
 }
-PAIR, STRAIGHT, FLUSH, STRAIGHT_FLUSH, THREE_OF_A_KIND = range(10, 15)
-TWO_THREE_FIVE = Knockout(
-    by=lambda rank: rank[:4] == (0, 5, 3, 2), of=lambda rank: rank[0] == THREE_OF_A_KIND
-)
+
+
+def categories(straight_beats_flush: bool) -> list[str]:
+    return swapped(LABELS, "straight", "flush", straight_beats_flush)
 
 
 def ranking(
     a23: str, straight_beats_flush: bool, two_three_five: bool, suits_break_ties: bool
 ) -> Ranking:
-    straight, flush = (FLUSH, STRAIGHT) if straight_beats_flush else (STRAIGHT, FLUSH)
+    """A flush needs three different ranks: a suited pair, from a shoe, is only a pair."""
+    place = {name: number for number, name in enumerate(categories(straight_beats_flush))}
 
     def rank(hand: tuple[Card, ...]) -> Rank:
-        x, y, z = hand
-        a, b, c = x.rank, y.rank, z.rank
-        suited = x.suit == y.suit == z.suit
-        suit = ((y if a > b == c else x).suit_rank,) if suits_break_ties else ()
-        if a == c:
-            return (THREE_OF_A_KIND, a)
-        if b in (a, c):
-            return (PAIR, b, c if a == b else a, *suit)
-        if a - c == 2 or (a, b) == (14, 3):
-            return (STRAIGHT_FLUSH if suited else straight, a if a - c == 2 else A23[a23], *suit)
-        return (flush if suited else a - 5, a, b, c, *suit)
+        high, middle, low = (card.rank for card in hand)
+        if high == low:
+            return (place["three of a kind"], high)
+        lead = hand[1] if middle == low else hand[0]
+        suit = (lead.suit_rank,) if suits_break_ties else ()
+        if middle in (high, low):
+            kicker = low if middle == high else high
+            return (place["pair"], middle, kicker, *suit)
+        suited = hand[0].suit == hand[1].suit == hand[2].suit
+        ace_two_three = (high, middle) == (14, 3)
+        if high - low == 2 or ace_two_three:
+            top = A23[a23] if ace_two_three else high
+            return (place["straight flush" if suited else "straight"], top, *suit)
+        return (place["flush" if suited else f"{RANKS[high]} high"], high, middle, low, *suit)
 
-    return Ranking(rank, TWO_THREE_FIVE if two_three_five else None)
+    knockout = Knockout(
+        by=lambda rank: rank[:4] == (place["5 high"], 5, 3, 2),
+        of=lambda rank: rank[0] == place["three of a kind"],
+    )
+    return Ranking(rank, knockout if two_three_five else None)
 
 
 def game(
@@ -54,13 +63,21 @@ def game(
     straight_beats_flush: bool = False,
     two_three_five: bool = False,
     suits_break_ties: bool = False,
+    jokers: int = 0,
+    wild: wilds.Wild = None,
+    decks: int = 1,
 ) -> Showdown:
-    """The game under a choice of house rules.
+    """The game under a choice of house rules. Jokers are wild, as are the cards that `wild` names.
 
     >>> game(two_three_five=True).winners("As Ah Ad", "2s 3h 5d")
     [1]
+    >>> game(jokers=2).stands_for("Ks 9s 大王")
+    A♠ K♠ 9♠
     """
+    cards = deck(jokers=jokers, decks=decks)
     return _game(
+        cards,
+        wilds.chosen(wild, cards) | ({JOKER} if jokers else set()),
         a23=choice("a23", a23, A23),
         straight_beats_flush=flag("straight_beats_flush", straight_beats_flush),
         two_three_five=flag("two_three_five", two_three_five),
@@ -68,12 +85,16 @@ def game(
     )
 
 
-@cache
-def _game(**rules: Any) -> Showdown:
-    names, chosen = list(LABELS), ranking(**rules)
-    if rules["straight_beats_flush"]:
-        names[STRAIGHT], names[FLUSH] = "flush", "straight"
-    others = variants(ranking, rules, HOUSE_RULES)
+@lru_cache(maxsize=64)
+def _game(cards: Hand, wild: frozenset[Card], **rules: Any) -> Showdown:
+    chosen = ranking(**rules)
     return Showdown(
-        deck(), 3, chosen.rank, names, labels=LABELS, knockout=chosen.knockout, variants=others
+        cards,
+        hand_size=3,
+        rank=chosen.rank,
+        categories=categories(rules["straight_beats_flush"]),
+        wild=wild,
+        labels=LABELS,
+        knockout=chosen.knockout,
+        variants=variants(ranking, rules, HOUSE_RULES),
     )

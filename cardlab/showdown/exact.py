@@ -1,140 +1,146 @@
 """Exact odds: count the deals without listing them.
 
-The hands that share no card with a given one are counted by inclusion and exclusion: all hands,
-less those holding each of its cards, plus those holding each two of them, and so on.
+An opponent matters only by *standing*: weaker, level or stronger, and the role in a knockout. The
+last two seats are counted together by `overlaps`; any others are taken a hand at a time.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import accumulate, product
 from math import comb, prod
-from typing import TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from cardlab.cards import Hand
-from cardlab.kernels import Array, kernel
-from cardlab.showdown.odds import Odds
-from cardlab.showdown.ranking import ROLES, winners
-from cardlab.showdown.table import CHOOSE, Table
+from cardlab.distributions import Distribution
+from cardlab.kernels import Array
+from cardlab.showdown import overlaps, stocks
+from cardlab.showdown.odds import Odds, counted
+from cardlab.showdown.positions import Draws, Position
+from cardlab.showdown.ranking import ROLE_BITS, ROLES, strength, winners
 
-Seat: TypeAlias = tuple[Array, Array]  # the cards that a player may draw, and the scores they make
-WEAKER, EQUAL, STRONGER = 0 << 2, 1 << 2, 2 << 2  # scores as the first seat sees them
+WEAKER, LEVEL, STRONGER = (standing << ROLE_BITS for standing in range(3))  # as scores
 
-# Work in subsets visited, at about 5 ns each. One pass over two seats may take a second; a loop of
-# passes must suit an explorer.
-ONE_PASS, MANY_PASSES, START_OF_PASS = 170_000_000, 50_000_000, 8_000
-
-
-def odds(table: Table, hands: Sequence[Hand], stock: Array) -> Odds | None:
-    """The first hand's odds, or None if counting would be slow."""
-    hands = [hands[0], *sorted(hands[1:], key=len, reverse=True)]
-    needs = [table.hand_size - len(held) for held in hands]
-    lefts = [len(stock) - dealt for dealt in accumulate([0, *needs[:-1]])]
-    draws = list(map(comb, lefts, needs))
-    passes = prod(draws[:-2])
-    work = sum(comb(lefts[-2], need) << need for need in needs[-2:]) + comb(len(stock), needs[-1])
-    if passes * (work + START_OF_PASS) > (ONE_PASS if passes == 1 else MANY_PASSES):
-        return None
-    seats = [table.completions(held, stock) for held in hands]
-    ways = _heads_up(*seats) if len(seats) == 2 else _many(*seats)
-    chances = {sharers: Fraction(count, prod(draws)) for sharers, count in ways.items()}
-    win, zero = chances.get(1, Fraction(0)), Fraction(0)
-    tie = sum(chances.values(), zero) - win
-    return Odds(win, tie, 1 - win - tie, sum((p / k for k, p in chances.items()), zero))
+# Work in subsets visited, at about 5 ns each. One pass over two seats may take a second or two; a
+# loop of passes must suit an explorer.
+ONE_PASS, MANY_PASSES, START_OF_PASS = 280_000_000, 50_000_000, 8_000
 
 
-def _sharers(role: int, standings: Sequence[int]) -> int:
+def is_quick(position: Position) -> bool:
+    """Judged by numbers of cards alone, so that every machine makes the same choice."""
+    first, *others = map(position.need, position.seats)
+    needs = [first, *sorted(others)]
+    lefts = accumulate(needs[:-1], lambda left, need: left - need, initial=position.stock.sum())
+    different = stocks.counts_below(position.stock, max(needs))[:, -1].tolist()
+    hands = [min(comb(left, n), different[n]) for left, n in zip(lefts, needs, strict=True)]
+    passes = prod(hands[:-2])
+    one, other = needs[-2:]
+    subsets = sum(comb(other, shared) for shared in range(one + 1))
+    work: int = (hands[-2] << one) + hands[-1] * subsets + different[other] + START_OF_PASS
+    return work <= ONE_PASS if passes == 1 else passes * work <= MANY_PASSES
+
+
+def odds(position: Position) -> Odds:
+    """The first seat's odds. A deal counts by the product of its hands' weights."""
+    first, *others = position.seats
+    seats = [position.draws(seat) for seat in [first, *sorted(others, key=position.need)]]
+    stock, below = position.stock, position.table.below
+    sharers = _heads_up(stock, below, *seats) if len(seats) == 2 else _many(stock, below, *seats)
+    total = _deals(stock, below, seats) if position.ranges else _all_deals(position)
+    if not total:
+        raise position.misfit(proven=True)
+    sharers[0] = total - sharers.total()
+    return counted(Distribution(sharers))
+
+
+def _all_deals(position: Position) -> int:
+    deals, left = 1, int(position.stock.sum())
+    for need in map(position.need, position.seats):
+        deals *= comb(left, need)
+        left -= need
+    return deals
+
+
+def _sharers(my_role: int, standings: Sequence[int]) -> int:
     """How many share the pot with the first seat, itself included; 0 if it loses."""
-    won = winners(EQUAL | role, *standings)
+    won = winners(LEVEL | my_role, *standings)
     return len(won) if 0 in won else 0
 
 
-def _heads_up(first: Seat, second: Seat) -> Counter[int]:
-    """Deals by their number of sharers, from a sweep of both seats' hands in order of strength."""
-    ways: Counter[int] = Counter()
-    for (my_role, mine), (their_role, theirs) in product(_by_role(first), _by_role(second)):
-        counted = 0
-        for standing, edge in ((WEAKER, -1), (EQUAL, 0), (STRONGER, 2**32)):
-            if sharers := _sharers(my_role, [standing | their_role]):
-                reach = np.searchsorted(theirs[1], mine[1].astype(np.int64) + edge, side="right")
-                total = _apart(mine[0], theirs[0], reach)
-                ways[sharers] += total - counted
-                counted = total
-    return ways
+def _heads_up(stock: Array, below: Array, first: Draws, second: Draws) -> Counter[int]:
+    """Deals that the first seat does not lose, from sweeps of both seats in order of strength."""
+    found: Counter[int] = Counter()
+    for my_role, mine in _by_role(first).items():
+        for their_role, theirs in _by_role(second).items():
+            my_strengths, their_strengths = strength(mine.scores), strength(theirs.scores)
+            reaches = {
+                WEAKER: np.searchsorted(their_strengths, my_strengths, side="left"),
+                LEVEL: np.searchsorted(their_strengths, my_strengths, side="right"),
+                STRONGER: np.full(len(my_strengths), len(their_strengths)),
+            }
+            so_far = 0  # a knockout is won from every standing, and any other pot from the lowest
+            for standing, reach in reaches.items():
+                if sharers := _sharers(my_role, [standing | their_role]):
+                    within_reach = _pairs(stock, below, mine, theirs, reach)
+                    found[sharers] += within_reach - so_far
+                    so_far = within_reach
+    return found
 
 
-def _by_role(seat: Seat) -> list[tuple[int, Seat]]:
-    order = np.argsort(seat[1], kind="stable")
-    roles = seat[1][order] & ROLES
-    parts = {int(role): order[roles == role] for role in np.unique(roles)}
-    return [(role, (seat[0][part], seat[1][part])) for role, part in parts.items()]
+def _by_role(seat: Draws) -> dict[int, Draws]:
+    """A seat's hands in each role, weakest first."""
+    order = np.argsort(seat.scores, kind="stable")
+    roles = seat.scores[order] & ROLES
+    return {role: seat.only(order[roles == role]) for role in _present(roles)}
 
 
-def _many(first: Seat, *others: Seat) -> Counter[int]:
-    """Deals by their number of sharers, taking the first seat's hands one at a time."""
-    ways: Counter[int] = Counter()
-    for drawn, score in zip(first[0].tolist(), first[1].tolist(), strict=True):
-        groups = [_by_standing(seat, drawn, score) for seat in others]
+def _many(stock: Array, below: Array, first: Draws, *others: Draws) -> Counter[int]:
+    """Deals that the first seat does not lose, taking its hands one at a time."""
+    found: Counter[int] = Counter()
+    for cards, score, weight in zip(first.cards, first.scores, _weights(stock, first), strict=True):
+        left = stocks.less(stock, cards)
+        groups = [_by_standing(_possible(left, seat), score) for seat in others]
         for standings in product(*groups):
-            if sharers := _sharers(score & ROLES, standings):
-                ways[sharers] += _deals([g[s] for g, s in zip(groups, standings, strict=True)])
-    return ways
+            if sharers := _sharers(int(score) & ROLES, standings):
+                seats = [group[each] for group, each in zip(groups, standings, strict=True)]
+                found[sharers] += weight * _deals(left, below, seats)
+    return found
 
 
-def _by_standing(seat: Seat, taken: int, mine: int) -> dict[int, Array]:
-    free = seat[0] & taken == 0
-    drawn, scores = seat[0][free], seat[1][free]
-    standings = EQUAL * (scores >= mine) + EQUAL * (scores > mine) + (scores & ROLES)
-    return {int(s): drawn[standings == s] for s in np.flatnonzero(np.bincount(standings))}
+def _by_standing(seat: Draws, mine: int) -> dict[int, Draws]:
+    order = np.select([seat.scores < mine, seat.scores == mine], [WEAKER, LEVEL], STRONGER)
+    standings = order | (seat.scores & ROLES)
+    return {standing: seat.only(standings == standing) for standing in _present(standings)}
 
 
-def _deals(seats: Sequence[Array]) -> int:
-    """The ways to give each seat one of its hands, with no card in two."""
+def _deals(stock: Array, below: Array, seats: Sequence[Draws]) -> int:
+    """The ways to give each seat one of its hands, all from one stock."""
     first, *rest = seats
-    if not all(map(len, seats)):
+    if not all(len(seat.cards) for seat in seats):
         return 0
     if len(rest) == 1:
-        return _apart(first, rest[0], np.full(len(first), len(rest[0])))
-    return sum(_deals([drawn[drawn & taken == 0] for drawn in rest]) for taken in first.tolist())
+        return _pairs(stock, below, first, rest[0], np.full(len(first.cards), len(rest[0].cards)))
+    deals = 0
+    for cards, weight in zip(first.cards, _weights(stock, first), strict=True):
+        left = stocks.less(stock, cards)
+        deals += weight * _deals(left, below, [_possible(left, seat) for seat in rest])
+    return deals
 
 
-@kernel
-def _apart(xs: Array, ys: Array, reach: Array) -> int:
-    """How many pairs of xs[i] and one of ys[:reach[i]] share no card. `reach` never falls."""
-    most = min(_cards(xs[0]), _cards(ys[0]))
-    sizes, places = np.zeros((2, 1 << max(_cards(xs[0]), _cards(ys[0]))), np.uint64)
-    top = int(np.log2(max(xs.max(), ys.max()) + 0.5)) + 2
-    holding = np.zeros((most + 1, np.int64(CHOOSE[: most + 1, top].max())), np.int32)
-    added = pairs = 0
-    for i in range(len(xs)):
-        for y in ys[added : reach[i]]:
-            for s in range(_subsets(y, most, sizes, places)):
-                holding[sizes[s], places[s]] += 1
-        added = reach[i]
-        for s in range(_subsets(xs[i], most, sizes, places)):
-            count = holding[sizes[s], places[s]]
-            pairs += -count if sizes[s] & 1 else count
-    return pairs
+def _pairs(stock: Array, below: Array, mine: Draws, theirs: Draws, reach: Array) -> int:
+    """The ways to deal one of my hands, and one of theirs that is within its reach."""
+    beside = overlaps.beside(stock, below, mine.cards, theirs.cards, theirs.weights, reach)
+    return overlaps.total(beside, stocks.ways(stock, mine.cards), mine.weights)
 
 
-@kernel
-def _cards(mask: int) -> int:
-    return sum([mask >> bit & 1 for bit in range(52)])
+def _weights(stock: Array, seat: Draws) -> Array:
+    """Each hand's ways times its weight, as Python's integers."""
+    weights: Array = stocks.ways(stock, seat.cards).astype(object) * seat.weights.astype(object)
+    return weights
 
 
-@kernel
-def _subsets(mask: int, most: int, sizes: Array, places: Array) -> int:
-    """List the size and place of each subset of up to `most` cards, and say how many there are."""
-    count = 1
-    while mask:
-        card = trailing_zeros(mask)
-        mask &= mask - 1
-        for s in range(count):
-            if sizes[s] < most:
-                sizes[count] = sizes[s] + np.uint64(1)
-                places[count] = places[s] + CHOOSE[sizes[count], card]
-                count += 1
-    return count
+def _possible(stock: Array, seat: Draws) -> Draws:
+    return seat.only(stocks.ways(stock, seat.cards) > 0)
+
+
+def _present(small_numbers: Array) -> list[int]:
+    return np.flatnonzero(np.bincount(small_numbers)).tolist()

@@ -2,37 +2,44 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from math import comb
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from cardlab.cards import Card, Cards, Hand, hand, read
-from cardlab.checks import choice, flag, whole, wholes
+from cardlab import frames
+from cardlab.cards import MOST_DECKS, MOST_JOKERS, Card, Cards, Deal, Hand, deal, hand, read, times
+from cardlab.checks import choice, flag, tidy, whole, wholes
 from cardlab.estimates import Estimate, proportion
+from cardlab.kernels import Array
 from cardlab.runs import checked
-from cardlab.showdown import dealer, exact, table
-from cardlab.showdown.audit import Audit, Comparer, audit
-from cardlab.showdown.cases import cases
+from cardlab.showdown import building, exact, families, ranges, sampled, stocks, wilds
 from cardlab.showdown.odds import Odds
-from cardlab.showdown.ranking import Knockout, Rank, Ranking, outcome, winners
+from cardlab.showdown.positions import Position, Seat
+from cardlab.showdown.ranges import Range
+from cardlab.showdown.ranking import Knockout, Rank, Ranking, outcome, strength, winners
 
+MOST_PLAYERS = 52
 MOST_GROUPS = 100_000  # rows of win rates for each table size
+Holding: TypeAlias = "Cards | Range"
 
 
-class Showdown:
+class Game:
     """A game in which the best hand wins.
 
     `rank(hand)` gets the cards highest first and returns a tuple. The greater tuple wins, and its
-    first item indexes `categories`, weakest first. `labels` gives categories longer names to show.
-    `variants` names other house rules for `audit` to recognise.
+    first item indexes `categories`, weakest first. `wild` tests or names the cards that stand for
+    any other. `labels` gives categories longer names to show, and `note` goes with all odds.
+    `variants` names other house rules for an audit to recognise.
 
     >>> from cardlab import deck
     >>> def rank(hand):
     ...     high, low = hand
     ...     return (high.rank == low.rank, high.rank, low.rank)
-    >>> game = Showdown(deck(lowest=12), 2, rank, ["high card", "pair"])
+    >>> game = Game(deck(lowest=12), 2, rank, ["high card", "pair"])
     >>> game.classify("Qs Qh"), game.odds("Qs Qh").win
     ('pair', Fraction(32, 45))
     """
@@ -44,15 +51,16 @@ class Showdown:
         rank: Callable[[tuple[Card, ...]], Rank],
         categories: Iterable[str],
         *,
+        wild: wilds.Wild = None,
         labels: Mapping[str, str] | None = None,
         knockout: Knockout | None = None,
         variants: Mapping[str, Ranking] | None = None,
+        note: str = "",
     ) -> None:
-        self.deck = Hand(sorted(hand(deck)))
-        if len(self.deck) < 2:
-            raise ValueError(f"a deck needs at least 2 cards, not {len(self.deck)}")
+        self.deck = _sorted_deck(deck)
         self.hand_size = whole("hand_size, for two players,", hand_size, 1, len(self.deck) // 2)
-        self.most_players = len(self.deck) // self.hand_size
+        self.most_players = min(len(self.deck) // self.hand_size, MOST_PLAYERS)
+        self.hands = comb(len(self.deck), self.hand_size)  # the ways to deal one
         self.categories = tuple(categories)
         different = 0 < len(set(self.categories)) == len(self.categories)
         if isinstance(categories, str | set | frozenset) or not different:
@@ -60,26 +68,54 @@ class Showdown:
         if not isinstance(labels or {}, Mapping):
             raise ValueError(f"labels must map each category's name to its label, not {labels!r}")
         self.labels = {name: str(name) for name in self.categories} | dict(labels or {})
-        self.ranking, self.variants = Ranking(rank, knockout), dict(variants or {})
-        self.table = table.build(self.deck, self.hand_size, self.ranking, len(self.categories))
+        self.wild = wilds.chosen(wild, self.deck)
+        self.ranking = Ranking(rank, knockout, self.wild)
+        others = (variants or {}).items()
+        self.variants = {name: replace(other, wild=self.wild) for name, other in others}
+        self.note = note
+        self.table = building.build(self.deck, self.hand_size, self.ranking, len(self.categories))
+        self.ranks = self.table.ranks  # of each strength, weakest first
 
     def __repr__(self) -> str:
-        return (
-            f"Showdown: {self.hand_size} cards from {len(self.deck)}, "
-            f"{len(self.table.scores):,} hands, {len(self.table.ranks):,} strengths"
-        )
+        wild = sum(card in self.wild for card in self.deck)
+        cards = f"{len(self.deck)} with {wild} wild" if wild else len(self.deck)
+        counts = f"{self.hands:,} hands, {len(self.ranks):,} strengths"
+        return f"Showdown: {self.hand_size} cards from {cards}, {counts}"
+
+    def deal(self, players: int = 2, seed: int | None = None) -> Deal:
+        """A hand for each player, fresh on each call unless seeded."""
+        players = whole("players", players, 1, self.most_players)
+        return deal(self.deck, players, self.hand_size, seed)
+
+    def read(self, cards: Cards) -> Hand:
+        """Typed cards, if this game's deck can deal them all at once."""
+        held = read(cards)
+        for card, copies in Counter(held).items():
+            if card not in self.table.numbers:
+                deck = f"{len(self.deck)} cards from {self.deck[0]} to {self.deck[-1]}"
+                raise ValueError(f"{card} is not in this game's deck of {deck}")
+            if copies > (most := self.table.stock[self.table.numbers[card]]):
+                raise ValueError(f"{card} appears {times(copies)}, but this game's deck has {most}")
+        return held
 
     def strength(self, cards: Cards) -> int:
         """A hand's place in the order of ranks, from 0 for the weakest."""
-        return self._scores([cards])[0] >> 2
+        return strength(self._scores([cards])[0])
 
     def rank(self, cards: Cards) -> Rank:
         """A hand's rank, in whatever order its cards are given."""
-        return self.table.ranks[self.strength(cards)]
+        return self.ranks[self.strength(cards)]
 
     def classify(self, cards: Cards) -> str:
         """A hand's category."""
         return self.categories[int(self.rank(cards)[0])]
+
+    def stands_for(self, cards: Cards) -> Hand:
+        """The hand that these cards make, with the best stand-in for each wild card."""
+        held = read(cards)
+        rank = self.rank(held)
+        made = self.ranking.made(held, self.deck)
+        return Hand(next(each for each in made if building.frozen(self.ranking.rank(each)) == rank))
 
     def winners(self, *hands: Cards) -> list[int]:
         """The places of the hands that take the pot; several on a tie."""
@@ -93,36 +129,63 @@ class Showdown:
 
     def counts(self, cards: Cards = "", seen: Cards = "") -> pd.DataFrame:
         """The exact count and probability of each category, among hands that hold `cards`."""
-        (held,), stock = self._deal([cards], seen, 1)
-        _, scores = self.table.completions(held, stock)
-        found = np.bincount(self.table.categories[scores >> 2], minlength=len(self.categories))
-        chances = [Fraction(count, len(scores)) for count in found.tolist()]
+        position = self._position([cards], seen, players=1)
+        draws = position.draws(position.seats[0])
+        categories = self.table.categories[strength(draws.scores)]
+        found = _totals(categories, stocks.ways(position.stock, draws.cards), len(self.categories))
+        chances = [Fraction(count, int(found.sum())) for count in found.tolist()]
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
     def sample_counts(self, deals: int = 1_000_000, seed: int = 1) -> pd.DataFrame:
         """`counts` by simulation, one hand to a deal; each probability is an Estimate."""
         deals, seed = checked("deals", deals, seed)
-        groups = self.table.categories, len(self.categories)
-        found = dealer.tallies(self.table, *groups, [1], deals, seed)[0][1].tolist()
-        chances = [proportion(count, deals, seed) for count in found]
+        groups = self.table.categories
+        (tally,) = sampled.tallies(self.table, groups, len(self.categories), [1], deals, seed)
+        found = tally.dealt.tolist()
+        chances = [proportion(count, deals, seed, sampled.UNIT) for count in found]
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
     def strengths(self) -> pd.DataFrame:
         """Each strength, weakest first: one hand that has it, its category and its count."""
-        masks, scores = self.table.completions((), self.table.stock())
-        _, first, count = np.unique(scores, return_index=True, return_counts=True)
-        hands = [self.table.hand(mask).grouped for mask in masks[first].tolist()]
-        names = self._index()[self.table.categories]
-        return pd.DataFrame({"hand": hands, "category": names, "count": count}).rename_axis(
-            "strength"
-        )
+        table = self.table
+        is_wild = np.array([card in self.wild for card in table.cards])
+        natural_first = np.argsort(is_wild[table.hands].sum(axis=1, dtype=np.int8), kind="stable")
+        _, first = np.unique(table.scores[natural_first], return_index=True)
+        columns = {
+            "hand": [table.hand(row).grouped for row in table.hands[natural_first[first]]],
+            "category": self._index()[table.categories],
+            "count": _totals(table.strengths, table.ways, len(self.ranks)),
+        }
+        return pd.DataFrame(columns).rename_axis("strength")
+
+    def range(
+        self, weigh: Callable[[Hand], Any] | None = None, *, at_least: "Cards | None" = None
+    ) -> Range:
+        """The hands that an opponent may hold, for `odds`.
+
+        Give `at_least` a category or a hand. Or give a function of a hand that returns True or
+        False, or the chance that the opponent plays it.
+        """
+        if callable(weigh) and at_least is None:
+            return ranges.weighed(self.table, weigh)
+        if at_least is None or weigh is not None:
+            raise ValueError("give a range either at_least= a category or hand, or a function")
+        if (category := self._category(at_least)) is not None:
+            weakest = int(np.searchsorted(self.table.categories, category))
+            return ranges.at_least(self.table, weakest, str(self.categories[category]))
+        try:
+            held = read(at_least)
+        except ValueError as error:
+            names = ", ".join(map(str, self.categories))
+            raise ValueError(f"at_least is not a category ({names}) or a hand: {error}") from None
+        return ranges.at_least(self.table, self.strength(held), str(held))
 
     def odds(
         self,
-        cards: Cards,
+        cards: Holding,
         players: int | None = None,
         *,
-        against: "Cards | None" = None,
+        against: "Holding | Iterable[Holding] | None" = None,
         seen: Cards = "",
         deals: int = 1_000_000,
         seed: int = 1,
@@ -130,8 +193,8 @@ class Showdown:
     ) -> Odds:
         """The odds of a hand, or part of one: exact if that is quick and `sample` is not set.
 
-        `against` has an entry for each opponent whose cards are partly or wholly known. `players`
-        counts everyone, and defaults to those hands or to two. `seen` cards are out of play.
+        `against` has an entry for each opponent who is not random: known cards, or a range.
+        `players` counts everyone, and defaults to those or to two. `seen` cards are out of play.
         """
         known = [cards, *_opponents(against)]
         least = max(2, len(known))
@@ -139,9 +202,14 @@ class Showdown:
         if players < least:
             raise ValueError(f"players is {players}, but {least} hands are given, yours included")
         deals, seed = checked("deals", deals, seed)
-        hands, stock = self._deal(known, seen, players)
-        counted = None if flag("sample", sample) else exact.odds(self.table, hands, stock)
-        return counted or dealer.odds(self.table, hands, stock, deals, seed)
+        position = self._position(known, seen, players)
+        if not flag("sample", sample) and exact.is_quick(position):
+            found = exact.odds(position)
+        elif position.ranges:
+            found = families.odds(position, deals, seed)
+        else:
+            found = sampled.odds(position, deals, seed)
+        return replace(found, note=self.note)
 
     def win_rates(
         self,
@@ -153,11 +221,12 @@ class Showdown:
     ) -> pd.DataFrame:
         """Each category's (or strength's) mean share of the pot, with its 95% interval.
 
-        `deals` are dealt at each table size; `players` defaults to every size that the deck allows.
+        `deals` are dealt at each table size; `players` defaults to every size that one deck allows.
         A category that was never dealt has no rate, and the interval 0 to 1.
         """
-        every = range(2, self.most_players + 1)
-        sizes = wholes("players", every if players is None else players, 2, self.most_players)
+        if players is None:
+            players = range(2, min(self.most_players, max(2, 54 // self.hand_size)) + 1)
+        sizes = wholes("players", players, 2, self.most_players)
         deals, seed = checked("deals", deals, seed)
         names: Sequence[Any] = self.categories
         groups = self.table.categories
@@ -165,72 +234,93 @@ class Showdown:
             names, groups = range(len(groups)), np.arange(len(groups))
         if len(names) > MOST_GROUPS:
             raise ValueError(f"{len(names):,} rates by {by} is over the limit of {MOST_GROUPS:,}")
-        rows = []
-        tallies = dealer.tallies(self.table, groups, len(names), sizes, deals, seed)
-        for size, sums in zip(sizes, tallies, strict=True):
-            for name, column in zip(names, sums.T, strict=True):
-                rate = dealer.win_rate(column, deals, seed)
-                rows.append((size, name, rate.value, rate.low, rate.high))
-        frame = pd.DataFrame(rows, columns=["players", by, "rate", "low", "high"])
-        frame.attrs = {"trials": deals, "seed": seed}
+        tallies = sampled.tallies(self.table, groups, len(names), sizes, deals, seed)
+        rows = (
+            {"players": size, by: name, "rate": tally.win_rate(group, deals, seed)}
+            for size, tally in zip(sizes, tallies, strict=True)
+            for group, name in enumerate(names)
+        )
+        frame = frames.sampled(rows, main="rate")
+        if self.note:
+            frame.attrs["note"] = self.note
         return frame
 
     def disputes(
-        self, other: "Showdown", players: int = 2, deals: int = 1_000_000, seed: int = 1
+        self, other: "Game", players: int = 2, deals: int = 1_000_000, seed: int = 1
     ) -> Estimate:
         """How often this game and another with the same cards name different winners."""
         if (self.deck, self.hand_size) != (other.deck, other.hand_size):
             raise ValueError("the two games must have the same deck and hand size")
         players = whole("players", players, 2, self.most_players)
-        return dealer.disputes([self.table, other.table], players, *checked("deals", deals, seed))
-
-    def audit(self, compare: Comparer, pairs: int = 5000, seed: int = 1) -> Audit:
-        """Check `compare(hand, hand)`, which is negative, 0 or positive as the first hand loses,
-        ties or wins. It meets every boundary between strengths, then `pairs` random pairs.
-        """
-        return audit(self, compare, *checked("pairs", pairs, seed))
-
-    def audit_cases(self, pairs: int = 5000, seed: int = 1) -> pd.DataFrame:
-        """The questions of `audit` and their answers, in ASCII, ready for `save_csv`."""
-        asked = cases(self.table, *checked("pairs", pairs, seed), Counter())
-        rows = ((a.ascii, b.ascii, expected, kind) for a, b, expected, kind in asked)
-        return pd.DataFrame(rows, columns=["first", "second", "expected", "kind"])
+        return sampled.disputes(self.table, other.table, players, *checked("deals", deals, seed))
 
     def _index(self) -> "pd.Index[str]":
         return pd.Index(self.categories, name="category")
 
+    def _category(self, typed: object) -> int | None:
+        """The number of a category, from its name, its label or the label's Chinese end."""
+        if not isinstance(typed, str):
+            return None
+        spelt: dict[str, int] = {}
+        for number, name in enumerate(self.categories):
+            label = tidy(str(self.labels[name]))
+            chinese = [word for word in label.split()[-1:] if not word.isascii()]
+            spelt = dict.fromkeys([label, *chinese], number) | spelt | {tidy(str(name)): number}
+        return spelt.get(" ".join(tidy(typed).split()))
+
     def _scores(self, hands: Sequence[Cards]) -> list[int]:
-        return [self.table.score(cards) for cards in self._read(hands, "", self.hand_size)[0]]
+        held = [self._hand(cards, least=self.hand_size) for cards in hands]
+        self.read(held)
+        return [self.table.score(cards) for cards in held]
 
-    def _read(self, hands: Sequence[Cards], seen: Cards, least: int) -> tuple[list[Hand], Hand]:
-        """Hands of at least `least` cards, and all the cards that are known."""
-        held = [read(cards) for cards in hands]
-        gone = hand([held, seen])
-        for cards in held:
-            if not least <= len(cards) <= self.hand_size:
-                raise ValueError(
-                    f"a hand has {self.hand_size} cards, but '{cards}' has {len(cards)}"
-                )
-        for card in gone:
-            if card not in self.table.numbers:
-                deck = f"{len(self.deck)} cards from {self.deck[0]} to {self.deck[-1]}"
-                raise ValueError(f"{card} is not in this game's deck of {deck}")
-        return held, gone
+    def _hand(self, cards: Cards, least: int) -> Hand:
+        held = read(cards)
+        if not least <= len(held) <= self.hand_size:
+            raise ValueError(f"a hand has {self.hand_size} cards, but '{held}' has {len(held)}")
+        return held
 
-    def _deal(self, hands: Sequence[Cards], seen: Cards, players: int) -> tuple[list[Hand], Any]:
-        """What is known of each player's hand, and the stock that fills them."""
-        held, gone = self._read(hands, seen, 0)
-        stock, need = self.table.stock(gone), players * self.hand_size - sum(map(len, held))
-        if need > len(stock):
-            raise ValueError(
-                f"{players} players need {need} more cards, but the seen cards leave {len(stock)}"
-            )
-        return held + [Hand()] * (players - len(held)), stock
+    def _position(self, known: Sequence[Holding], seen: Cards, players: int) -> Position:
+        """The `known` seats, then random ones up to `players`."""
+        known = [*known, *[""] * (players - len(known))]
+        held = [Hand() if isinstance(each, Range) else self._hand(each, least=0) for each in known]
+        stock = stocks.less(self.table.stock, self.table.row(self.read([held, seen])))
+        need, left = players * self.hand_size - sum(map(len, held)), stock.sum()
+        if need > left:
+            cause = f"{players} players need {need} more cards"
+            raise ValueError(f"{cause}, but the seen cards leave {left}")
+        seats = [
+            Seat(self.table.row(cards), self._own(each) if isinstance(each, Range) else None)
+            for cards, each in zip(held, known, strict=True)
+        ]
+        return Position(self.table, seats, stock)
+
+    def _own(self, hands: Range) -> Range:
+        if (hands.table.deck, hands.table.hand_size) != (self.deck, self.hand_size):
+            raise ValueError(f"the range {hands.name!r} is from a game with another deck or hand")
+        return hands
 
 
-def _opponents(against: "Cards | None") -> list[Cards]:
+def _sorted_deck(cards: Cards) -> Hand:
+    deck = Hand(sorted(hand(cards, decks=MOST_DECKS)))
+    if len(deck) < 2:
+        raise ValueError(f"a deck needs at least 2 cards, not {len(deck)}")
+    jokers = sum(card.is_joker for card in deck)
+    if jokers > min(MOST_JOKERS, len(deck) - 1):
+        raise ValueError(
+            f"a deck has ordinary cards and at most {MOST_JOKERS} jokers, not {jokers}"
+        )
+    return deck
+
+
+def _totals(groups: Array, ways: Array, width: int) -> Array:
+    totals = np.zeros(width, np.int64)
+    np.add.at(totals, groups, ways)
+    return totals
+
+
+def _opponents(against: "Holding | Iterable[Holding] | None") -> list[Holding]:
     """An entry for each opponent. Text is one opponent, and so is a hand or a slice of one."""
     if isinstance(against, str) or not isinstance(against, Iterable):
         return [] if against is None else [against]
-    entries = list(against)
+    entries: list[Any] = list(against)
     return [entries] if entries and all(isinstance(e, Card) for e in entries) else entries

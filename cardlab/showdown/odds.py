@@ -1,9 +1,25 @@
-"""The odds of one hand."""
+"""The odds of one hand, from how many players share the pot with it."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any, Self
 
-from cardlab.estimates import Estimate, percent
+import numpy as np
+
+from cardlab.checks import exactly
+from cardlab.distributions import Distribution
+from cardlab.estimates import Estimate, Exact, Sums, percent, rate
+from cardlab.kernels import Array
+
+# What each figure counts in one deal. `sharers` take the pot, this hand among them; 0 if it loses.
+FIGURES: dict[str, Callable[[int], Exact]] = {
+    "win": lambda sharers: sharers == 1,
+    "tie": lambda sharers: sharers > 1,
+    "lose": lambda sharers: sharers == 0,
+    "share": lambda sharers: Fraction(1, sharers) if sharers else 0,
+}
 
 
 @dataclass(frozen=True)
@@ -14,6 +30,7 @@ class Odds:
     tie: Fraction | Estimate
     lose: Fraction | Estimate
     share: Fraction | Estimate
+    note: str = ""  # what the game says of its showdowns
 
     @property
     def exact(self) -> bool:
@@ -22,9 +39,72 @@ class Odds:
     @property
     def method(self) -> str:
         if isinstance(self.win, Estimate):
-            return f"sampled, with 95% intervals: {self.win.trials:,} deals, seed {self.win.seed}"
+            return f"sampled, with 95% intervals: {self.win.run}"
         return "counted exactly"
 
+    def break_even(self, pot: Any = 1) -> Fraction | Estimate | float:
+        """The most that a call is worth, to win a `pot` that holds all chips but the call itself.
+
+        It assumes that no bet follows. A hand that always takes the whole pot can pay any price.
+
+        >>> counted(Distribution({1: 1, 0: 3})).break_even(pot=60)
+        Fraction(20, 1)
+        """
+        chips = exactly("pot", pot, 0)
+
+        def price(share: Any) -> Any:
+            return chips * share / (1 - share) if share < 1 else math.inf
+
+        if not isinstance(share := self.share, Estimate):
+            return price(share)  # type: ignore[no-any-return]
+        value, low, high = price(share.value), price(share.low), price(share.high)
+        return replace(share, value=value, low=low, high=high, spec=",.2f")
+
     def __repr__(self) -> str:
-        chances = ", ".join(f"{name} {percent(chance)}" for name, chance in vars(self).items())
-        return f"{chances}; {self.method}"
+        chances = ", ".join(f"{name} {percent(getattr(self, name))}" for name in FIGURES)
+        return ". ".join(filter(None, [f"{chances}; {self.method}", self.note]))
+
+
+def counted(sharers: Distribution) -> Odds:
+    """Exact odds, from all the deals."""
+    win, tie, lose, share = map(sharers.average, FIGURES.values())
+    return Odds(win, tie, lose, share)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Deals by their number of sharers. They come in families, which are independent."""
+
+    deals: Array
+    products: Array  # of every two entries of `deals`, summed family by family
+    families: int
+
+    @classmethod
+    def of_single_deals(cls, deals: Array) -> Self:
+        return cls(deals.astype(object), np.diag(deals).astype(object), int(deals.sum()))
+
+    @classmethod
+    def of_families(cls, deals: Array) -> Self:
+        """From a row of counts for each family."""
+        return cls(deals.sum(axis=0).astype(object), (deals.T @ deals).astype(object), len(deals))
+
+    def __add__(self, other: "Sample") -> "Sample":
+        families = self.families + other.families
+        return Sample(self.deals + other.deals, self.products + other.products, families)
+
+    def odds(self, deals: int, seed: int) -> Odds:
+        win, tie, lose, share = (self._estimate(each, deals, seed) for each in FIGURES.values())
+        return Odds(win, tie, lose, share)
+
+    def _estimate(self, figure: Callable[[int], Exact], deals: int, seed: int) -> Estimate:
+        worth = np.array([Fraction(figure(sharers)) for sharers in range(len(self.deals))])
+        sums = Sums(
+            total=worth @ self.deals,
+            size=self.deals.sum(),
+            total_squares=worth @ self.products @ worth,
+            products=worth @ self.products.sum(axis=1),
+            size_squares=self.products.sum(),
+            batches=self.families,
+        )
+        as_if_independent = int(sums.size**2 // sums.size_squares)
+        return rate(sums.ratio, sums.variance, as_if_independent, deals, seed, "deals")

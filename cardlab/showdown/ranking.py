@@ -4,19 +4,21 @@ A hand's *rank* is a tuple, and its *strength* is that tuple's place among all o
 *score* is the strength shifted up two bits, which hold its role in a knockout.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
-from typing import Any, TypeAlias
+from itertools import combinations_with_replacement, product
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from cardlab.cards import Card
-from cardlab.kernels import kernel
+from cardlab.kernels import Array, kernel
 
 Rank: TypeAlias = tuple[Any, ...]
-SPOILER, VICTIM, ROLES = 1, 2, 3
+Scores = TypeVar("Scores", int, Array)
+BYSTANDER, SPOILER, VICTIM = 0, 1, 2
+ROLES, ROLE_BITS = SPOILER | VICTIM, 2
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,46 @@ class Knockout:
 
 @dataclass(frozen=True)
 class Ranking:
-    """A game's rules. `rank` is given the cards highest first; the greater tuple wins."""
+    """A game's rules. `rank` is given ordinary cards, highest first; the greater tuple wins."""
 
     rank: Callable[[tuple[Card, ...]], Rank]
     knockout: Knockout | None = None
+    wild: frozenset[Card] = frozenset()
 
-    def role(self, rank: Rank) -> int:
-        if self.knockout is None:
-            return 0
-        return SPOILER if self.knockout.by(rank) else VICTIM if self.knockout.of(rank) else 0
+    def score(self, strength: int, rank: Rank) -> int:
+        role = BYSTANDER
+        if self.knockout and self.knockout.by(rank):
+            role = SPOILER
+        elif self.knockout and self.knockout.of(rank):
+            role = VICTIM
+        return strength << ROLE_BITS | role
 
-    def compare(self, first: Sequence[Card], second: Sequence[Card]) -> int:
-        """1, 0 or -1 as the first of two hands wins, ties or loses."""
-        a, b = (self.rank(tuple(sorted(cards, reverse=True))) for cards in (first, second))
-        return outcome((a > b) << 2 | self.role(a), (b > a) << 2 | self.role(b))
+    def made(self, cards: Sequence[Card], deck: Iterable[Card]) -> Iterator[tuple[Card, ...]]:
+        """Every hand that these cards can stand for, the highest stand-ins first."""
+        natural = [card for card in cards if card not in self.wild]
+        wilds = len(cards) - len(natural)
+        ordinary = {card for card in deck if not card.is_joker} if wilds else ()
+        for stand_ins in combinations_with_replacement(sorted(ordinary, reverse=True), wilds):
+            yield tuple(sorted([*natural, *stand_ins], reverse=True))
+
+    def outcome(self, first: Rank, second: Rank) -> int:
+        """1, 0 or -1 as the first of two ranks wins, ties or loses."""
+        order = sorted([first, second])
+        return outcome(*(self.score(order.index(rank), rank) for rank in (first, second)))
+
+
+def strength(score: Scores) -> Scores:
+    return score >> ROLE_BITS
+
+
+def swapped(names: Iterable[str], one: str, other: str, swap: bool) -> list[str]:
+    """Categories in order, with two of them changing places if a house rule says so.
+
+    >>> swapped(["pair", "straight", "flush"], "straight", "flush", swap=True)
+    ['pair', 'flush', 'straight']
+    """
+    changes = {one: other, other: one} if swap else {}
+    return [changes.get(name, name) for name in names]
 
 
 def variants(
@@ -51,27 +79,26 @@ def variants(
     """Every other choice of house rules, named by what it changes, the fewest changes first."""
     choices = (zip(options, values, strict=True) for values in product(*options.values()))
     changes = [{rule: value for rule, value in pairs if value != rules[rule]} for pairs in choices]
-    return {
-        ", ".join(f"{rule}={value!r}" for rule, value in change.items()): ranking(
-            **{**rules, **change}
-        )
-        for change in sorted(filter(None, changes), key=len)
-    }
+    others = {}
+    for change in sorted(filter(None, changes), key=len):
+        name = ", ".join(f"{rule}={value!r}" for rule, value in change.items())
+        others[name] = ranking(**{**rules, **change})
+    return others
 
 
 @kernel
-def best(table: Any) -> Any:
+def best(scores: Array) -> Array:
     """The winning score of each deal, from scores with a row for each seat."""
-    top, roles = np.zeros(table.shape[1], np.uint32), np.zeros(table.shape[1], np.uint32)
-    for seat in range(len(table)):
-        scores = table[seat]
-        for i in range(len(scores)):
-            score = scores[i]
-            roles[i] |= score
-            top[i] = max(top[i], score)
-    for i in range(len(top)):
-        if roles[i] & ROLES == ROLES:  # a spoiler and a victim
-            top[i] = max([score for score in table[:, i] if not score & VICTIM])
+    seats, deals = scores.shape
+    top, roles = np.zeros(deals, np.uint32), np.zeros(deals, np.uint32)
+    for seat in range(seats):
+        row = scores[seat]
+        for deal in range(deals):
+            roles[deal] |= row[deal]
+            top[deal] = max(top[deal], row[deal])
+    for deal in range(deals):
+        if roles[deal] & ROLES == ROLES:  # a spoiler is at the table, and so is a victim
+            top[deal] = max([score for score in scores[:, deal] if not score & VICTIM])
     return top
 
 
@@ -85,5 +112,4 @@ def winners(*scores: int) -> tuple[int, ...]:
 
 def outcome(first: int, second: int) -> int:
     """1, 0 or -1 as the first of two scores wins, ties or loses."""
-    won = winners(first, second)
-    return (0 in won) - (1 in won)
+    return {(0,): 1, (0, 1): 0, (1,): -1}[winners(first, second)]

@@ -10,8 +10,9 @@ import numpy as np
 
 from cardlab.cards import Card, Cards, deck, hand
 from cardlab.checks import choice, whole
+from cardlab.games.showdown import Showdown
 from cardlab.kernels import Array
-from cardlab.showdown import Rank, Showdown
+from cardlab.showdown import Rank
 
 POINTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 PAIR = len(POINTS)

@@ -11,8 +11,8 @@ import numpy as np
 from cardlab import estimates, runs
 from cardlab.draws import State
 from cardlab.estimates import Estimate
+from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.play import STAKES, Player, Stakes, play, seated
-from cardlab.showdown import Showdown
 
 
 def duel(

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardlab.cards import Card, deck
 from cardlab.checks import choice, flag, whole
-from cardlab.showdown import Rank, Ranking, Showdown, variants
+from cardlab.games.showdown import Showdown
+from cardlab.showdown import Rank, Ranking, swapped, variants
 
 HOUSE_RULES: dict[str, tuple[Any, ...]] = {
     "tiebreak": ("suit", "kickers", "split"),
@@ -24,39 +25,59 @@ LABELS = {
     "four of a kind": "Four of a kind 铁支",
     "straight flush": "Straight flush 同花顺",
 }
-HIGH_CARD, PAIR, TWO_PAIR, THREE, STRAIGHT, FLUSH, FULL_HOUSE, FOUR, STRAIGHT_FLUSH = range(9)
+BY_GROUPS = {
+    (): "high card",
+    (2,): "pair",
+    (2, 2): "two pair",
+    (3,): "three of a kind",
+    (3, 2): "full house",
+    (4,): "four of a kind",
+}
+
+
+class Shape(NamedTuple):
+    """A hand, suits aside."""
+
+    category: str
+    ranks: tuple[int, ...]  # that break ties, in order
+    lead: int | None  # the card whose suit breaks a tie; None if no other hand can be level
+    five_ranks: bool  # so it may be a flush
+
+
+def categories(flush_beats_full_house: bool) -> list[str]:
+    return swapped(LABELS, "flush", "full house", flush_beats_full_house)
 
 
 def ranking(lowest: int, tiebreak: str, ace_low: bool, flush_beats_full_house: bool) -> Ranking:
     """Ranks five cards, or the fewer that are showing, which make no straight or flush."""
-    flush, full_house = (FULL_HOUSE, FLUSH) if flush_beats_full_house else (FLUSH, FULL_HOUSE)
-    by_groups = {(2,): PAIR, (2, 2): TWO_PAIR, (3,): THREE, (3, 2): full_house, (4,): FOUR}
+    place = {name: number for number, name in enumerate(categories(flush_beats_full_house))}
 
     @cache
-    def shape(ranks: tuple[int, ...]) -> tuple[int, tuple[int, ...], int]:
-        """The category, suits aside; the ranks that break ties; the card whose suit does."""
+    def shape_of(ranks: tuple[int, ...]) -> Shape:
         sizes = Counter(ranks)
         order = tuple(sorted(sizes, key=lambda rank: (sizes[rank], rank), reverse=True))
-        if len(order) == 5 and ranks[0] - ranks[4] == 4:
-            return STRAIGHT, ranks[:1], 0
-        if len(order) == 5 and ace_low and ranks[:2] == (14, lowest + 3):
-            return STRAIGHT, ranks[1:2], 1
-        category = by_groups.get(tuple(sizes[r] for r in order if sizes[r] > 1), HIGH_CARD)
+        five_ranks = len(order) == 5
+        if five_ranks and ranks[0] - ranks[4] == 4:
+            return Shape("straight", ranks[:1], 0, five_ranks)
+        if five_ranks and ace_low and ranks[:2] == (14, lowest + 3):
+            return Shape("straight", ranks[1:2], 1, five_ranks)
+        category = BY_GROUPS[tuple(sizes[rank] for rank in order if sizes[rank] > 1)]
         if tiebreak == "suit":
-            order = order[: 2 if category == TWO_PAIR else 1]
-        return category, order, ranks.index(order[0])
+            order = order[: 2 if category == "two pair" else 1]
+        lead = ranks.index(order[0]) if sizes[order[0]] < 3 else None
+        return Shape(category, order, lead, five_ranks)
 
     def rank(hand: tuple[Card, ...]) -> Rank:
         ranks = tuple([card.rank for card in hand])
-        category, order, lead = shape(ranks)
-        suited = category in (HIGH_CARD, STRAIGHT) and [c.suit for c in hand] == [hand[0].suit] * 5
-        never_level = category > TWO_PAIR and category != STRAIGHT  # three of one rank, or four
-        suit = () if tiebreak == "split" or never_level else (hand[lead].suit_rank,)
-        if not suited:
-            return (category, *order, *suit)
-        if category == STRAIGHT:
-            return (STRAIGHT_FLUSH, *order, *suit)
-        return (flush, *suit, *ranks) if tiebreak == "suit" else (flush, *ranks, *suit)
+        category, order, lead, five_ranks = shape_of(ranks)
+        suit = () if tiebreak == "split" or lead is None else (hand[lead].suit_rank,)
+        if not five_ranks or len({card.suit for card in hand}) > 1:
+            return (place[category], *order, *suit)
+        if category == "straight":
+            return (place["straight flush"], *order, *suit)
+        if tiebreak == "suit":
+            return (place["flush"], *suit, *ranks)
+        return (place["flush"], *ranks, *suit)
 
     return Ranking(rank)
 
@@ -83,9 +104,7 @@ def game(
 
 @cache
 def _game(lowest: int, **rules: Any) -> Showdown:
-    names = list(LABELS)
-    if rules["flush_beats_full_house"]:
-        names[FLUSH], names[FULL_HOUSE] = "full house", "flush"
+    names = categories(rules["flush_beats_full_house"])
     rank = ranking(lowest, **rules).rank
     others = variants(partial(ranking, lowest), rules, HOUSE_RULES)
     return Showdown(deck(lowest), 5, rank, names, labels=LABELS, variants=others)

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 from cardlab.cards import Card, Cards, Hand, read
 from cardlab.checks import choice, fresh_seed, whole
+from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.hands import game as default_game
-from cardlab.showdown import Rank, Showdown
+from cardlab.showdown import Rank
 
 MOST_CHIPS = 10**15
 SHOW_HAND_FROM = 4  # the cards that a player needs before they may show hand

@@ -1,0 +1,99 @@
+"""What is known at a table: each seat's cards or range, and the stock that fills the hands."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cardlab.kernels import Array
+from cardlab.showdown import stocks
+from cardlab.showdown.ranges import Range
+from cardlab.showdown.table import Table
+
+MOST_TO_PACK = 30_000  # hands, in the search for why some ranges do not fit
+PACKING_SECONDS = 5
+
+
+class Seat(NamedTuple):
+    held: Array  # card numbers, highest first
+    range: Range | None = None  # only for a seat that holds no known card
+
+
+class Draws(NamedTuple):
+    """What a seat may draw, a row for each hand."""
+
+    cards: Array
+    scores: Array
+    weights: Array
+
+    def only(self, rows: Array) -> "Draws":
+        return Draws(self.cards[rows], self.scores[rows], self.weights[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """The first seat is the one whose odds are wanted."""
+
+    table: Table
+    seats: list[Seat]
+    stock: Array
+
+    @property
+    def ranges(self) -> list[Range]:
+        return [seat.range for seat in self.seats if seat.range]
+
+    def need(self, seat: Seat) -> int:
+        return self.table.hand_size - len(seat.held)
+
+    def draws(self, seat: Seat) -> Draws:
+        """Each way in which the stock could fill this seat, if it were dealt first."""
+        if seat.range:
+            places = self.still_possible(seat.range)
+            cards, weights = self.table.hands[places], seat.range.weights[places]
+        else:
+            cards, places = self.table.completions(seat.held, self.stock)
+            weights = np.ones(len(cards), np.uint8)
+        return Draws(cards, self.table.scores[places], weights)
+
+    def still_possible(self, hands: Range) -> Array:
+        """The places of a range's hands that need none of the known cards."""
+        places = np.flatnonzero(hands.weights)
+        places = places[stocks.ways(self.stock, self.table.hands[places]) > 0]
+        if not len(places):
+            raise ValueError(
+                f"no hand is left in the range {hands.name!r}: the known cards "
+                "include one that each of them needs"
+            )
+        return places
+
+    def misfit(self, proven: bool) -> ValueError:
+        """Why the ranges were not dealt together, which is `proven` impossible or only too rare."""
+        wanted = Counter(self.ranges)
+        names = " and ".join(f"{seats} × {hands.name!r}" for hands, seats in wanted.items())
+        most = self._most_that_fit(wanted)
+        if most is not None and most < wanted.total():
+            cause = f"the cards that are left make at most {most} of those hands at once"
+        elif proven:
+            cause = "they always need the same cards"
+        else:
+            cause = "they need the same cards so often that too few deals were found to sample"
+        return ValueError(f"the ranges {names} cannot be dealt together: {cause}")
+
+    def _most_that_fit(self, wanted: Counter[Range]) -> int | None:
+        """The most seats that the stock can fill, by an integer program; None if that is slow."""
+        from scipy.optimize import LinearConstraint, milp  # slow to import
+
+        hands = [self.table.hands[self.still_possible(each)] for each in wanted]
+        every = np.concatenate(hands)
+        if len(every) > MOST_TO_PACK:
+            return None
+        cards_used = [(every == card).sum(axis=1) for card in range(len(self.stock))]
+        seats_used = np.repeat(np.eye(len(hands)), [len(each) for each in hands], axis=1)
+        limits = LinearConstraint(
+            np.vstack([cards_used, seats_used]), ub=[*self.stock, *wanted.values()]
+        )
+        ones = np.ones(len(every), np.int64)
+        options = {"time_limit": PACKING_SECONDS}
+        found = milp(-ones, integrality=ones, constraints=limits, options=options)  # type: ignore
+        return round(-found.fun) if found.success else None

@@ -1,0 +1,88 @@
+"""What an opponent may hold: a weight for every hand."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cardlab.cards import Hand
+from cardlab.checks import exactly, plain
+from cardlab.estimates import percent
+from cardlab.kernels import Array
+from cardlab.showdown import overlaps
+from cardlab.showdown.building import as_cards
+from cardlab.showdown.table import Table
+
+MOST_BITS = 2**30  # in the weights of all hands together
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Range:
+    """The hands with which an opponent is still in. `Game.range` makes one."""
+
+    name: str
+    table: Table
+    weights: Array  # whole numbers, by place
+    always: int = 1  # the weight of a hand that is always played
+
+    def __post_init__(self) -> None:
+        if not self.weights.any():
+            raise ValueError(f"the range {self.name!r} has no hand in it")
+
+    @cached_property
+    def share(self) -> Fraction:
+        """The chance that a hand from the whole deck is in the range."""
+        ways = self.table.ways
+        return Fraction(overlaps.total(ways, self.weights), overlaps.total(ways) * self.always)
+
+    @cached_property
+    def chances(self) -> Array:
+        """Each weight as a part of the greatest, for sampling."""
+        return np.asarray(self.weights / self.weights.max(), np.float64)
+
+    def __repr__(self) -> str:
+        places = max(2, 1 - math.floor(math.log10(self.share * 100)))  # two figures at least
+        return f"{self.name}: {percent(self.share, places)} of all hands"
+
+
+def at_least(table: Table, strength: int, name: str) -> Range:
+    return Range(f"at least {name}", table, (table.strengths >= strength).astype(np.uint8))
+
+
+def weighed(table: Table, weigh: Callable[[Hand], Any]) -> Range:
+    """The range of a test, or of a weight: the chance that the opponent plays that hand.
+
+    Only ratios matter, so weights above 1 are taken as parts of the greatest.
+    """
+    numbers: dict[Any, int] = {}  # each answer, numbered as it is met
+    levels: list[Fraction] = []
+    met = []
+    for held in map(Hand, as_cards(table.cards, table.hands)):
+        try:
+            answer = weigh(held)
+            if answer not in numbers:
+                levels.append(_weight(answer))
+                numbers[answer] = len(numbers)
+            met.append(numbers[answer])
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise ValueError(f"the range failed on the hand {held}: {cause}") from error
+    scale = math.lcm(*(level.denominator for level in levels))
+    whole = [int(level * scale) for level in levels]
+    always = max(scale, *whole)
+    if always.bit_length() > 1024 or always.bit_length() * len(met) > MOST_BITS:
+        raise ValueError("the range's weights are too fine to count exactly; round them")
+    weights = np.array(whole, np.int64 if always < overlaps.ROOM else object)
+    name = getattr(weigh, "__name__", "<lambda>").replace("<lambda>", "your range")
+    return Range(name, table, weights[met], always)
+
+
+def _weight(answer: object) -> Fraction:
+    answer = plain(answer)
+    if isinstance(answer, bool):
+        return Fraction(answer)
+    return exactly("its answer, if not True or False,", answer, 0)

@@ -1,0 +1,141 @@
+"""Sampled odds, win rates and disputes: what is counted as the dealer deals."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from cardlab.draws import State, Word
+from cardlab.estimates import Estimate, Sums, proportion, rate
+from cardlab.kernels import Array, kernel
+from cardlab.runs import run, run_each
+from cardlab.showdown import dealer
+from cardlab.showdown.odds import Odds, Sample
+from cardlab.showdown.positions import Position
+from cardlab.showdown.ranking import ROLE_BITS, best
+from cardlab.showdown.table import Table
+
+AT_ONCE = 2**14  # deals whose scores are held in memory together
+LONGEST_BATCH, FEWEST_BATCHES = 1024, 256  # for the interval of a win rate
+UNIT = "deals"
+
+
+def chunk(table: Table) -> int:
+    """Deals that take about 50 ms at a full table."""
+    return 2**19 if len(table.deck) <= 64 else 2**16
+
+
+def scores(state: State, deals: int, layout: dealer.Layout) -> Iterator[Array]:
+    """The scores of so many deals, a part at a time."""
+    for start in range(0, deals, AT_ONCE):
+        yield dealer.deal(state, min(AT_ONCE, deals - start), layout)
+
+
+class Tally(NamedTuple):
+    """For each group of hands, the `Sums` of its pots won and hands dealt.
+
+    Hands of one deal depend on one another, but batches do not, so products are summed by batch.
+    """
+
+    won: Array
+    dealt: Array
+    won_squares: Array
+    products: Array
+    dealt_squares: Array
+    batches: Array
+
+    def win_rate(self, group: int, deals: int, seed: int) -> Estimate:
+        """Pots won for each hand dealt."""
+        sums = Sums(*(row[group] for row in self))
+        if not sums.size:
+            return Estimate(nan, 0, 1, deals, seed, ".2%", UNIT)
+        return rate(sums.ratio, sums.variance, int(sums.size), deals, seed, UNIT)
+
+
+def tallies(
+    table: Table, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
+) -> list[Tally]:
+    """A tally at each table size. `groups` puts each strength in one of `width` groups."""
+    layout = dealer.fresh(table, max(players))
+    work = partial(_tally_chunk, layout, groups.astype(np.uint32), width)
+    found = run_each(work, players, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
+    return [Tally(*rows) for rows in found]
+
+
+def _tally_chunk(
+    layout: dealer.Layout, groups: Array, width: int, state: State, deals: int, players: int
+) -> Array:
+    seats = layout.seats[:players]
+    rows = np.zeros((len(Tally._fields), width), np.int64)
+    batch = max(1, min(LONGEST_BATCH, deals // FEWEST_BATCHES))
+    for dealt in scores(state, deals, layout._replace(seats=seats, hidden=seats.size)):
+        _add_to(Tally(*rows), dealt, groups, batch)
+    return rows.astype(object)
+
+
+@kernel
+def _add_to(tally: Tally, scores: Array, groups: Array, batch: int) -> None:
+    winning = best(scores)
+    for start in range(0, len(winning), batch):
+        won, dealt = np.zeros((2, len(tally.won)), np.int64)
+        _count(won, winning[start : start + batch], groups)
+        for seat in range(len(scores)):
+            _count(dealt, scores[seat, start : start + batch], groups)
+        for group in range(len(won)):
+            tally.won[group] += won[group]
+            tally.dealt[group] += dealt[group]
+            tally.won_squares[group] += won[group] * won[group]
+            tally.products[group] += won[group] * dealt[group]
+            tally.dealt_squares[group] += dealt[group] * dealt[group]
+            tally.batches[group] += 1
+
+
+@kernel
+def _count(counts: Array, scores: Array, groups: Array) -> None:
+    for i in range(len(scores)):
+        counts[groups[Word(scores[i] >> ROLE_BITS)]] += 1
+
+
+@kernel
+def sharers(scores: Array) -> Array:
+    """In each deal, how many share the pot with the first seat, itself included; 0 if it loses."""
+    winning = best(scores)
+    found = np.zeros(len(winning), np.uint32)
+    for seat in range(len(scores)):
+        row = scores[seat]
+        for deal in range(len(winning)):
+            found[deal] += row[deal] == winning[deal]
+    return np.where(scores[0] == winning, found, np.uint32(0))
+
+
+def odds(position: Position, deals: int, seed: int) -> Odds:
+    """The first seat's odds, from random ways to fill every hand."""
+    table, held = position.table, [seat.held for seat in position.seats]
+    work = partial(_odds_chunk, dealer.layout(table, held, position.stock))
+    sample: Sample = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
+    return sample.odds(deals, seed)
+
+
+def _odds_chunk(layout: dealer.Layout, state: State, deals: int) -> Sample:
+    found = np.zeros(len(layout.seats) + 1, np.int64)
+    for dealt in scores(state, deals, layout):
+        found += np.bincount(sharers(dealt), minlength=len(found))
+    return Sample.of_single_deals(found)
+
+
+def disputes(one: Table, other: Table, players: int, deals: int, seed: int) -> Estimate:
+    """The share of deals in which two rankings of one deck name different winners."""
+    work = partial(_disputes_chunk, dealer.fresh(one, players), dealer.fresh(other, players))
+    disputed = run(work, trials=deals, chunk=chunk(one) // 4, seed=seed, label=UNIT)
+    return proportion(disputed, deals, seed, UNIT)
+
+
+def _disputes_chunk(one: dealer.Layout, other: dealer.Layout, state: State, deals: int) -> int:
+    same_cards = scores(state.copy(), deals, one), scores(state.copy(), deals, other)
+    disputed = 0
+    for first, second in zip(*same_cards, strict=True):
+        seats_differ = (first == best(first)) != (second == best(second))
+        disputed += int(seats_differ.any(axis=0).sum())
+    return disputed

@@ -1,0 +1,116 @@
+"""Wild cards 癞子. Each stands for whichever ordinary card of the deck makes the best hand.
+
+Trying every stand-in for every hand would call `rank` a billion times for poker with four wild
+cards. Instead each hand that can be *made* is ranked once. The best for four cards and a wild one
+is the best of 52 of those; the best for three cards and two wild ones is the best of 52 of these.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from cardlab.cards import RANKS, Card, Cards, read_cards_or_ranks
+from cardlab.kernels import Array
+from cardlab.showdown import stocks
+
+Wild: TypeAlias = "Callable[[Card], object] | Cards | int | None"
+
+
+def chosen(wild: Wild, deck: Sequence[Card]) -> frozenset[Card]:
+    """The cards of a deck that pass a test, or that are named by rank or in full.
+
+    >>> from cardlab import deck
+    >>> sorted(chosen("2 As joker", deck(jokers=2)))
+    [2♦, 2♣, 2♥, 2♠, A♠, Joker]
+    """
+    if callable(wild):
+        return frozenset(card for card in set(deck) if wild(card))
+    found: set[Card] = set()
+    for named in read_cards_or_ranks("" if wild is None else wild):
+        cards = {card for card in deck if named in (card, card.rank)}
+        if not cards:
+            name = named if isinstance(named, Card) else RANKS[named]
+            raise ValueError(f"{name} cannot be wild, because the deck has none")
+        found |= cards
+    return frozenset(found)
+
+
+@dataclass(frozen=True, eq=False)
+class StandIns:
+    """The hands of ordinary cards that a deck with wild cards can make."""
+
+    cards: Sequence[Card]
+    dealt: Array  # the deck's own stock
+    hand_size: int
+    wild: Collection[Card]
+
+    @cached_property
+    def is_wild(self) -> Array:
+        return np.array([card in self.wild for card in self.cards])
+
+    @cached_property
+    def natural(self) -> Array:
+        """The stock without its wild cards."""
+        return np.where(self.is_wild, 0, self.dealt)
+
+    @cached_property
+    def most_wild(self) -> int:
+        return min(int(self.dealt[self.is_wild].sum()), self.hand_size)
+
+    @cached_property
+    def ordinary(self) -> Array:
+        """The numbers of the cards that a wild one may stand for: any but a joker."""
+        return np.flatnonzero([not card.is_joker for card in self.cards]).astype(np.uint8)
+
+    @cached_property
+    def stock(self) -> Array:
+        """The most copies of each card that a made hand can hold."""
+        stock = self.natural.copy()
+        stock[self.ordinary] += self.most_wild
+        return stock
+
+    @cached_property
+    def hands(self) -> Array:
+        """The made hands, which `rank` must be asked about."""
+        return self._made(self.hand_size, self.most_wild)
+
+    def best(self, strengths: Array) -> Array:
+        """The best strength of each hand that is dealt, given that of each made hand."""
+        below = stocks.counts_below(self.stock, self.hand_size)
+        dealt = stocks.listed(self.dealt, self.hand_size)
+        wilds_held = self.is_wild[dealt].sum(axis=1)
+        found = np.empty(len(dealt), np.int64)
+        made = self.hands
+        for wilds in range(self.most_wild + 1):
+            size = self.hand_size - wilds
+            by_place = np.zeros(below[size, -1], np.int32)
+            by_place[stocks.places(below, made)] = strengths
+            these = dealt[wilds_held == wilds]
+            naturals = these[~self.is_wild[these]].reshape(len(these), size)
+            found[wilds_held == wilds] = by_place[stocks.places(below, naturals)]
+            if wilds < self.most_wild:
+                made = self._made(size - 1, self.most_wild - wilds - 1)
+                strengths = self._with_one_more(made, by_place, below)
+        return found
+
+    def _made(self, size: int, wilds: int) -> Array:
+        """The hands of a size that need at most so many wild cards."""
+        hands = stocks.listed(self.stock, size)
+        needed = np.zeros(len(hands), np.int8)
+        for position in range(size):
+            card = hands[:, position]
+            earlier_copies = (hands[:, :position] == card[:, None]).sum(axis=1)
+            needed += earlier_copies >= self.natural[card]
+        made: Array = hands[needed <= wilds]
+        return made
+
+    def _with_one_more(self, hands: Array, by_place: Array, below: Array) -> Array:
+        """The best that each short hand can do with one more ordinary card."""
+        best = np.zeros(len(hands), np.int32)
+        for card in self.ordinary:
+            longer = stocks.joined(np.array([card]), hands)
+            best = np.maximum(best, by_place[stocks.places(below, longer)])
+        return best
