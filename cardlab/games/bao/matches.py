@@ -158,7 +158,8 @@ def _play(setup: _Setup, players: int, key: State, first: int, count: int) -> tu
     Each match starts from a new deck and a generator of its own. So its rounds are the same
     however long it lasts, and whichever other matches are played beside it.
     """
-    nets = np.empty((len(setup.lengths), count), np.int64)
+    strengths, gains, steps, lengths = setup  # a field read in the loop would be slower
+    nets = np.empty((len(lengths), count), np.int64)
     depths = np.empty_like(nets)
     deck = np.empty(CARDS, np.uint8)
     spare = np.empty_like(deck)
@@ -169,10 +170,10 @@ def _play(setup: _Setup, players: int, key: State, first: int, count: int) -> tu
             deck[card] = card
         mix(state, deck, CARDS, CARDS)
         net = deepest = played = 0
-        for row, length in enumerate(setup.lengths):
+        for row, length in enumerate(lengths):
             for _ in range(played, length):
-                perform(setup.steps, deck, spare, state)
-                net += _settle(setup.strengths, setup.gains, deck, players)
+                perform(steps, deck, spare, state)
+                net += _settle(strengths, gains, deck, players)
                 deepest = max(deepest, -net)
                 _gather(deck, spare, 2 * players, state)
             played = length
