@@ -6,12 +6,11 @@ from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.showdown import (
     count_chart,
     labelled,
-    odds_explorer,
     odds_table,
-    table_explorer,
     win_rate_chart,
     win_rate_table,
 )
+from cardlab.display.showdown_explorers import odds_explorer, table_explorer
 from cardlab.display.text import answer, listed, literal, note, say, table
 from cardlab.distributions import Distribution
 from cardlab.estimates import percent

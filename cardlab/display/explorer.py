@@ -230,7 +230,8 @@ def _row(children: Iterable[Any]) -> Any:
 def _control(name: str, value: Any) -> Any:
     control = widgets.interactive.widget_from_abbrev(value)
     control.description = control.description or name.replace("_", " ").capitalize()
-    control.style.description_width = "9em"
+    control.style.description_width = "11.5em"
+    control.layout.width = control.layout.width or "26em"
     if control.has_trait("continuous_update"):
         control.continuous_update = False  # answer on Enter or release, not on a half-typed card
     return control

@@ -1,131 +1,127 @@
-"""The standard tables, charts and explorers of any showdown game."""
+"""The standard tables and charts of any showdown game."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-import ipywidgets as widgets
 import pandas as pd
 
-from cardlab.cards import hand
+from cardlab.checks import wholes
 from cardlab.display.charts import Chart
-from cardlab.display.explorer import Explorer
-from cardlab.display.text import Shown, note, table
+from cardlab.display.text import Shown, listed, table
 from cardlab.frames import estimates
-from cardlab.games.showdown import Showdown
-from cardlab.showdown.odds import Odds
-
-Game: TypeAlias = Showdown | Callable[..., Showdown]  # or a function of its house rules
+from cardlab.showdown import Game, Odds
 
 
-def labelled(game: Showdown, frame: Any) -> Any:
+def labelled(game: Game, frame: Any) -> Any:
     """A frame or series indexed by category, strongest first and under the game's labels."""
     order = [name for name in reversed(game.categories) if name in frame.index]
     return frame.loc[order].rename(index=game.labels).rename_axis("Hand")
 
 
-def count_chart(game: Showdown, title: str = "", name: str = "") -> Chart:
+def count_chart(game: Game, title: str = "", name: str = "") -> Chart:
     """The exact chance of each category."""
-    chances = labelled(game, game.counts()["probability"]).astype(float)
+    chances = labelled(game, game.counts()["probability"])
+    commonest = chances.index[chances == chances.max()]
+    if len(commonest) == 1:
+        finding = f"The commonest hand is {commonest[0]}"
+    else:
+        finding = f"{len(commonest)} kinds of hand tie as the commonest"
     chart = Chart(
-        title or f"The commonest hand is {chances.idxmax()}",
+        title or finding,
         x="Chance of being dealt it, strongest hand first",
         x_format=".0%",
-        source=f"Exact, over all {game.hands:,} hands.",
+        source=_sentences(f"Exact, over all {game.hands:,} hands.", game.note),
         name=name,
         size=(7.6, min(20, 1.5 + 0.24 * len(chances))),
     )
     return chart.bars(chances, ".2%")
 
 
-def win_rate_chart(game: Showdown, rates: pd.DataFrame, title: str = "", name: str = "") -> Chart:
-    """Each category's line in `game.win_rates()`, against the number of players."""
-    rows = rates.dropna().iloc[::-1].sort_values("players", kind="stable")
-    if not title:
-        largest = rows[rows["players"] == rows["players"].max()]
-        favourites = largest["category"][largest["low"] > 0.5].map(game.labels).tolist()
-        ending = (
-            f"the weakest favourite is {favourites[-1]}" if favourites else "no hand is favourite"
-        )
-        title = f"With {rows['players'].max()} players, {ending}"
+def win_rate_chart(
+    game: Game,
+    rates: pd.DataFrame,
+    title: str = "",
+    name: str = "",
+    *,
+    categories: Iterable[str] | None = None,
+) -> Chart:
+    """A line for each category in `game.win_rates()`, or for some, against the table's size."""
+    grid = _grid(game, rates)
+    chosen = list(grid.index if categories is None else categories)
+    if unknown := [category for category in chosen if category not in grid.index]:
+        raise ValueError(f"no category {unknown[0]!r}; the rates are for {listed(grid.index)}")
+    lines = labelled(game, grid.loc[chosen])
+    undealt = [label for label, line in lines.iterrows() if line.map(float).isna().all()]
     chart = Chart(
-        title,
+        title or _favourites(game, grid),
         x="Players at the table",
         y="Win rate (mean share of the pot)",
         y_format=".0%",
-        source=f"{rates.attrs['trials']:,} deals at each table size, seed {rates.attrs['seed']}. "
-        "Bands are 95% intervals; most are thinner than their lines.",
+        source=_sentences(
+            f"{grid.iloc[0, 0].run} at each table size. Bands are 95% intervals.",
+            f"Never dealt: {listed(undealt)}." if undealt else "",
+            game.note,
+        ),
         name=name,
         size=(7.6, 4.8),
     )
-    rows = rows.assign(category=rows["category"].map(game.labels))
-    return chart.lines(rows, "players", "rate", "category", ("low", "high"), marker=".")
+    points = lines.stack().rename("rate").reset_index()
+    return chart.lines(points, "players", "rate", by="Hand", marker=".")
+
+
+def _favourites(game: Game, grid: Any) -> str:
+    """The finding at the largest table. A favourite expects more than half the pot."""
+    players = grid.columns.max()
+    rates = labelled(game, grid[players])
+    clear = [label for label, rate in rates.items() if rate.low > 0.5]
+    is_every_category = len(rates) == len(game.categories)
+    if not clear:
+        hands = "no kind of hand" if is_every_category else "none of these"
+        return f"With {players} players, {hands} is a clear favourite"
+    of_these = "" if is_every_category else " of these"
+    return f"With {players} players, the weakest favourite{of_these} is {clear[-1]}"
 
 
 def win_rate_table(
-    game: Showdown, rates: pd.DataFrame, players: Sequence[int], csv: str = ""
+    game: Game, rates: pd.DataFrame, players: int | Iterable[int] | None = None, csv: str = ""
 ) -> Shown:
-    """Some table sizes of `game.win_rates()`, side by side. `csv` names a file for all of them."""
-    grid = rates.assign(rate=estimates(rates, "rate")).pivot(
-        index="category", columns="players", values="rate"
-    )
-    shown = labelled(game, grid[list(players)]).rename(columns="{} players".format)
-    kept = rates.assign(deals=rates.attrs["trials"], seed=rates.attrs["seed"])
-    return table(shown, ".2%", csv=(csv, kept) if csv else None)
+    """Table sizes of `game.win_rates()`, side by side. `csv` names a file for all of them."""
+    grid = _grid(game, rates)
+    sizes = wholes("players", grid.columns if players is None else players, 2, game.most_players)
+    if absent := [size for size in sizes if size not in grid]:
+        raise ValueError(
+            f"the rates are for {listed(grid)} players, not for {listed(absent, 'or')}"
+        )
+    shown = labelled(game, grid[sizes]).rename(columns="{} players".format)
+    found = estimates(rates, "rate")
+    kept = rates.assign(deals=[rate.trials for rate in found], seed=[rate.seed for rate in found])
+    return table(shown, ".2%", caption=game.note, csv=(csv, kept) if csv else None)
 
 
-def odds_table(odds: Mapping[Any, Odds], heading: str = "Hand") -> Shown:
-    """Odds side by side, a row for each."""
-    frame = pd.DataFrame(
-        [(name, o.win, o.tie, o.lose, o.share) for name, o in odds.items()],
-        columns=[heading, "Win", "Tie", "Lose", "Share of pot"],
-    )
-    exact = [o.exact for o in odds.values()]
-    caption = "Counted exactly." if all(exact) else "Single figures are exact." * any(exact)
-    return table(frame, ".2%", caption=caption)
+def _grid(game: Game, rates: pd.DataFrame) -> Any:
+    """Win rates as Estimates: a row for each category, and a column for each table size."""
+    if "category" not in rates or rates.empty:
+        raise ValueError("give one or more rows of game.win_rates(), by category")
+    if foreign := [name for name in rates["category"] if name not in game.categories]:
+        raise ValueError(f"these rates are another game's: this one has no {foreign[0]!r}")
+    found = rates.assign(rate=estimates(rates, "rate"))
+    return found.pivot(index="category", columns="players", values="rate")
 
 
-def odds_explorer(game: Game, cards: str, **rules: Any) -> Explorer:
-    """Type a hand and choose the players. For house rules, give a function and their options."""
-
-    def answer(hand: str, players: int, seen: str, **chosen: Any) -> list[Shown]:
-        return _one_hand(_game(game, chosen), hand, players, seen)
-
-    players = widgets.IntSlider(2, min=2, max=_game(game, {}).most_players)
-    return Explorer(answer, hand=cards, players=players, seen="", **_controls(rules))
-
-
-def _one_hand(game: Showdown, cards: str, players: int, seen: str) -> list[Shown]:
-    odds, held = game.odds(cards, players, seen=seen), hand(cards)
-    if len(held) == game.hand_size:
-        name = game.labels[game.classify(held)]
-    else:
-        name = f"{len(held)} of {game.hand_size} cards known"
-    return [note(f"{name}, at a table of {players}."), odds_table({held: odds})]
+def odds_table(odds: Mapping[Any, Odds], heading: str | list[str] = "Hand") -> Shown:
+    """Odds side by side, a row for each. With several headings, each key has a part for each."""
+    headings = [heading] if isinstance(heading, str) else heading
+    rows = [
+        (*([name] if isinstance(heading, str) else name), row.win, row.tie, row.lose, row.share)
+        for name, row in odds.items()
+    ]
+    frame = pd.DataFrame(rows, columns=[*headings, "Win", "Tie", "Lose", "Share of pot"])
+    exact = [row.exact for row in odds.values()]
+    method = "Counted exactly." if all(exact) else "Single figures are exact." if any(exact) else ""
+    notes = dict.fromkeys(row.note for row in odds.values())
+    formats = dict.fromkeys(frame.columns[len(headings) :], ".2%")
+    return table(frame, formats, caption=_sentences(*notes, method))
 
 
-def table_explorer(game: Game, seats: Sequence[str], **rules: Any) -> Explorer:
-    """Type the cards known at each seat, and see every player's chance. An empty seat is out."""
-    names = {f"player_{seat}": cards for seat, cards in enumerate(seats, start=1)}
-
-    def answer(folded: str, **values: Any) -> list[Shown]:
-        hands = [held for name in names if (held := hand(values.pop(name)))]
-        if len(hands) < 2:
-            raise ValueError("type the known cards of at least two players")
-        chosen = _game(game, values)
-        odds = {
-            held: chosen.odds(held, against=hands[:seat] + hands[seat + 1 :], seen=folded)
-            for seat, held in enumerate(hands)
-        }
-        return [odds_table(odds, "Known cards")]
-
-    return Explorer(answer, **names, folded="", **_controls(rules))
-
-
-def _game(game: Game, rules: Mapping[str, Any]) -> Showdown:
-    return game if isinstance(game, Showdown) else game(**rules)
-
-
-def _controls(rules: Mapping[str, Any]) -> dict[str, Any]:
-    """A tick box for a rule that is on or off, and a menu of the options for any other."""
-    menus = {rule: [o] if isinstance(o, str | int) else list(o) for rule, o in rules.items()}
-    return {rule: o[0] if isinstance(o[0], bool) else o for rule, o in menus.items()}
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

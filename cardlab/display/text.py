@@ -176,8 +176,9 @@ def table(
 
 
 def _row_names(index: "pd.Index[Any]") -> pd.DataFrame:
-    """The index as columns, or no columns if it is unnamed row numbers."""
-    if index.names == [None] and (index.empty or pd.api.types.is_integer_dtype(index)):
+    """The index as columns, or no columns if it only numbers the rows from 0, in any order."""
+    is_numbered = index.empty or pd.api.types.is_integer_dtype(index)
+    if index.names == [None] and is_numbered and set(index) == set(range(len(index))):
         return pd.DataFrame(index=range(len(index)))
     levels = pd.DataFrame({level: index.get_level_values(level) for level in range(index.nlevels)})
     return levels.set_axis(["" if name is None else name for name in index.names], axis="columns")

@@ -1,0 +1,152 @@
+"""Explorers of any showdown game: one hand's odds, and every player's."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import ipywidgets as widgets
+
+from cardlab.cards import Cards, Hand, read
+from cardlab.checks import exactly, whole
+from cardlab.display.explorer import Adjust, Explorer
+from cardlab.display.showdown import odds_table
+from cardlab.display.text import Part, note
+from cardlab.estimates import Estimate
+from cardlab.figures import readable
+from cardlab.showdown import Game, Odds
+
+Playable: TypeAlias = Game | Callable[..., Game]  # a game, or a function of its house rules
+
+
+@dataclass(frozen=True)
+class _House:
+    """A game, the rules that an explorer opens with, and the options of those that it offers."""
+
+    game: Playable
+    rules: Mapping[str, Any]
+    options: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.game, Game) and (given := [*self.rules, *self.options]):
+            raise ValueError(f"to set {given[0]}, give the function that makes the game")
+
+    def under(self, chosen: Mapping[str, Any]) -> Game:
+        return self.game if isinstance(self.game, Game) else self.game(**{**self.rules, **chosen})
+
+    def controls(self) -> dict[str, Any]:
+        """A tick box for a rule that is on or off, and a menu for any other."""
+        controls = {}
+        for rule, given in self.options.items():
+            options = [given] if isinstance(given, str | int) else list(given)
+            opening = self.rules.get(rule, options[0])
+            if isinstance(options[0], bool):
+                controls[rule] = widgets.Checkbox(bool(opening))
+            else:
+                options += [] if opening in options else [opening]
+                menu = [(str(option) or "none", option) for option in options]
+                controls[rule] = widgets.Dropdown(options=menu, index=options.index(opening))
+        return controls
+
+
+def odds_explorer(
+    game: Playable,
+    cards: Cards,
+    *,
+    players: int = 2,
+    seed: int = 1,
+    rules: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Explorer:
+    """A hand's odds and the break-even price of a call, against any hands or only good ones.
+
+    For house rules, give the function that makes the game, each rule's `options` as a keyword, and
+    the `rules` to open with.
+    """
+    house = _House(game, rules or {}, options)
+
+    def answer(
+        hand: str, players: int, at_least: str, seen: str, pot: str, **chosen: Any
+    ) -> Iterator[Part | Adjust]:
+        game = house.under(chosen)
+        yield Adjust("players", max=game.most_players)
+        yield Adjust("at_least", options=[str(game.labels[name]) for name in game.categories[::-1]])
+        if players > game.most_players:
+            return  # the slider has moved, so the answer is asked for again
+        held, against = read(hand), None
+        yield note(f"{_kind(game, held)}, at a table of {players}.")
+        if at_least.strip():
+            strong = game.range(at_least=at_least)
+            against = [strong] * (players - 1)
+            yield note(f"Each opponent holds {strong}.")
+        odds = game.odds(held, players, against=against, seen=seen, seed=seed)
+        yield odds_table({held: odds})
+        if pot.strip():
+            yield note(_price(odds, exactly("the pot", pot, 0, 10**12)))
+
+    most = house.under({}).most_players
+    return Explorer(
+        answer,
+        hand=_typed(cards),
+        players=widgets.IntSlider(whole("players", players, 2, most), min=2, max=most),
+        at_least=widgets.Combobox(
+            description="Opponents hold at least", placeholder="a category or a hand"
+        ),
+        seen=widgets.Text(placeholder="cards out of play"),
+        pot=widgets.Text("10", description="Chips in the pot"),
+        **house.controls(),
+    )
+
+
+def _kind(game: Game, held: Hand) -> str:
+    if len(held) < game.hand_size:
+        return f"{len(held)} of {game.hand_size} cards known"
+    return game.labels[game.classify(held)]
+
+
+def _price(odds: Odds, pot: Fraction) -> str:
+    if odds.exact and odds.share == 1:
+        return "This hand always takes the whole pot, so it can call at any price."
+    price = odds.break_even(pot)
+    if not isinstance(price, Estimate):
+        chips = f"{float(price):,.2f}"
+    elif math.isinf(price.high):  # it took every pot that was dealt
+        chips = f"more than {math.floor(price.low):,}"
+    else:
+        chips = f"{price:,.2f}"
+    return (
+        f"With {readable(pot)} chips in the pot, a call breaks even at {chips} chips, "
+        "if no bet follows it."
+    )
+
+
+def table_explorer(
+    game: Playable,
+    seats: Sequence[Cards],
+    *,
+    seed: int = 1,
+    rules: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Explorer:
+    """Every player's chance, from the cards known at each seat. An empty seat is out."""
+    house = _House(game, rules or {}, options)
+    boxes = {f"player_{seat}": _typed(cards) for seat, cards in enumerate(seats, start=1)}
+
+    def answer(folded: str, **values: Any) -> list[Part]:
+        typed = [read(values.pop(box)) for box in boxes]
+        hands = {seat: held for seat, held in enumerate(typed, start=1) if held}
+        if len(hands) < 2:
+            raise ValueError("type the known cards of at least two players")
+        game = house.under(values)
+        odds = {}
+        for seat, held in hands.items():
+            others = [cards for other, cards in hands.items() if other != seat]
+            odds[seat, held] = game.odds(held, against=others, seen=folded, seed=seed)
+        return [odds_table(odds, ["Player", "Known cards"])]
+
+    return Explorer(answer, **boxes, folded="", **house.controls())
+
+
+def _typed(cards: Cards) -> str:
+    return cards if isinstance(cards, str) else str(read(cards))
