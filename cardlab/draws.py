@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner, kernel
 
 State: TypeAlias = NDArray[np.uint64]
 Word: TypeAlias = np.uint64
@@ -103,7 +103,7 @@ def below(state: State, n: int) -> int:
     return np.int64(high_word(fair_word(state, Word(n)), Word(n)))  # type: ignore[return-value]
 
 
-@kernel
+@inner
 def mix(state: State, cards: Array, among: int, count: int) -> None:
     """Bring `count` of the top `among` cards, at most 1,000, to the top in a uniform order."""
     for start in range(0, count, 6):  # Fisher and Yates's shuffle, with six draws to a word

@@ -26,9 +26,18 @@ def kernel(function: Function) -> Function:
 
     A damaged, stale or unwritable cache costs a recompile and nothing else.
     """
-    compiled = numba.njit(**OPTIONS)(function)
+    return _compiled(function, OPTIONS)
+
+
+def inner(function: Function) -> Function:
+    """A `kernel` that makes and returns no array, and so is spared counting references to them."""
+    return _compiled(function, OPTIONS | {"_nrt": False})
+
+
+def _compiled(function: Function, options: dict[str, bool]) -> Function:
+    compiled = numba.njit(**options)(function)
     with suppress(RuntimeError, OSError):  # there is no folder to keep it in
-        compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function, options)
     return cast(Function, compiled)
 
 
@@ -38,15 +47,16 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     Each file is named after all that went into it, and starts with a checksum of its content.
     """
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, options: dict[str, bool]) -> None:
         super().__init__(function)
+        self._options = options
         self._cache_file = self  # numba calls this object's load, save and flush
         self._name = f"{function.__module__}.{function.__name__}.{numba.config.PYVERSION[1]}"
 
     def _path(self, key: Any) -> Path:
         signature, processor, _ = key
         version = _digest(b"".join(_ingredients(self._py_func, set())))
-        build = numba.__version__, np.__version__, numba.config.BOUNDSCHECK, OPTIONS
+        build = numba.__version__, np.__version__, numba.config.BOUNDSCHECK, self._options
         variant = _digest(repr((signature, processor, build)).encode())
         return Path(self.cache_path, f"{self._name}-{version}-{variant}.nbc")
 

@@ -5,7 +5,7 @@ scratch space of the same size, and `state` is the generator.
 """
 
 from cardlab.draws import State, Word, below, mix, next_word
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner
 
 NAMES = ("fair", "riffle", "overhand", "pull", "cut", "interleave", "table")
 FAIR, RIFFLE, OVERHAND, PULL, CUT, INTERLEAVE, TABLE = range(len(NAMES))
@@ -13,13 +13,13 @@ PACKET = 5  # the mean number of cards that slide off together in an overhand sh
 MOST_PULLS = 4  # in one table shuffle
 
 
-@kernel
+@inner
 def _copy(source: Array, start: int, target: Array, to: int, count: int) -> None:
     for card in range(count):  # unsigned indices let the compiler move many cards at once
         target[Word(to + card)] = source[Word(start + card)]
 
 
-@kernel
+@inner
 def lift(deck: Array, spare: Array, skip: int, count: int) -> None:
     """Skip some cards, pull out the next `count` and put them on top."""
     _copy(deck, 0, spare, 0, len(deck))
@@ -27,7 +27,7 @@ def lift(deck: Array, spare: Array, skip: int, count: int) -> None:
     _copy(spare, 0, deck, count, skip)
 
 
-@kernel
+@inner
 def _riffle(deck: Array, spare: Array, state: State) -> None:
     """A coin for each place says which hand drops the card there: 0 for left and 1 for right.
 
@@ -49,7 +49,7 @@ def _riffle(deck: Array, spare: Array, state: State) -> None:
         right += coin
 
 
-@kernel
+@inner
 def _overhand(deck: Array, spare: Array, state: State) -> None:
     """Packets slide off the top into a new pile; each gap ends one with chance 1 / PACKET."""
     _copy(deck, 0, spare, 0, len(deck))
@@ -60,7 +60,7 @@ def _overhand(deck: Array, spare: Array, state: State) -> None:
             start = end
 
 
-@kernel
+@inner
 def _interleave(deck: Array, spare: Array) -> None:
     _copy(deck, 0, spare, 0, len(deck))
     half = (len(deck) + 1) // 2
@@ -71,20 +71,20 @@ def _interleave(deck: Array, spare: Array) -> None:
         deck[-1] = spare[half - 1]
 
 
-@kernel
+@inner
 def _pull(deck: Array, spare: Array, state: State) -> None:
     skip = 1 + below(state, len(deck) - 1)
     count = 1 + below(state, len(deck) - skip)
     lift(deck, spare, skip, count)
 
 
-@kernel
+@inner
 def _cut(deck: Array, spare: Array, state: State) -> None:
     skip = 1 + below(state, len(deck) - 1)
     lift(deck, spare, skip, len(deck) - skip)
 
 
-@kernel
+@inner
 def perform(steps: Array, deck: Array, spare: Array, state: State) -> None:
     """Do each step in turn."""
     for step in steps:
@@ -106,7 +106,7 @@ def perform(steps: Array, deck: Array, spare: Array, state: State) -> None:
                 _pull(deck, spare, state)
 
 
-@kernel
+@inner
 def perform_each(steps: Array, decks: Array, spare: Array, state: State) -> None:
     for deck in decks:
         perform(steps, deck, spare, state)

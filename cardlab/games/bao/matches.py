@@ -17,7 +17,7 @@ from cardlab.distributions import Distribution
 from cardlab.draws import State, branch, mix
 from cardlab.estimates import Estimate, Sums
 from cardlab.games.bao.settling import CARDS, MOST_PLAYERS, STATED, Rules, checked, strengths
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner, kernel
 from cardlab.shuffles.models import Shuffle, model, table
 from cardlab.shuffles.steps import lift, perform
 
@@ -182,7 +182,7 @@ def _play(setup: _Setup, players: int, key: State, first: int, count: int) -> tu
     return nets, depths
 
 
-@kernel
+@inner
 def _settle(strengths: Array, gains: Array, deck: Array, players: int) -> int:
     """The banker's gain from the whole table. Cards go round one at a time, the banker's first."""
     banker = strengths[deck[0], deck[players]]
@@ -192,7 +192,7 @@ def _settle(strengths: Array, gains: Array, deck: Array, players: int) -> int:
     return gain
 
 
-@kernel
+@inner
 def _gather(deck: Array, spare: Array, dealt: int, state: State) -> None:
     """Mix the cards that were dealt, and put them under the rest."""
     mix(state, deck, dealt, dealt)
