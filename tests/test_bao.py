@@ -61,6 +61,20 @@ def test_settle(banker, player, stated, published):
     assert bao.settle(banker, player, bao.PUBLISHED) == published
 
 
+def test_the_ranking_says_that_it_is_for_ordinary_seats():
+    game, zeros = bao.game(), ("4s 6h", "As 9h")
+    assert (game.winners(*zeros), bao.settle(*zeros)) == ([0, 1], 1)
+    for result in game.winners(*zeros), game.odds(zeros[0]), game.win_rates(2, 100).attrs["note"]:
+        assert "ordinary seats" in repr(result)
+
+
+def test_settlement_follows_the_ranking_but_for_the_bankers_zero():
+    game = bao.game()
+    for seed in range(300):
+        hands = game.deal(2, seed)
+        assert np.sign(bao.settle(*hands, NO_FAVOURS)) == game.compare(*hands)
+
+
 def test_reference_moments():
     assert bao.edge(bao.STATED) == Fraction(1896, 270725)
     assert bao.edge(bao.PUBLISHED) == bao.edge(" Published") == Fraction(9496, 47775)

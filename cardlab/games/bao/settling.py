@@ -26,6 +26,7 @@ LABELS = {  # of the categories, and of the lines of the pay table
     "aces": "Ace pair 寶",
 }
 ZERO_BEATS = {"nothing": -1, "zero": 0, "points": 9}  # the best hand that a banker's 0 beats
+ORDINARY_SEATS = "Between ordinary seats, where 0 ties 0. For the banker's seat, see bao.settle."
 ACE, JACK = 14, 11
 CARDS, MOST_PLAYERS, MOST_PAY = 52, 26, 1_000
 
@@ -56,11 +57,23 @@ def paid_as(held: Rank) -> str:
     return "court_pair" if held[1] >= JACK else "low_pair"
 
 
+class _Winners(list[int]):
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}  # {ORDINARY_SEATS}"
+
+
+class _OrdinarySeats(Showdown):
+    """A showdown that never lets its winners be taken for the banker's settlement."""
+
+    def winners(self, *hands: Cards) -> list[int]:
+        return _Winners(super().winners(*hands))
+
+
 @cache
 def game() -> Showdown:
-    """The order of hands. The banker's zero and the pay table belong to `Rules`."""
+    """The order of hands between ordinary seats. The banker's zero and the pays are in `Rules`."""
     labels = {name: LABELS[name] for name in (*POINTS, "pair")}
-    return Showdown(deck=deck(), hand_size=2, rank=rank, categories=list(labels), labels=labels)
+    return _OrdinarySeats(deck(), 2, rank, list(labels), labels=labels, note=ORDINARY_SEATS)
 
 
 @dataclass(frozen=True)
@@ -98,7 +111,7 @@ class Rules:
 
     def gains(self) -> Array:
         """`gain` for every strength of the banker's (rows) and of the player's (columns)."""
-        ranks = game().table.ranks
+        ranks = game().ranks
         return np.array([[self.gain(banker, player) for player in ranks] for banker in ranks])
 
 
