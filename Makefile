@@ -19,11 +19,12 @@ bench: .venv/ready  ## measure cardlab and its peers
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/bench.py
 
-lint: .venv/ready  ## ruff on all code, mypy on the source
+lint: .venv/ready  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/python -m pip install --quiet -r .ci/requirements.txt
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 .venv/ready: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cardlab needs Python 3.11 or later: try make PYTHON=python3.11")'
