@@ -8,25 +8,34 @@ import numpy as np
 import poker_equity
 import treys
 
+BATCH = 16_384
 EVALUATOR = treys.Evaluator()
 
 
 def numpy_deals(game):
-    """Six-player deals by `permuted` and a table lookup, in batches that fit the cache."""
-    strengths = np.zeros((52, 52, 52), np.uint16)
+    """Six-player deals drawn as cardlab draws them, on 8-bit rows, with one lookup for a hand."""
+    strengths = np.zeros((64, 64, 64), np.uint16)
     for three in itertools.combinations(range(52), 3):
         strength = game.strength([game.deck[card] for card in three])
         for order in itertools.permutations(three):
             strengths[order] = strength
-    table = game.table.categories
-    rng, decks = np.random.default_rng(1), np.tile(np.arange(52), (2000, 1))
+    strengths, rng = strengths.ravel(), np.random.default_rng(1)
 
     def deal(deals):
-        for _ in range(deals // len(decks)):
-            hands = rng.permuted(decks, axis=1, out=decks)[:, :18].reshape(-1, 6, 3)
-            found = strengths[hands[..., 0], hands[..., 1], hands[..., 2]]
-            np.bincount(table[found.max(axis=1)])
-            np.bincount(table[found.ravel()])
+        won, dealt = np.zeros((2, len(game.ranks)), np.int64)
+        for _ in range(deals // BATCH):
+            cards = np.array(
+                [rng.integers(52 - row, size=BATCH, dtype=np.uint16) for row in range(18)], np.uint8
+            )
+            for earlier in reversed(range(17)):
+                cards[earlier + 1 :] += (cards[earlier + 1 :] >= cards[earlier]).view(np.uint8)
+            first, second, third = cards.reshape(3, 6, BATCH)
+            found = strengths.take(
+                first.astype(np.uint32) << 12 | second.astype(np.uint16) << 6 | third
+            )
+            won += np.bincount(found.max(axis=0), minlength=len(won))
+            dealt += np.bincount(found.ravel(), minlength=len(dealt))
+        return np.bincount(game.table.categories, won) / np.bincount(game.table.categories, dealt)
 
     return deal
 
