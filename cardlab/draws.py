@@ -68,7 +68,7 @@ def next_word(state: State) -> Word:
     return word
 
 
-@kernel
+@inner
 def fill_words(state: State, words: Array) -> None:
     """`next_word` for a whole array, with the state kept in registers."""
     a, b, c, d = state[0], state[1], state[2], state[3]

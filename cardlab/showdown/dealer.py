@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.draws import State, Word, fill_words
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner, kernel
 from cardlab.showdown.table import Table
 from cardlab.showdown.trees import Tree
 
@@ -77,26 +77,30 @@ def deal(state: State, deals: int, layout: Layout) -> Array:
 def draw(state: State, deck: int, known: Array, hidden: int, deals: int) -> Array:
     """Rows of positions in a deck: the `known` ones, highest first, then fair draws from the rest.
 
-    Each draw is first a place among the cards left. Putting the earlier cards back, last first,
-    moves it up past each one that is not above it, and so turns it into a position.
+    Each draw is first a place among the cards left, and `_put_back` turns it into a position.
     """
-    rows = len(known) + hidden
-    cards = np.empty((rows, deals), known.dtype)
+    cards = np.empty((len(known) + hidden, deals), known.dtype)
     words = np.empty(BLOCK // 4, np.uint64)
     for row in range(len(known)):
         cards[row] = known[row]
-    for row in range(len(known), rows):
+    for row in range(len(known), len(cards)):
         _draw_below(state, deck - row, words, cards[row])
-    for earlier in range(rows - 2, -1, -1):
-        put_back = cards[earlier]
-        for later in range(max(earlier + 1, len(known)), rows):
-            drawn = cards[later]
-            for i in range(deals):
-                drawn[i] += drawn[i] >= put_back[i]
+    _put_back(cards, len(known))
     return cards
 
 
-@kernel
+@inner
+def _put_back(cards: Array, known: int) -> None:
+    """Return the earlier cards, last first. Each moves up the later draws that are not below it."""
+    for earlier in range(len(cards) - 2, -1, -1):
+        returned = cards[earlier]
+        for later in range(max(earlier + 1, known), len(cards)):
+            drawn = cards[later]
+            for i in range(len(drawn)):
+                drawn[i] += drawn[i] >= returned[i]
+
+
+@inner
 def _draw_below(state: State, left: int, words: Array, drawn: Array) -> None:
     """Fill a row with uniform numbers below `left`, by Lemire's method on 16 bits apiece.
 
@@ -117,7 +121,7 @@ def _draw_below(state: State, left: int, words: Array, drawn: Array) -> None:
             start += BLOCK
 
 
-@kernel
+@inner
 def _sort(cards: Array, rows: Array) -> None:
     """Put one seat's cards in order, highest first, in every deal."""
     for first in range(len(rows)):

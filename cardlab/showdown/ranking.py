@@ -90,14 +90,13 @@ def variants(
 def best(scores: Array) -> Array:
     """The winning score of each deal, from scores with a row for each seat."""
     seats, deals = scores.shape
-    top, roles = np.zeros(deals, np.uint32), np.zeros(deals, np.uint32)
+    top = np.zeros(deals, np.uint32)
     for seat in range(seats):
         row = scores[seat]
         for deal in range(deals):
-            roles[deal] |= row[deal]
             top[deal] = max(top[deal], row[deal])
     for deal in range(deals):
-        if roles[deal] & ROLES == ROLES:  # a spoiler is at the table, and so is a victim
+        if top[deal] & VICTIM and (scores[:, deal] & SPOILER).any():
             top[deal] = max([score for score in scores[:, deal] if not score & VICTIM])
     return top
 

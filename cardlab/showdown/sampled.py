@@ -9,7 +9,7 @@ import numpy as np
 
 from cardlab.draws import State, Word
 from cardlab.estimates import Estimate, Sums, proportion, rate
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner, kernel
 from cardlab.runs import run, run_each
 from cardlab.showdown import dealer
 from cardlab.showdown.odds import Odds, Sample
@@ -79,23 +79,30 @@ def _tally_chunk(
 def _add_to(tally: Tally, scores: Array, groups: Array, batch: int) -> None:
     winning = best(scores)
     for start in range(0, len(winning), batch):
-        won, dealt = np.zeros((2, len(tally.won)), np.int64)
-        _count(won, winning[start : start + batch], groups)
+        pots, hands = np.zeros((2, 2, len(tally.won)), np.int64)
+        _count(pots, winning[start : start + batch], groups)
         for seat in range(len(scores)):
-            _count(dealt, scores[seat, start : start + batch], groups)
-        for group in range(len(won)):
-            tally.won[group] += won[group]
-            tally.dealt[group] += dealt[group]
-            tally.won_squares[group] += won[group] * won[group]
-            tally.products[group] += won[group] * dealt[group]
-            tally.dealt_squares[group] += dealt[group] * dealt[group]
+            _count(hands, scores[seat, start : start + batch], groups)
+        for group in range(len(tally.won)):
+            won, dealt = pots[0, group] + pots[1, group], hands[0, group] + hands[1, group]
+            tally.won[group] += won
+            tally.dealt[group] += dealt
+            tally.won_squares[group] += won * won
+            tally.products[group] += won * dealt
+            tally.dealt_squares[group] += dealt * dealt
             tally.batches[group] += 1
 
 
-@kernel
+@inner
 def _count(counts: Array, scores: Array, groups: Array) -> None:
-    for i in range(len(scores)):
-        counts[groups[Word(scores[i] >> ROLE_BITS)]] += 1
+    """Add the scores to their groups. Two rows take turns, so that neither waits on itself."""
+    for pair in range(len(scores) // 2):
+        even = groups[Word(scores[Word(2 * pair)] >> ROLE_BITS)]
+        odd = groups[Word(scores[Word(2 * pair + 1)] >> ROLE_BITS)]
+        counts[0, even] += 1
+        counts[1, odd] += 1
+    if len(scores) % 2:
+        counts[0, groups[scores[-1] >> ROLE_BITS]] += 1
 
 
 @kernel
