@@ -1,0 +1,288 @@
+"""A bet's maths sheet: every way it can end, and all that follows from them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from cardlab.checks import flag, whole, whole_seed, wholes
+from cardlab.distributions import Distribution
+from cardlab.estimates import Estimate
+from cardlab.figures import readable
+from cardlab.spreadsheets import save_csv
+from cardlab.stakes import amounts, walks
+from cardlab.stakes.amounts import AtMost
+from cardlab.stakes.names import named
+
+MOST_PLAYERS = 1000  # who back one outcome
+MOST_GUESSES = 40  # at a pay
+LEAST_RISK = 1e-12
+
+
+class Line(NamedTuple):
+    """One way for a bet to end. `pay` is the gain on a stake of 1: -1 is a loss, and 0 a push."""
+
+    outcome: str
+    ways: int
+    pay: Fraction
+    label: str = ""  # a longer name to show
+
+
+class Sheet:
+    """A return table, from lines of (outcome, ways, pay). All of it is from the bettor's side.
+
+    `stake` says what the pays and the edge are a share of, and `note` is shown with the table.
+
+    >>> red = Sheet([("red", 18, 1), ("black", 18, -1), ("zero", 1, -0.5)], name="Red")
+    >>> red.edge, red.hit_rate, red.pay_for("red", edge=0)
+    (Fraction(1, 74), Fraction(18, 37), Fraction(37, 36))
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[Iterable[Any]],
+        *,
+        name: str = "",
+        stake: str = "the stake",
+        note: str = "",
+    ) -> None:
+        self.lines = _checked(lines)
+        self.name, self.stake, self.note = str(name), str(stake), str(note)
+        ways: Counter[Fraction] = Counter()
+        for line in self.lines:
+            ways[line.pay] += line.ways
+        self.gains = Distribution(ways)
+
+    @property
+    def edge(self) -> Fraction:
+        """The house's mean gain on a stake of 1."""
+        return -Fraction(self.gains.mean)
+
+    @property
+    def rtp(self) -> Fraction:
+        """The return to player: what a stake of 1 becomes, on average."""
+        return 1 - self.edge
+
+    @property
+    def hit_rate(self) -> Fraction:
+        """The chance of a gain. A push is not a hit."""
+        return self.gains.chance(lambda gain: gain > 0)
+
+    @property
+    def sd(self) -> float:
+        return self.gains.sd
+
+    @property
+    def favours(self) -> str:
+        return "house" if self.edge > 0 else "bettor" if self.edge < 0 else "neither"
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each outcome's exact ways, chance, pay and return. The returns add up to -`edge`."""
+        rows = []
+        for line in self.lines:
+            chance = Fraction(line.ways, self.gains.total)
+            rows.append((line.ways, chance, line.pay, chance * line.pay))
+        outcomes = pd.Index([line.outcome for line in self.lines], name="outcome")
+        return pd.DataFrame(rows, outcomes, ["ways", "chance", "pay", "return"], dtype=object)
+
+    def save_csv(self, path: str | Path) -> None:
+        """Write the return table. An existing file is never replaced."""
+        save_csv(self.to_frame(), path)
+
+    def repriced(self, pays: Mapping[str, Any]) -> "Sheet":
+        """The same bet, with other pays for some outcomes."""
+        changes = read_pays(pays, self._labels, "an outcome of this bet")
+        lines = [line._replace(pay=changes.get(line.outcome, line.pay)) for line in self.lines]
+        return Sheet(lines, name=self.name, stake=self.stake, note=self.note)
+
+    def pay_for(self, outcome: str, edge: Any) -> Fraction:
+        """What one outcome must pay for the house to have this edge."""
+        outcome = named(outcome, self._labels, "an outcome of this bet")
+        (line,) = [line for line in self.lines if line.outcome == outcome]
+        if not line.ways:
+            raise ValueError(f"{outcome!r} never happens, so its pay cannot move the edge")
+        found = pay_for(lambda pay: self.repriced({outcome: pay}), edge, near=line.pay)
+        if found < 0 < line.pay:
+            most = f"{float(self.repriced({outcome: 0}).edge):.4%}"
+            raise ValueError(f"even if {outcome!r} pays nothing, the edge is only {most}")
+        return found
+
+    def ahead(
+        self, rounds: int, *, banker: bool = False, or_level: bool = False, seed: int = 1
+    ) -> Fraction | float | Estimate:
+        """The chance that the bettor, or the `banker`, has gained after so many rounds.
+
+        It is a Fraction if that is quick, and else a float that is right to six figures. Only when
+        the totals are too many to list, as with a pay of 0.9537182, is it sampled.
+
+        >>> coin = Sheet([("heads", 1, 1), ("tails", 1, -1)])
+        >>> coin.ahead(4), coin.ahead(4, or_level=True), round(coin.ahead(10**6), 6)
+        (Fraction(5, 16), Fraction(11, 16), 0.499601)
+        """
+        rounds = whole("rounds", rounds, 1, walks.MOST_ROUNDS)
+        least = 0 if flag("or_level", or_level) else 1
+        return walks.ahead(self._in_chips(banker), rounds, least, whole_seed(seed))
+
+    def bankroll(
+        self, risk: Any = 0.01, rounds: int | None = None, *, banker: bool = False
+    ) -> Fraction | AtMost:
+        """The fewest stakes that pay every loss as it comes, but for a `risk` of ruin.
+
+        That is over so many `rounds` or, for the side that has the edge, for ever.
+
+        >>> Sheet([("win", 2, 1), ("lose", 1, -1)]).bankroll(risk=1 / 8)
+        Fraction(2, 1)
+        """
+        gains = self._in_chips(banker)
+        if rounds is not None:
+            rounds = whole("rounds", rounds, 1, walks.MOST_ROUNDS)
+        elif gains.mean <= 0 and min(gains) < 0:
+            who = "banker" if banker else "bettor"
+            raise ValueError(f"the {who} has no edge, so no bankroll lasts for ever; give rounds=")
+        return walks.bankroll(gains, rounds, float(read_risk(risk))) * self._chip
+
+    def banker_risk(
+        self, players: int | Iterable[int] = range(1, 6), rounds: int = 100, risk: Any = 0.01
+    ) -> pd.DataFrame:
+        """The bank's prospects against so many players, who all stake 1 on the same outcome.
+
+        `mean`, `sd` and `worst_case` are for one round; `ahead` and `bankroll` for all `rounds`.
+        """
+        sizes = wholes("players", players, 1, MOST_PLAYERS)
+        ahead, bankroll = self.ahead(rounds, banker=True), self.bankroll(risk, rounds, banker=True)
+        rows = [
+            {
+                "mean": size * self.edge,
+                "sd": size * self.sd,
+                "worst_case": size * max(self.gains),
+                "ahead": ahead,
+                "bankroll": bankroll * size,
+            }
+            for size in sizes
+        ]
+        return pd.DataFrame(rows, pd.Index(sizes, name="players"))
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {line.outcome: line.label or line.outcome for line in self.lines}
+
+    @cached_property
+    def _chip(self) -> Fraction:
+        return amounts.step(self.gains)
+
+    def _in_chips(self, banker: bool) -> Distribution:
+        chip = -self._chip if flag("banker", banker) else self._chip
+        return self.gains.map(lambda gain: gain / chip)
+
+    @property
+    def summary(self) -> list[str]:
+        """The sentences under the table."""
+        edge, rtp, hits = (_percent(each) for each in (self.edge, self.rtp, self.hit_rate))
+        figures = (
+            f"The house edge is {edge} of {self.stake}, and the return to player {rtp}. "
+            f"The hit rate is {hits}, and the standard deviation {self.sd:,.4f}."
+        )
+        gain = _percent(-self.edge)
+        warning = f"⚠ This table favours the bettor, who gains {gain} of {self.stake} on average."
+        return [*([warning] if self.edge < 0 else []), figures, *filter(None, [self.note])]
+
+    def _rows(self) -> list[list[str]]:
+        """The table as text, from its heading to its total."""
+        rows = [["Outcome", "Ways", "Chance", "Pays", "Return"]]
+        for outcome, ways, chance, pay, part in self.to_frame().itertuples():
+            figures = [readable(ways), _percent(chance), amounts.in_words(pay), _percent(part)]
+            rows.append([self._labels[outcome], *figures])
+        return [*rows, ["Total", readable(self.gains.total), _percent(1), "", _percent(-self.edge)]]
+
+    def __repr__(self) -> str:
+        table = (" | ".join(row) for row in self._rows())
+        return "\n".join(filter(None, [self.name, *table, *self.summary]))
+
+    def _repr_html_(self) -> str:
+        def row(cells: list[str], tag: str) -> str:
+            sides = ["left", *["right;white-space:nowrap"] * (len(cells) - 1)]
+            pairs = zip(sides, map(escape, cells), strict=True)
+            marked = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for side, cell in pairs)
+            return f"<tr>{''.join(marked)}</tr>"
+
+        heading, *lines, total = self._rows()
+        body = "".join(row(line, "td") for line in lines) + row(total, "th")
+        table = f"<table><thead>{row(heading, 'th')}</thead><tbody>{body}</tbody></table>"
+        title = f"<p><b>{escape(self.name)}</b></p>" if self.name else ""
+        words = "".join(f"<p>{escape(sentence)}</p>" for sentence in self.summary)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{title}'
+            f'<div style="overflow-x:auto">{table}</div>{words}</div>'
+        )
+
+
+def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fraction:
+    """The number, such as a bonus or a commission, for which `sheet(number)` has this edge.
+
+    An edge is straight in any one pay, and bends only where the best strategy changes. So a line
+    through the last two guesses lands exactly on the answer, once both are on its stretch.
+
+    >>> pay_for(lambda cut: Sheet([("win", 1, 1 - cut), ("lose", 1, -1)]), edge="2%")
+    Fraction(1, 25)
+    """
+    target = amounts.share("edge", edge, -1, 1)
+    last = amounts.pay("near", near)
+    last_edge, guess = sheet(last).edge, last + Fraction(1, 100)
+    for _ in range(MOST_GUESSES):
+        if abs(last_edge - target) < amounts.ROUNDING:  # `sheet` may pass it through a float
+            return last
+        guess_edge = sheet(guess).edge
+        if guess_edge == last_edge:
+            break
+        slope = (guess_edge - last_edge) / (guess - last)
+        last, last_edge, guess = guess, guess_edge, guess + (target - guess_edge) / slope
+        if abs(guess) > amounts.MOST_PAY or guess.denominator.bit_length() > 10**4:
+            break
+    stuck = f"{_percent(last_edge)} at {amounts.in_words(last)}"
+    raise ValueError(f"found no pay that gives an edge of {_percent(target)}; it stops at {stuck}")
+
+
+def read_pays(pays: Any, labels: Mapping[Any, str], what: str) -> dict[Any, Fraction]:
+    """Exact pays under their proper names."""
+    if not hasattr(pays, "items"):
+        raise ValueError(
+            f"give pays by name, as in {{{next(iter(labels))!r}: 2}}, not {pays!r:.60}"
+        )
+    found = {}
+    for typed, pay in pays.items():
+        if (name := named(typed, labels, what)) in found:
+            raise ValueError(f"{name!r} is given two pays")
+        found[name] = amounts.pay(f"the pay for {name!r}", pay)
+    return found
+
+
+def read_risk(risk: object) -> Fraction:
+    return amounts.share("risk", risk, LEAST_RISK, 0.5)
+
+
+def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:
+    found: dict[str, Line] = {}
+    for given in lines if isinstance(lines, Iterable) else [lines]:
+        parts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+        if len(parts) not in (3, 4):
+            raise ValueError(f"a line is (outcome, ways, pay), not {given!r:.60}")
+        outcome, ways, pay, label = Line(*parts)
+        if (outcome := str(outcome)) in found:
+            raise ValueError(f"the outcome {outcome!r} has two lines")
+        ways = whole(f"the ways of {outcome!r}", ways, 0, 10**100)
+        found[outcome] = Line(outcome, ways, amounts.pay(f"the pay for {outcome!r}", pay), label)
+    if not any(line.ways for line in found.values()):
+        raise ValueError("a sheet needs at least one outcome with some ways")
+    return tuple(found.values())
+
+
+def _percent(share: Fraction | int) -> str:
+    """To four places, or to two figures if those would hide it."""
+    if 0 < abs(float(share)) < 1e-5:
+        return f"{float(100 * share):.1e}%"
+    return f"{float(share):,.4%}"
