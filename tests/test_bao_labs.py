@@ -1,8 +1,10 @@
 """The Bao, Shuffling and Suoha notebooks under other parameters, against the API."""
 
+from itertools import pairwise
+
 import pytest
 
-from cardlab import bao, shuffles
+from cardlab import bao, shuffles, suoha
 from cardlab.estimates import percent
 
 
@@ -46,3 +48,36 @@ def test_shuffling(run_lab, cards, shuffle, players, verdict):
     ):
         assert words in lab.findings
     assert "seed 1" not in lab.text
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "players"),
+    [
+        ({"lowest": 9, "ace_low": True, "tiebreak": "kickers"}, "As 9h Td Jc Qs", 3),
+        ({"lowest": 10, "tiebreak": "split", "flush_beats_full_house": True}, "Ks Kh Ts Jd Qd", 2),
+    ],
+)
+def test_suoha(run_lab, rules, cards, players):
+    settings = {"HAND": cards, "PLAYERS": players, "RULES": rules, "SEED": 7}
+    lab = run_lab("suoha", **settings, STAKES=suoha.Stakes(5, 8, 30), DEALS=10_000, DUELS=20)
+    game = suoha.game(**rules)
+    suits, kickers = (suoha.game(**rules | {"tiebreak": way}) for way in ("suit", "kickers"))
+    for words in (
+        f"With {len(game.deck)} cards",
+        f"At a table of {players}",
+        f"wins {percent(game.odds(cards, players, deals=10_000, seed=7).share, 1)} of the pot",
+        f"different winners in {suits.disputes(kickers, 2, 2_000, 7):.2%}",
+    ):
+        assert words in lab.findings
+    assert "seed 1" not in lab.text
+
+    kinds = lab["kinds"]
+    assert kinds["Formula"].tolist() == kinds["Listed"].tolist() == kinds["Helper"].tolist()
+    for tiebreak in suoha.HOUSE_RULES["tiebreak"]:
+        lab["RULES"]["tiebreak"] = tiebreak
+        helper = suoha.game(**lab["RULES"])
+        ladder = [lab["rank"](cards) for cards in helper.strengths()["hand"]]
+        assert all(weaker < stronger for weaker, stronger in pairwise(ladder))
+        for seed in range(300):
+            first, second = map(lab["rank"], hands := helper.deal(2, seed))
+            assert (first > second) - (first < second) == helper.compare(*hands)
