@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: report test lab refresh bench lint
 
 report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write reports/
-	$(BIN)/cardlab report $(NAMES)
+	$(BIN)/cardlab report $(NAMES) $(FLAGS)
 
 test: .venv/ready  ## pytest, doctests and strict nbval
 	$(BIN)/python -m pytest

@@ -22,7 +22,7 @@ add_type("image/webp", ".webp")  # unknown to Python before 3.13
 
 
 def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object]) -> Tag:
-    """Prose and results, with the findings and calculators first. A cell's tags become classes."""
+    """Prose and results, with the calculators and findings first. A cell's tags become classes."""
     tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
     for number, cell in enumerate(notebook.cells, start=1):
         tree.append(BeautifulSoup(_cell(cell, number), "html.parser"))
@@ -53,8 +53,8 @@ def _cell(cell: NotebookNode, number: int) -> str:
 
 
 def _lift(tree: Tag) -> None:
-    """Move the findings, and then the calculators, up to just under the opening words."""
-    lifted = [*tree.select(".cell.findings"), *tree.select(".cell.calculator")]
+    """Move the calculators, and then the findings, up to just under the opening words."""
+    lifted = [*tree.select(".cell:has(.calculator):not(.findings)"), *tree.select(".cell.findings")]
     for cell in lifted:
         before, after = cell.find_previous_sibling(), cell.find_next_sibling()
         ends_section = after is None or after.name == "h2"

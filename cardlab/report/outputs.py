@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
+from cardlab.display.calculators.calculator import live
 from cardlab.report.prose import markdown
 from cardlab.spreadsheets import csv_bytes
 
@@ -18,6 +19,8 @@ PICTURES = (SVG, "image/png", "image/jpeg", "image/gif", "image/webp", "image/bm
 
 def output_html(output: NotebookNode, cell: int) -> str:
     """An output of the cell with this number. Each table is followed by a link to its CSV."""
+    if saved := output.get("metadata", {}).get("calculator"):
+        return live(output.data["text/html"], saved)
     tree = BeautifulSoup(_richest(output, cell), "html.parser")
     whole = output.get("data", {}).get("text/csv")  # this may have more rows than are shown
     if whole:

@@ -1,0 +1,92 @@
+"""What all calculators share: a still, tables for the page, and words in two languages."""
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardlab.display.text import Part
+from cardlab.kernels import Array
+
+PAGE = Path(__file__).parent / "page"
+MOST_BYTES = 1_500_000  # of tables, which leaves half of a page to the rest of its notebook
+
+
+class Words(NamedTuple):
+    english: str
+    chinese: str
+
+    @classmethod
+    def of(cls, label: "str | tuple[str, str]") -> "Words":
+        """A pair, or a label that carries both names. Any other text serves for both languages.
+
+        >>> Words.of("10 high 单10"), Words.of("Royal").chinese
+        (Words(english='10 high', chinese='单10'), 'Royal')
+        """
+        if isinstance(label, tuple):
+            return cls(*label)
+        both = re.fullmatch(r"([ -~]+) ([\u3400-\u9fff]\S*)", label)
+        return cls(*both.groups()) if both else cls(label, label)
+
+
+@dataclass(frozen=True, repr=False)
+class Calculator:
+    """A notebook shows the `still`. A report runs the `scripts`, which read the `tables`."""
+
+    scripts: Sequence[str]
+    tables: dict[str, Any]
+    still: Sequence[Part]
+
+    def __post_init__(self) -> None:
+        if (size := len(self._json().encode())) > MOST_BYTES:
+            raise ValueError(
+                f"this calculator's tables take {size:,} bytes, and a page has room for "
+                f"{MOST_BYTES:,}; offer fewer options or a smaller game"
+            )
+
+    def __repr__(self) -> str:
+        return "\n".join(["Calculator", *map(repr, self.still)])
+
+    @property
+    def html(self) -> str:
+        """The still."""
+        about = "A still. It is live on the report page, in a browser with JavaScript."
+        parts = "".join(part.html for part in self.still)
+        return f'<div class="still"><p><small><b>Calculator.</b> {about}</small></p>{parts}</div>'
+
+    def _json(self) -> str:
+        content = {"scripts": self.scripts, "tables": self.tables}
+        return json.dumps(content, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        return {"text/html": self.html, "text/plain": repr(self)}, {"calculator": self._json()}
+
+
+def live(still: str, saved: str) -> str:
+    """A calculator's output and its metadata as HTML that needs nothing else."""
+    content = json.loads(saved)
+    tables = json.dumps(content["tables"], ensure_ascii=False).replace("<", r"\u003c")
+    known = {file.stem: file for file in PAGE.glob("*.js")}
+    script = "".join(known[name].read_text("utf-8") for name in ["form", *content["scripts"]])
+    return (
+        f'<div class="calculator"><style>{(PAGE / "calculator.css").read_text("utf-8")}</style>'
+        f'{still}<script type="application/json">{tables}</script>'
+        f"<script>(() => {{\n{script}\nstart();\n}})();</script></div>"
+    )
+
+
+def packed(numbers: Array) -> str:
+    """Whole numbers as text, for `unpacked` in form.js.
+
+    Neighbours are alike, so their differences are stored, with all the lowest bytes first.
+    """
+    steps = np.diff(numbers.ravel().astype(np.int64), prepend=0)
+    folded = np.where(steps < 0, -2 * steps - 1, 2 * steps).astype("<u4")  # 0, -1, 1, -2, 2, …
+    planes = folded.view(np.uint8).reshape(-1, 4).T
+    return base64.b64encode(zlib.compress(planes.tobytes())).decode()

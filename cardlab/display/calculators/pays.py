@@ -1,0 +1,208 @@
+"""Pay-table calculators. An edge is linear in the pays, so a page needs only its slopes."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from cardlab.cards import MOST_DECKS
+from cardlab.display.calculators.calculator import Calculator, Words
+from cardlab.display.text import note, table
+from cardlab.games import baccarat as _baccarat
+from cardlab.games import bao as _bao
+from cardlab.games.baccarat.odds import Source
+from cardlab.games.baccarat.settings import PRESETS
+
+DECKS = range(1, MOST_DECKS + 1)
+MOST_ODDS = 1_000_000
+PRESET_NAMES = {
+    "standard": Words("Standard", "标准"),
+    "no_commission": Words("No commission", "免佣"),
+    "ez": Words("EZ", "EZ"),
+    "roadside": Words("Roadside", "路边摊"),
+}
+TO_ONE = Words("Pays, to 1", "1 赔")
+BY_CARDS = {2: Words("Two cards", "两张 1 赔"), 3: Words("Three cards", "三张 1 赔")}
+BAO_PAYS = {line: Words.of(_bao.LABELS[line]) for line in _bao.PAID} | {
+    "aces": Words("Ace pair", "A 寶"),
+    "court_pair": Words("J, Q, K pair", "J、Q、K 寶"),
+    "low_pair": Words("2 to 10 pair", "2 至 10 寶"),
+}
+ZERO_BEATS = {
+    "nothing": Words("nothing", "不赢任何牌"),
+    "zero": Words("another 0", "赢闲家的零点"),
+    "points": Words("any points", "赢任何点数"),
+}
+
+
+class Pay(NamedTuple):
+    """One line of a pay table. Each chip more that it pays adds `slope` to the edge."""
+
+    name: str
+    words: Words
+    chips: Fraction
+    slope: Fraction
+
+
+def baccarat(rules: Source = "standard") -> Calculator:
+    """The edge of each bet at any pays, under these rules or a preset, from several shoes."""
+    own = _baccarat.rules(rules)
+    houses = {name: _preset(name) for name in PRESETS}
+    same = (n for n, h in houses.items() if (h.settings, h.labels) == (own.settings, own.labels))
+    opening = next(same, "own")
+    houses.setdefault(opening, own)
+    names = PRESET_NAMES | {"own": Words("This notebook's", "本笔记本的规则")}
+    sheets = {
+        f"{name},{decks}": sheet
+        for name, house in houses.items()
+        for decks, sheet in _sheets(house).items()
+    }
+    menus = [
+        _menu(
+            "rules",
+            Words("Rules", "规则"),
+            {name: names[name] for name in houses},
+            opening,
+            new_pays=True,
+        ),
+        _menu("decks", Words("Decks", "几副牌"), {n: Words.of(str(n)) for n in DECKS}, own.decks),
+    ]
+    about = Words(
+        "Exact, for a fresh shoe. Each figure is the house's edge: the mean loss on one chip. A "
+        "board that counts the stake shows one more: 1.95 there is 0.95 to 1.",
+        "按一靴新牌精确计算。百分比是赌场优势，即每注平均输掉的比例。"
+        "连本金计的赔率要减 1：1.95 即 1 赔 0.95。",
+    )
+    tables = {
+        "menus": menus,
+        "sheets": sheets,
+        "limits": {"least": 0, "most": MOST_ODDS, "whole": False},
+        "sides": [Words("the house", "赌场"), Words("the bettor", "下注者")],
+        "about": about,
+    }
+    still = own.bets()[["label", "edge", "favours"]].set_axis(["Bet", "Edge", "Favours"], axis=1)
+    return Calculator(["pays"], tables, [table(still.reset_index(drop=True), ".2%")])
+
+
+@cache
+def _preset(name: str) -> _baccarat.Rules:
+    return _baccarat.rules(name)
+
+
+@lru_cache(maxsize=8)
+def _sheets(house: _baccarat.Rules) -> dict[int, list[dict[str, Any]]]:
+    """For each shoe, each bet's edge and pays. Raising a pay by one chip shows its slope."""
+    odds = house.settings.odds
+    prices = {bet: price if isinstance(price, tuple) else (price,) for bet, price in odds.items()}
+    raised = []  # rules with every bet's first pay raised, and then any second
+    for line in range(max(map(len, prices.values()))):
+        more = {bet: _raised(price, line) for bet, price in prices.items() if line < len(price)}
+        raised.append(_baccarat.rules(house, odds=more))
+    sheets = {}
+    for decks in DECKS:
+        edges = _edges(house, decks)
+        slopes = [_edges(rules, decks) - edges for rules in raised]
+        sheets[decks] = [
+            _edge(Words.of(label), edges[bet], _pays(bet, prices.get(bet, ()), slopes))
+            for bet, label in house.labels.items()
+        ]
+    return sheets
+
+
+def _edges(house: _baccarat.Rules, decks: int) -> "pd.Series[Any]":
+    """The shoe changes no round's outcome, so there is no need to sort the rounds again."""
+    settings = house.settings.model_copy(update={"decks": decks})
+    return _baccarat.Rules(settings, house.labels, house.outcomes).bets()["edge"]
+
+
+def _pays(bet: str, prices: tuple[Fraction, ...], slopes: "list[pd.Series[Any]]") -> list[Pay]:
+    """Most bets have one pay. Lucky 6 may have two, and a reader's side bet has none to change."""
+    names = {bet: TO_ONE} if len(prices) == 1 else {f"{bet}-{n}": w for n, w in BY_CARDS.items()}
+    lines = zip(names.items(), prices, slopes, strict=False)
+    return [Pay(name, words, odds - 1, slope[bet]) for (name, words), odds, slope in lines]
+
+
+def _raised(prices: tuple[Fraction, ...], line: int) -> Fraction | list[Fraction]:
+    raised = list(prices)
+    raised[line] += 1
+    return raised if len(raised) > 1 else raised[0]
+
+
+def bao(rules: _bao.Rules | str = "stated") -> Calculator:
+    """The banker's edge at any pays, under each rule for the banker's zero."""
+    own = _bao.rules(rules)
+    sheets = {beats: [_banker(_bao.rules(own, zero_beats=beats))] for beats in ZERO_BEATS}
+    about = Words(
+        "Exact, with a fair shuffle. The loser pays these chips by the winner's hand. The edge is "
+        "the banker's mean gain from each player in a round, as a share of one chip.",
+        "按公平洗牌精确计算。输家按赢家的牌型赔付。优势是寶官每局从每位闲家平均赢得的筹码比例。",
+    )
+    zero = Words("A banker's 0 beats", "寶官的零点")
+    tables = {
+        "menus": [_menu("zero_beats", zero, ZERO_BEATS, own.zero_beats)],
+        "sheets": sheets,
+        "limits": {"least": 1, "most": _bao.MOST_PAY, "whole": True},
+        "sides": [Words("the banker", "寶官"), Words("the players", "闲家")],
+        "about": about,
+    }
+    pays = ", ".join(f"{words.english} {getattr(own, line)}" for line, words in BAO_PAYS.items())
+    edge = _bao.edge(own)
+    favours = "the banker" if edge > 0 else "the players" if edge < 0 else "neither"
+    still = pd.DataFrame({"Banker's edge": [edge], "Favours": [favours]})
+    return Calculator(["pays"], tables, [note(f"The pays: {pays}."), table(still, ".2%")])
+
+
+def _banker(house: _bao.Rules) -> dict[str, Any]:
+    pays = [
+        Pay(line, BAO_PAYS[line], Fraction(getattr(house, line)), slope)
+        for line, slope in _bao_slopes(house.zero_beats).items()
+    ]
+    return _edge(Words("Banker's edge", "寶官的优势"), _bao.edge(house), pays)
+
+
+@cache
+def _bao_slopes(zero_beats: str) -> dict[str, Fraction]:
+    house = _bao.rules(zero_beats=zero_beats)
+    raised = {line: _bao.rules(house, **{line: getattr(house, line) + 1}) for line in _bao.PAID}
+    return {line: _bao.edge(rules) - _bao.edge(house) for line, rules in raised.items()}
+
+
+def _menu(
+    name: str, words: Words, options: dict[Any, Words], opening: object, new_pays: bool = False
+) -> dict[str, Any]:
+    """`new_pays` says that each option has a pay table of its own."""
+    listed = [(str(value), label) for value, label in options.items()]
+    return {
+        "name": name,
+        "words": words,
+        "options": listed,
+        "opening": str(opening),
+        "resets": new_pays,
+    }
+
+
+def _edge(words: Words, edge: Fraction, pays: Sequence[Pay]) -> dict[str, Any]:
+    """An edge as `constant + slope × pay + …`, in fractions, so that 0 is exactly 0."""
+    constant = edge - sum(pay.slope * pay.chips for pay in pays)
+    lines = [
+        {
+            "name": pay.name,
+            "words": pay.words,
+            "opening": _typed(pay.chips),
+            "slope": str(pay.slope),
+        }
+        for pay in pays
+    ]
+    return {"words": words, "constant": str(constant), "pays": lines}
+
+
+def _typed(chips: Fraction) -> str:
+    """A pay as a decimal, if that is exact.
+
+    >>> _typed(Fraction(19, 20)), _typed(Fraction(4, 3))
+    ('0.95', '4/3')
+    """
+    decimal = f"{float(chips):f}".rstrip("0").rstrip(".")
+    return decimal if Fraction(decimal) == chips else str(chips)
