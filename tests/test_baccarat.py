@@ -245,17 +245,51 @@ def test_seen_cards_need_no_suits():
         rules(decks=1).bets("9 9 9 9s 9")
 
 
-def test_the_pay_table_adds_up_to_the_edges():
+def test_a_sheet_names_each_way_to_end_best_first():
     house = rules("no_commission").with_bet("half", lambda end: {4: -0.5, 5: 0, 6: 1}[end.cards])
-    lines = house.pay_table(seen="6 6")
-    edges = -(lines.chance * lines.gain).groupby("bet").sum()
-    assert edges.to_dict() == house.bets(seen="6 6").edge.to_dict()
-    assert lines.gain["banker"].to_dict() == {"win": 1, "win with 6": 0.5, "push": 0, "lose": -1}
-    assert lines.gain["half"].to_dict() == {"win 1": 1, "push": 0, "lose 0.5": -0.5}
-    assert list(lines.gain["lucky6"].items())[:2] == [
-        ("win on three cards", 20),
-        ("win on two cards", 12),
+    lines = {
+        bet: [(line.outcome, line.pay) for line in house.sheet(bet).lines] for bet in house.labels
+    }
+    assert lines["banker"] == [("win", 1), ("win with 6", 0.5), ("push", 0), ("lose", -1)]
+    assert lines["half"] == [("win 1", 1), ("push", 0), ("lose 0.5", -0.5)]
+    assert lines["lucky6"] == [("win on three cards", 20), ("win on two cards", 12), ("lose", -1)]
+
+
+@pytest.mark.parametrize("seen", ["", "6 6 K"])
+def test_a_sheet_agrees_with_the_table_of_bets(seen):
+    close = {4: Fraction(1, 3), 5: 1 / 3, 6: -1}  # two pays that look alike
+    house = rules("no_commission").with_bet("Mine", lambda end: close[end.cards])
+    for bet in house.bets(seen).itertuples():
+        sheet = house.sheet(bet.Index.upper(), seen)
+        assert (sheet.edge, sheet.hit_rate, sheet.sd) == (bet.edge, bet.win, bet.sd)
+        assert (sheet.name, sheet.gains.total) == (bet.label, perm(416 - len(seen.split()), 6))
+
+
+def test_a_sheet_has_the_published_ways_and_can_be_repriced():
+    sheet = rules().sheet("banker")
+    assert [(line.outcome, line.ways, line.pay) for line in sheet.lines] == [
+        ("win", 2_292_252_566_437_888, Fraction(19, 20)),
+        ("push", 475_627_426_473_216, 0),
+        ("lose", 2_230_518_282_592_256, -1),
     ]
+    pay = sheet.pay_for("win", edge=0.02)
+    assert baccarat.rules(odds={"banker": 1 + pay}).bets().edge["banker"] == Fraction(1, 50)
+    with pytest.raises(ValueError, match="a bet must be one of"):
+        rules().sheet("dragon7")
+
+
+@pytest.mark.parametrize(
+    ("gains", "words"),
+    [
+        ((0, -1, -1), "0 to 1"),
+        ((0.5, 0, -1), "0.5 to 1"),
+        ((3, 2, 0), "2 or 3 to 1"),
+        ((1, 1500, 2), "up to 1,500 to 1"),
+    ],
+)
+def test_pays_in_words(gains, words):
+    house = rules().with_bet("size", lambda end: gains[end.cards - 4])
+    assert house.bets().pays["size"] == words
 
 
 def test_rules_can_be_changed_and_keep_their_side_bets():

@@ -80,6 +80,7 @@ def test_the_log_follows_each_shoe_to_the_cut_card():
     assert rounds[baccarat.RANKS].min().min() == 0
     assert (rounds.winner.map({"banker": 0.95, "player": -1, "tie": 0}) == rounds.banker).all()
     assert len(baccarat.deal(rules(), shoes=7, cut=None)) == 7
+    assert len(baccarat.deal(rules(), shoes=7, cut=415)) == 7
 
 
 def test_per_shoe_treats_the_shoe_as_the_trial():
@@ -213,6 +214,7 @@ def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
     rounds, edge = dragon_edges()
     first = rounds.loc[:39]
     assert baccarat.per_shoe(first, 1) == len(first) / 40
+    assert baccarat.per_shoe(rounds.loc[5:6], 1) == len(rounds.loc[5:6]) / 2
     bet = first[edge.loc[:39] < 0]
     assert baccarat.per_shoe(bet, 1, shoes=40) == len(bet) / 40
 
@@ -220,9 +222,10 @@ def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda r: (r.reset_index(), 1), "index of shoes"),
+        (lambda r: (r.reset_index(), 1), "from baccarat.deal"),
         (lambda r: (pd.concat([r, baccarat.deal("ez", 2, seed=2)]), 1), "one deal"),
         (lambda r: (r, r.tie.reset_index(drop=True)), "indexed by shoe and round"),
+        (lambda r: (r.loc[[1, 5, 9]], 1), "shoes=3 to average over them alone, or shoes=300"),
         (lambda r: (r, inf), "finite"),
         (lambda r: (r, 1, 0), "adds up to 0"),
     ],

@@ -12,6 +12,7 @@ from cardlab.checks import tidy
 from cardlab.display.explorer import Action, Adjust, Explorer
 from cardlab.display.text import Shown, note, table
 from cardlab.games import baccarat
+from cardlab.games.baccarat.bets import in_full
 from cardlab.games.baccarat.odds import Source
 from cardlab.games.baccarat.settings import LABELS, PRESETS, amount
 from cardlab.games.baccarat.table import Place, Played
@@ -88,14 +89,8 @@ def _as_controls(rules: baccarat.Rules) -> dict[str, Any]:
     values = {key: getattr(rules.settings, key) for key in CHOICES} | dict.fromkeys(LABELS, "")
     for bet, odds in rules.settings.odds.items():
         prices = odds if isinstance(odds, tuple) else [odds]
-        values[bet] = ", ".join(_as_typed(price - 1) for price in prices)
+        values[bet] = ", ".join(in_full(price - 1) for price in prices)
     return values
-
-
-def _as_typed(pay: Fraction) -> str:
-    """A decimal if that is exact, and otherwise a fraction."""
-    decimal = f"{float(pay):.12g}"
-    return decimal if Fraction(decimal) == pay else str(pay)
 
 
 def _odds(bet: str, typed: str) -> Fraction | list[Fraction]:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.figures import readable
 from cardlab.games.baccarat.rounds import Round
 from cardlab.games.baccarat.settings import Settings, amount
 
@@ -79,7 +78,7 @@ def side_payout(pays: Fraction | None, answer: Any) -> Payout:
     gain = amount("its gain", answer, -1)
     if gain in (PUSH.gain, LOSE.gain):
         return PUSH if gain == 0 else LOSE
-    return Payout(f"{'win' if gain > 0 else 'lose'} {readable(abs(gain))}", gain)
+    return Payout(f"{'win' if gain > 0 else 'lose'} {in_full(abs(gain))}", gain)
 
 
 def pays_in_words(gains: Iterable[Fraction]) -> str:
@@ -90,3 +89,13 @@ def pays_in_words(gains: Iterable[Fraction]) -> str:
     """
     pays = [f"{float(gain):,.6g}" for gain in sorted(set(gains)) if gain > 0] or ["0"]
     return f"up to {pays[-1]} to 1" if len(pays) > 2 else f"{' or '.join(pays)} to 1"
+
+
+def in_full(pay: Fraction) -> str:
+    """A decimal if that is exact, and otherwise a fraction.
+
+    >>> in_full(Fraction(19, 20)), in_full(Fraction(8)), in_full(Fraction(1, 3))
+    ('0.95', '8', '1/3')
+    """
+    decimal = repr(float(pay)).removesuffix(".0")
+    return decimal if Fraction(decimal) == pay else str(pay)

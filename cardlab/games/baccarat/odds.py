@@ -20,6 +20,7 @@ from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, WINNERS, Rou
 from cardlab.games.baccarat.settings import Settings, amount, load
 from cardlab.games.baccarat.unseen import Typed
 from cardlab.kernels import Array
+from cardlab.stakes import Sheet
 
 Source: TypeAlias = "Rules | str | Path"  # rules, a preset's name or a rule file's path
 _TAKEN = ("", "shoe", "round", "winner", *map(tidy, RANKS))  # the other columns of `deal`
@@ -180,31 +181,30 @@ class Rules:
         return pd.DataFrame(rows, pd.Index(self.labels, name="bet"))
 
     def _payouts(self, shoe: Array) -> dict[str, Distribution]:
-        """For each bet, the ways to reach each line of its pay table."""
+        """For each bet, the ways to reach each line of its pay table, best first."""
         found: dict[str, Counter[Payout]] = {bet: Counter() for bet in self.labels}
         for outcome, ways in zip(
             self.outcomes.answers, self.outcomes.tally.ways(shoe), strict=True
         ):
             for bet, paid in zip(self.labels, outcome.payouts, strict=True):
                 found[bet][paid] += ways
-        return {bet: Distribution(ways) for bet, ways in found.items()}
+        return {
+            bet: Distribution({paid: ways[paid] for paid in sorted(ways, key=_best_first)})
+            for bet, ways in found.items()
+        }
 
-    def pay_table(self, seen: Typed = "") -> pd.DataFrame:
-        """Each way in which each bet can end, with its exact `chance` and its `gain` on one chip.
+    def sheet(self, bet: str, seen: Typed = "") -> Sheet:
+        """One bet's return table, which also knows its risks and can be repriced.
 
-        >>> rules().pay_table().loc["bpair"]
-                  chance gain
-        outcome
-        win       31/415   11
-        lose     384/415   -1
+        >>> rules().sheet("bpair").pay_for("win", edge=0)
+        Fraction(384, 31)
         """
-        rows = [
-            (bet, paid.name, Fraction(payouts[paid], payouts.total), paid.gain)
-            for bet, payouts in self._payouts(self.shoe(seen)).items()
-            for paid in sorted(payouts, key=attrgetter("gain"), reverse=True)
-        ]
-        frame = pd.DataFrame(rows, columns=["bet", "outcome", "chance", "gain"])
-        return frame.set_index(["bet", "outcome"])
+        bet = choice("a bet", bet, self.labels)
+        shoe = self.shoe(seen)
+        payouts = self._payouts(shoe)[bet]
+        lines = [(paid.name, ways, paid.gain) for paid, ways in payouts.items()]
+        note = f"Every round is dealt from the same {shoe.sum()} cards; ways are orders of six."
+        return Sheet(lines, name=self.labels[bet], note=note)
 
     def removal(self, of: str = "edge", seen: Typed = "") -> pd.DataFrame:
         """The exact change in each bet's edge, win or push when one card of a rank is removed."""
@@ -229,6 +229,10 @@ class Rules:
         sequences = (sizes - np.arange(MOST_CARDS)).prod(axis=1, keepdims=True)
         lost = self.outcomes.tally.totals(left, -gains.to_numpy(float))
         return pd.DataFrame(lost / sequences, _index(shoes), gains.columns)
+
+
+def _best_first(paid: Payout) -> Fraction:
+    return -paid.gain
 
 
 def _counted(outcomes: Outcomes[Any], shoe: Array) -> Distribution:

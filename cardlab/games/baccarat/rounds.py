@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 VALUE = {14: 1} | {rank: rank if rank < 10 else 0 for rank in range(2, 14)}  # by Card.rank
@@ -98,7 +98,7 @@ def number_of(end: Round) -> int:
     return _NUMBERS[end.player.ranks] * SIDE_COUNT + _NUMBERS[end.banker.ranks]
 
 
-@kernel
+@inner
 def order(player_cards: int) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
     """The order of dealing: where Player's cards and Banker's lie among those of a round."""
     return (0, 2, 4), (1, 3, 2 + player_cards)
@@ -121,7 +121,7 @@ def as_dealt(player: Sequence[Dealt], banker: Sequence[Dealt]) -> list[Dealt]:
     return [placed[place] for place in sorted(placed)]
 
 
-@kernel
+@inner
 def play(drawing: Array, cards: Any, top: int) -> tuple[int, int]:
     """The number of the round that starts at `cards[top]`, and the top after it.
 
@@ -144,12 +144,12 @@ def play(drawing: Array, cards: Any, top: int) -> tuple[int, int]:
     return players_side * SIDE_COUNT + bankers_side, top + 4 + player_draws + banker_draws
 
 
-@kernel
+@inner
 def _total(first: int, second: int) -> Any:
     return (VALUES[first] + VALUES[second]) % 10
 
 
-@kernel
+@inner
 def _side(first: int, second: int, third: int, draws: int) -> int:
     """A side's place in SIDES, where each two cards have 14 endings: no third card, or a rank."""
     return (first * 13 + second) * 14 + draws * (third + 1)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardlab.checks import flag, whole
 from cardlab.games.baccarat.rounds import MOST_CARDS, VALUES, play
-from cardlab.kernels import Array, kernel
+from cardlab.kernels import Array, inner
 
 FEWEST_CARDS = 4  # in a round
 LONGEST_BURN = 11  # a ten, and ten more
@@ -36,7 +36,7 @@ def procedure(decks: int, cut: int | None, burn: bool, extra_round: bool) -> Pro
     return Procedure(size, depth, burn, extra_round, reach=max(depth, ahead) + behind)
 
 
-@kernel
+@inner
 def burnt(how: Procedure, cards: Array) -> int:
     """The cards gone before the first round: one that is turned, and as many more as it shows."""
     if not how.burn:
@@ -44,7 +44,7 @@ def burnt(how: Procedure, cards: Array) -> int:
     return 1 + (VALUES[cards[0]] or 10)
 
 
-@kernel
+@inner
 def play_shoe(drawing: Array, how: Procedure, cards: Array, rounds: Array) -> int:
     """Fill `rounds` with those of one shuffled shoe, and return how many there are."""
     rounds[0], top = play(drawing, cards, burnt(how, cards))

@@ -20,6 +20,7 @@ from cardlab.runs import MOST_TRIALS, checked, run
 BATCHES = 100  # at least, where there are that many shoes
 CARDS_IN_A_BATCH = 6_000_000  # at most
 MOST_LOGGED = 25_000  # shoes
+UNIT = 2**80  # to a chip: sums of squares cancel, so they are taken in whole numbers
 HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
 
 
@@ -151,19 +152,19 @@ def per_shoe(
 ) -> Estimate:
     """The mean of `chips` over the shoes of a `deal`, or their ratio to the sum of `per`.
 
-    `rounds` may be just those that were bet on: a shoe with none of them counts as 0. A choice of
+    `rounds` may be just those that were bet on: a shoe with none of them counts as 0. A slice of
     whole shoes stands for those shoes alone. `shoes` sets their number outright.
     """
-    if "shoe" not in getattr(getattr(rounds, "index", None), "names", ()):
-        raise ValueError("rounds must be a frame from baccarat.deal, with its index of shoes")
+    if not isinstance(rounds, pd.DataFrame) or rounds.index.names != ["shoe", "round"]:
+        raise ValueError("rounds must be a frame from baccarat.deal, indexed by shoe and round")
     if "seed" not in rounds.attrs:
         raise ValueError("these rounds have lost their deal's attrs; pass the rows of one deal")
     totals = _by_shoe(rounds, "chips", chips)
     if shoes is None:
-        shoes = len(totals) if _whole_shoes(rounds) else rounds.attrs["trials"]
+        shoes = _shoes_meant(rounds)
     shoes = whole("shoes", shoes, max(len(totals), 1), MOST_TRIALS)
     idle = [0] * (shoes - len(totals))
-    sizes = [_UNIT] * shoes if per is None else _by_shoe(rounds, "per", per) + idle
+    sizes = [UNIT] * shoes if per is None else _by_shoe(rounds, "per", per) + idle
     if not sum(sizes):
         raise ValueError("per adds up to 0, so there is no ratio; deal more shoes")
     x, y = np.array(totals + idle, object), np.array(sizes, object)
@@ -171,21 +172,26 @@ def per_shoe(
     return ratio(sums, shoes, rounds.attrs["seed"], unit="shoes")
 
 
-_UNIT = 2**80  # sums of squares cancel, so chips are counted in whole units this much smaller
-
-
 def _by_shoe(rounds: pd.DataFrame, name: str, values: Any) -> list[int]:
     if isinstance(values, pd.Series) and values.index.names != rounds.index.names:
         raise ValueError(f"{name} must be indexed by shoe and round, as the rounds are")
     totals = pd.Series(values, rounds.index, float).groupby("shoe").sum()
-    if not np.isfinite(totals * float(_UNIT)).all():
+    if not np.isfinite(totals * float(UNIT)).all():
         raise ValueError(f"{name} must be finite")
-    return [int(total * _UNIT) for total in totals]
+    return [int(total * UNIT) for total in totals]
 
 
-def _whole_shoes(rounds: pd.DataFrame) -> bool:
-    """Whether each shoe that is there runs from its first round with no gap, and some go on."""
-    if "round" not in rounds.index.names:
-        return False
+def _shoes_meant(rounds: pd.DataFrame) -> int:
+    """All the shoes of the deal, unless these rounds are a slice of whole ones."""
+    dealt: int = rounds.attrs["trials"]
     numbers = rounds.index.to_frame(index=False).groupby("shoe")["round"]
-    return bool((numbers.max() + 1 == numbers.size()).all() and (numbers.size() > 1).any())
+    lengths = numbers.size()
+    unbroken = (numbers.max() + 1 == lengths).all() and (lengths > 1).any()
+    if not unbroken:
+        return dealt
+    if lengths.index.max() - lengths.index.min() + 1 == len(lengths):
+        return len(lengths)
+    raise ValueError(
+        f"these look like {len(lengths):,} whole shoes picked from {dealt:,}; give "
+        f"shoes={len(lengths)} to average over them alone, or shoes={dealt} to count the rest as 0"
+    )
