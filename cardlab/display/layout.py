@@ -51,7 +51,8 @@ class LineName:
             label, (0, 0), (NAME_OFFSET, 0), textcoords="offset points", arrowprops=hairline
         )
         text.set(va="center", color=colour, size=9.5, annotation_clip=False)
-        if math.isfinite(last_x):  # the name lies over the lines
+        if math.isfinite(last_x):  # the name lies on its line, as on a contour
+            text.set(ha="center", x=0)
             text.set_bbox({"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.5})
         return cls(line, text, last_x)
 
@@ -193,7 +194,7 @@ class Layout(ExitStack):
             self._wrap_ticks(panel.ax.yaxis, room * 0.38)
         for name in panel.names:
             points = name.in_view(panel.ax)
-            self._change(name.text, visible=len(points) > 0, position=(NAME_OFFSET, 0))
+            self._change(name.text, visible=len(points) > 0, position=(name.text.xyann[0], 0))
             self._wrap(name.text, max(room * 0.27, 60))
             if len(points):
                 name.text.xy = tuple(points[-1])
@@ -290,7 +291,7 @@ class Layout(ExitStack):
         ends = [courses[text][-1] for text in order]
         heights = spread(ends, list(map(_height, order)), ax.bbox.y0 * scale, ax.bbox.y1 * scale)
         for text, end, height in zip(order, ends, heights, strict=True):
-            text.set_position((NAME_OFFSET, height - end))
+            text.set_y(height - end)
             if text.arrow_patch:
                 self._change(text.arrow_patch, visible=abs(height - end) > 3)
 

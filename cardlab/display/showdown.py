@@ -58,7 +58,7 @@ def win_rate_chart(
         y="Win rate (mean share of the pot)",
         y_format=".0%",
         source=_sentences(
-            f"{grid.iloc[0, 0].run} at each table size. Bands are 95% intervals.",
+            f"At each table size, {grid.iloc[0, 0].run}. Bands are 95% intervals.",
             f"Never dealt: {listed(undealt)}." if undealt else "",
             game.note,
         ),
