@@ -1,11 +1,17 @@
 """`Showdown`: a game, with the questions that the layers above its table can ask of it."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 import pandas as pd
 
 from cardlab import audit
 from cardlab.audit import Audit, Comparer
 from cardlab.runs import checked
-from cardlab.showdown import Game
+from cardlab.showdown import Game, Rank
+from cardlab.stakes import DealtSheet, dealt
+from cardlab.stakes.kinds import Kinds
+from cardlab.stakes.settling import Settle
 
 
 class Showdown(Game):
@@ -19,6 +25,52 @@ class Showdown(Game):
     >>> war.odds("").tie
     Fraction(23, 311)
     """
+
+    def side_bet(
+        self,
+        pays: Mapping[Any, Any],
+        *,
+        kinds: Callable[[Rank], Any] | None = None,
+        labels: Mapping[Any, str] | None = None,
+        name: str = "",
+        stake: str = "the stake",
+        note: str | None = None,
+    ) -> DealtSheet:
+        """A bet on one's own hand. It `pays` so many to 1 by category, and other hands lose.
+
+        To pay by something other than categories, `kinds(rank)` names each rank's kind.
+
+        >>> from cardlab import zhajinhua
+        >>> zhajinhua.game().side_bet({"pair": 3, "flush": 4}).edge
+        Fraction(411, 5525)
+        """
+        note = self.note if note is None else note
+        grouped = Kinds.of(self, kinds, labels)
+        return dealt.side_bet(self, pays, grouped, name=name, stake=stake, note=note)
+
+    def banked(
+        self,
+        settle: Settle,
+        *,
+        kinds: Callable[[Rank], Any] | None = None,
+        labels: Mapping[Any, str] | None = None,
+        name: str = "",
+        stake: str = "the opening stake",
+        note: str | None = None,
+    ) -> DealtSheet:
+        """One hand against the banker's, over every deal.
+
+        `settle(mine, theirs, result)` gets two categories, or `kinds`, and 1, 0 or -1 as the player
+        wins, ties or loses. It returns the player's gain, or {choice: gain} for a decision, which
+        is then made as well as it can be without sight of the banker's hand.
+
+        >>> from cardlab import zhajinhua
+        >>> zhajinhua.game().banked(lambda mine, theirs, result: result or -1).edge
+        Fraction(1083, 978775)
+        """
+        note = self.note if note is None else note
+        grouped = Kinds.of(self, kinds, labels)
+        return dealt.banked(self, settle, grouped, name=name, stake=stake, note=note)
 
     def audit(self, compare: Comparer, pairs: int = 5000, seed: int = 1) -> Audit:
         """Check `compare(hand, hand)` at every boundary between strengths, and on random `pairs`.

@@ -1,0 +1,63 @@
+"""The kinds of hand that a bet tells apart: a game's categories, or any grouping of its ranks."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from cardlab.kernels import Array
+from cardlab.showdown import Game, Rank
+
+MOST_KINDS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds:
+    names: list[Any]  # by number, in the order of each one's weakest hand
+    labels: dict[Any, str]  # by name
+    of_strength: Array
+
+    @classmethod
+    def of(
+        cls, game: Game, kinds: Callable[[Rank], Any] | None, labels: Mapping[Any, str] | None
+    ) -> "Kinds":
+        if not isinstance(labels or {}, Mapping):
+            raise ValueError(f"labels must map each kind's name to its label, not {labels!r:.60}")
+        if kinds is None:
+            names, numbers = list(game.categories), game.table.categories
+        else:
+            names, numbers = _sorted_by(kinds, game)
+        if len(names) > MOST_KINDS:
+            raise ValueError(
+                f"{len(names):,} kinds of hand is over the limit of {MOST_KINDS}; "
+                "give kinds= a function of a rank that tells fewer apart"
+            )
+        known = {**game.labels, **(labels or {})}
+        return cls(names, {name: str(known.get(name, name)) for name in names}, numbers)
+
+    def in_words(self, numbers: Collection[int], labelled: bool) -> str:
+        """Some kinds as a list, with three or more in a row as a range."""
+        words = list(self.labels.values() if labelled else map(str, self.names))
+        parts = []
+        for is_in, run in groupby(range(len(words)), numbers.__contains__):
+            names = [words[number] for number in run] if is_in else []
+            parts += [f"{names[0]} to {names[-1]}"] if len(names) > 2 else names
+        return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:
+    if not callable(kinds):
+        raise ValueError(f"kinds must be a function that names a rank's kind, not {kinds!r:.60}")
+    numbers: dict[Any, int] = {}
+    found = []
+    for rank in game.ranks:
+        try:
+            if (name := kinds(rank)) is None:
+                raise TypeError("it returned no name")
+            found.append(numbers.setdefault(name, len(numbers)))
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise ValueError(f"kinds failed on the rank {rank!r}: {cause}") from error
+    return list(numbers), np.array(found)

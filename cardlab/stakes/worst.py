@@ -1,0 +1,130 @@
+"""The deal that costs the banker most. The cards may not stretch to the top pay at every seat.
+
+Suppose that the banker's strength is in some range, and pay each player the most that it allows.
+`packing` finds the best such deal, which is a ceiling. If that deal really pays as much, it is the
+answer for the range. If not, the range is split.
+"""
+
+import heapq
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cardlab.kernels import Array
+from cardlab.progress import progress
+from cardlab.showdown.ranking import ROLE_BITS, ROLES
+from cardlab.stakes.merging import Merged
+from cardlab.stakes.packing import Packing
+from cardlab.stakes.wagers import NEVER, Wager
+
+MOST_RANGES = 60  # tried for one table size
+MOST_KEPT = 200_000  # hands in a packing that is kept for other table sizes
+
+
+class Found(NamedTuple):
+    """The worst deal found, and the most chips that any can cost."""
+
+    places: list[int]  # the banker's hand first, if there is one
+    loss: int
+    ceiling: int
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    wager: Wager
+    _kept: dict[range, tuple[Merged, Packing]] = field(default_factory=dict)
+
+    def worst(self, players: int) -> Found:
+        places: list[int] = []
+        loss = unproven = -math.inf
+        waiting = [(-math.inf, 0, len(self.wager.table.ranks))]  # the highest ceiling first
+        with progress("worst case", MOST_RANGES) as bar:
+            for _ in range(MOST_RANGES):
+                if not waiting or -waiting[0][0] <= loss:
+                    break
+                strengths = range(*heapq.heappop(waiting)[1:])
+                found = self._within(strengths, players, to_beat=loss)
+                if found.loss > loss:
+                    places, loss = found.places, found.loss
+                if parts := self._split(strengths):
+                    for part in parts:
+                        heapq.heappush(waiting, (-found.ceiling, part.start, part.stop))
+                else:
+                    unproven = max(unproven, found.ceiling)
+                bar.update()
+        ceiling = max(loss, unproven, *(-each[0] for each in waiting))
+        return Found(places, int(loss), int(ceiling))
+
+    def _split(self, strengths: range) -> list[range]:
+        """The weakest kind and the rest, or else halves."""
+        if len(strengths) == 1 or not self.wager.has_banker:
+            return []
+        kinds = self.wager.meetings.kinds[strengths]
+        middle = int(np.argmax(kinds != kinds[0])) or len(strengths) // 2
+        return [strengths[:middle], strengths[middle:]]
+
+    def _within(self, strengths: range, players: int, to_beat: float) -> Found:
+        merged, packing = self._kept.get(strengths) or self._packing(strengths)
+        if len(packing.hands) <= MOST_KEPT:
+            self._kept[strengths] = merged, packing
+        packed = replace(packing, seats=[*packing.seats[:-1], players]).best(to_beat)
+        places = merged.dealt(packing.hands[packed.rows])
+        wager, seated = self.wager, places[-players:]
+        scores = wager.table.scores
+        theirs = scores[places[0] if wager.has_banker else seated]
+        terms = wager.settled(wager.play_of_hand[seated], scores[seated], theirs)
+        return Found(places.tolist(), wager.chips[terms].sum(), packed.ceiling)
+
+    def _packing(self, strengths: range) -> tuple[Merged, Packing]:
+        """The banker's hands, weakest first, and then the players', strongest first."""
+        table = self.wager.table
+        most = self._most(strengths)
+        _, levels = np.unique(most, return_inverse=True)
+        is_bankers = (strengths.start <= table.strengths) & (table.strengths < strengths.stop)
+        merged = Merged.by(table, 2 * levels[self._holdings.of_hand] + is_bankers)
+        rising = np.argsort(table.scores[merged.examples], kind="stable")
+        values = most[self._holdings.of_hand[merged.examples]]
+        rows = [rising[np.isfinite(values[rising])][::-1]]
+        worths = [values[rows[0]]]
+        if self.wager.has_banker:
+            rows.insert(0, rising[is_bankers[merged.examples[rising]]])
+            worths.insert(0, np.zeros(len(rows[0])))
+        roles = np.repeat(range(len(rows)), list(map(len, rows)))
+        hands = merged.hands[np.concatenate(rows)]
+        return merged, Packing(merged.stock, hands, roles, np.concatenate(worths), [1] * len(rows))
+
+    def _most(self, strengths: range) -> Array:
+        """The most that each holding wins from a banker in this range.
+
+        Among the banker's hands of one kind and role, only the weakest, the strongest and a tie can
+        differ in what they pay.
+        """
+        wager, (_, plays, mine) = self.wager, self._holdings
+        theirs = np.unique(mine)[strengths]
+        groups = wager.meetings.kinds[strengths] << ROLE_BITS | theirs & ROLES
+        ends = {end for group in set(groups) for end in theirs[groups == group][[0, -1]]}
+        chips = wager.chips.astype(float)
+        chips[NEVER] = -math.inf
+        most = np.where(np.isin(mine, theirs), chips[wager.settled(plays, mine, mine)], -math.inf)
+        for end in ends if wager.has_banker else ():
+            most = np.maximum(most, chips[wager.settled(plays, mine, end)])
+        return most
+
+    @cached_property
+    def _holdings(self) -> "Holdings":
+        plays = len(self.wager.plays)
+        codes = self.wager.table.scores.astype(np.int64) * plays + self.wager.play_of_hand
+        of_hand, different = pd.factorize(codes)
+        return Holdings(of_hand, different % plays, different // plays)
+
+
+class Holdings(NamedTuple):
+    """Hands with one score and one play are paid alike, and are one *holding*."""
+
+    of_hand: Array
+    plays: Array
+    scores: Array
