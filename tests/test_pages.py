@@ -1,8 +1,11 @@
 """The project's own report pages, in headless Chromium."""
 
+import io
 import re
 
 import pytest
+from bs4 import BeautifulSoup
+from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
 from cardlab.report import notebooks, site
@@ -51,6 +54,28 @@ def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
         else:
             assert link.startswith("https:") or (pages / link.partition("#")[0]).exists()
     assert errors == []
+
+
+@pytest.mark.parametrize("name", notebooks.shipped())
+def test_tables_link_their_csv_and_charts_have_a_narrow_picture(name, pages):
+    article = BeautifulSoup((pages / f"{name}.html").read_bytes(), "html.parser").article
+    for table in article.select(".cardlab-table:not(.calculator *)"):
+        assert table.find_next_sibling(class_="csv").a["href"].startswith("data:text/csv")
+    assert article.select("img.chart:not(picture > *)") == []
+
+
+def brightness(element):
+    picture = Image.open(io.BytesIO(element.screenshot())).convert("L")
+    return ImageStat.Stat(picture).median[0]
+
+
+def test_words_and_charts_follow_a_dark_theme_but_not_in_print(browser, pages):
+    page = browser.new_page(viewport=PHONE, color_scheme="dark")
+    page.goto((pages / "zhajinhua.html").as_uri())
+    parts = [page.locator("h1"), page.locator(".cover img").first]
+    assert max(map(brightness, parts)) < 50
+    page.emulate_media(media="print")
+    assert min(map(brightness, parts)) > 200
 
 
 def test_code_is_folded_until_it_is_asked_for(phone, pages):

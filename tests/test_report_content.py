@@ -35,6 +35,13 @@ def test_a_bar_in_a_formula_does_not_break_its_table():
     assert (formulas(first), second.get_text()) == (["P(A|B)"], "half")
 
 
+def test_a_table_with_uneven_rows_is_still_a_table():
+    source = "| a | b |\n|:-|-:|\n| 1 |\n| 2 | 3 | 4 |\n| 5 | 6"
+    tree = render(source, f"```\n{source}\n```")
+    assert [cell.get_text() for cell in tree("td")] == ["1", "", "2", "3", "5", "6"]
+    assert tree.pre.get_text().strip() == source
+
+
 def test_formulas_are_typeset_with_chinese_labels_rules_and_earlier_macros():
     tree = render(
         r"$\frac{\text{赢}}{\text{总}}$ and $\newcommand{\odds}{\frac{p}{q}}$",
@@ -96,6 +103,7 @@ READERS_PROSE = "# Mine\n\nSee [below](#My-part).\n\n## My part\n\n## The chance
 READERS_CODE = {
     "chinese": "import matplotlib.pyplot as plt\nplt.title('对子的胜率');",
     "styled": "with plt.style.context('ggplot'): plt.title('对子的胜率'); plt.show()",
+    "maths": "plt.title('对子的胜率 $p^2$');",
     "interact": """import ipywidgets
 @ipywidgets.interact(players=(2, 8), rule=["low", "high"])
 def show(players=6, rule="high"):
@@ -125,7 +133,7 @@ def found(folder, selector, name="mine"):
     return BeautifulSoup(html, "html.parser").select(selector)
 
 
-@pytest.mark.parametrize("cell", ["chinese", "styled"])
+@pytest.mark.parametrize("cell", ["chinese", "styled", "maths"])
 def test_a_chinese_title_is_drawn_with_no_missing_glyph(cell, readers):
     (results,) = found(readers, f".{cell} .results")
     assert (len(results("img")), results.get_text()) == (1, "")  # matplotlib warns of each box

@@ -1,6 +1,7 @@
 """The kernel that reports and `cardlab lab` start: this Python, with Chinese in its charts."""
 
 import os
+import re
 from typing import Any
 
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
@@ -8,6 +9,7 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpec
 from noto_cjk_sans_otc import FONT_PATH
 
 MOST_CSV_CELLS = 20_000
+CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 
 
 class Kernels(KernelSpecManager):
@@ -43,10 +45,20 @@ def _add_chinese_font() -> None:
 
     A list of fonts in rcParams would not do: most styles, and seaborn, replace that list.
     """
-    from matplotlib import font_manager
+    from matplotlib import _mathtext, font_manager
 
     manager: Any = font_manager.fontManager
     manager.addfont(str(FONT_PATH))
     chinese = manager.findfont(font_manager.FontProperties(family=["Noto Sans CJK SC"]))
     chosen = manager._find_fonts_by_props
     manager._find_fonts_by_props = lambda *given, **named: [*chosen(*given, **named), chinese]
+
+    usual_glyph = _mathtext.UnicodeFonts._get_glyph
+
+    def glyph(fonts: Any, name: str, kind: str, symbol: str) -> Any:
+        """Text with a formula in it is set another way, which tries no list of fonts."""
+        if CHINESE.fullmatch(symbol):
+            return font_manager.get_font(chinese), ord(symbol), False
+        return usual_glyph(fonts, name, kind, symbol)
+
+    _mathtext.UnicodeFonts._get_glyph = glyph  # type: ignore[assignment,method-assign]
