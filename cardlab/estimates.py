@@ -4,7 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self, SupportsFloat, TypeAlias
 
@@ -170,7 +170,7 @@ class Sums:
         return cls(total, size, total * total, total * size, size * size, batches=1)
 
     def __add__(self, other: "Sums") -> "Sums":
-        return Sums(*map(operator.add, astuple(self), astuple(other)))
+        return Sums(*map(operator.add, vars(self).values(), vars(other).values()))
 
     @property
     def ratio(self) -> float:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import pandas as pd
 
@@ -14,7 +14,17 @@ from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
 
 
-def save_csv(frame: "pd.DataFrame | pd.Series[Any] | Distribution", path: str | Path) -> None:
+@runtime_checkable
+class Framed(Protocol):
+    """A result that can lay itself out as a table, as a stakes sheet can."""
+
+    def to_frame(self) -> pd.DataFrame: ...
+
+
+Table: TypeAlias = "pd.DataFrame | pd.Series[Any] | Distribution | Framed"
+
+
+def save_csv(frame: Table, path: str | Path) -> None:
     """Write a table as CSV. An existing file is never replaced, and a failure leaves no file."""
     content = csv_bytes(csv_text(frame))
     path = Path(path).expanduser()
@@ -35,7 +45,7 @@ def csv_bytes(text: str) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def csv_text(frame: "pd.DataFrame | pd.Series[Any] | Distribution", figures: int = 0) -> str:
+def csv_text(frame: Table, figures: int = 0) -> str:
     """A table as CSV, with numbers in full precision, or floats to so many `figures`.
 
     >>> print(csv_text(pd.DataFrame({"chance": [Fraction(1, 3)]}, ["=pair"])))
@@ -57,7 +67,9 @@ def _as_frame(table: object) -> pd.DataFrame:
         return table.to_frame("value" if table.name is None else table.name)
     if isinstance(table, pd.DataFrame):
         return table
-    raise ValueError(f"give a DataFrame, a Series or a Distribution, not {table!r:.60}")
+    if isinstance(table, Framed):
+        return table.to_frame()
+    raise ValueError(f"give a DataFrame, Series, Distribution or Sheet, not {table!r:.60}")
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[Any]]]:

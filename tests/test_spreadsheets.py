@@ -8,6 +8,7 @@ import pytest
 
 from cardlab import Distribution, hand, save_csv
 from cardlab.estimates import proportion
+from cardlab.stakes import Sheet
 
 
 @pytest.fixture
@@ -97,3 +98,9 @@ def test_a_file_is_never_replaced(saved):
     with pytest.raises(ValueError, match="already exists"):
         saved(pd.DataFrame({"n": [2]}))
     assert path.read_text() == "n\n1\n"
+
+
+def test_a_sheet_saves_as_its_return_table(tmp_path):
+    sheet = Sheet([("win", 1, 2), ("lose", 3, -1)])
+    save_csv(sheet, path := tmp_path / "sheet.csv")
+    assert pd.read_csv(path)["ways"].tolist() == [1, 3]
