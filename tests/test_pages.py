@@ -12,9 +12,20 @@ from cardlab.report import notebooks, site
 
 PHONE = {"width": 390, "height": 800}
 NAMES = ["index", *notebooks.shipped()]
+CALCULATORS = [
+    "zhajinhua",
+    "suoha",
+    "niuniu",
+    "baccarat",
+    "bao",
+    "blind_or_seen",
+    "monopoly_express",
+]
 LINKS = "links => links.map(a => a.getAttribute('href'))"
-TALLEST_HAND = """Math.max(0, ...[...document.querySelectorAll('td > span')]
-    .map(hand => hand.getClientRects().length))"""
+BROKEN_HANDS = """cells => cells.filter(cell => {
+    const cards = [...cell.querySelectorAll('span')].filter(span => /^\\w+[♠♥♣♦]$/.test(span.innerText));
+    return new Set(cards.map(card => card.offsetTop)).size > 1;
+}).map(cell => cell.innerText)"""
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +51,7 @@ def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
     assert file.stat().st_size < 3_000_000
     assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
     assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert phone.evaluate(TALLEST_HAND) <= 1
+    assert phone.eval_on_selector_all("td", BROKEN_HANDS) == []
     assert phone.evaluate("document.images.length")
     assert phone.evaluate("[...document.images].every(image => image.alt && image.naturalWidth)")
     assert phone.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]
@@ -59,9 +70,18 @@ def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
 @pytest.mark.parametrize("name", notebooks.shipped())
 def test_tables_link_their_csv_and_charts_have_a_narrow_picture(name, pages):
     article = BeautifulSoup((pages / f"{name}.html").read_bytes(), "html.parser").article
-    for table in article.select(".cardlab-table:not(.calculator *)"):
-        assert table.find_next_sibling(class_="csv").a["href"].startswith("data:text/csv")
+    for results in article.select(".results:not(:has(.calculator))"):
+        assert len(results("table")) <= len(results.select(".csv a[href^='data:text/csv']"))
     assert article.select("img.chart:not(picture > *)") == []
+
+
+@pytest.mark.parametrize("name", CALCULATORS)
+def test_a_games_page_opens_with_a_live_calculator_and_then_its_findings(name, phone, pages):
+    phone.goto((pages / f"{name}.html").as_uri())
+    first, second, *_ = phone.locator("article > .cell").all()
+    expect(first.get_by_role("status").first).not_to_be_empty()
+    expect(second).to_contain_class("findings")
+    assert first.bounding_box()["y"] < PHONE["height"]
 
 
 def brightness(element):

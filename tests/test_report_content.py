@@ -99,6 +99,17 @@ def test_findings_rise_to_the_top_with_their_heading_and_answers_stay_folded():
     assert not tree.select_one("details.cardlab-answer").has_attr("open")
 
 
+def test_silent_cells_share_a_fold_and_a_bare_value_shows_its_code():
+    true = new_output("execute_result", {"text/plain": "True"})
+    cells = [new_code_cell("a"), new_code_cell("b"), showing(display.note("Said."))]
+    tree = render(*cells, new_code_cell("c"), new_code_cell("d", outputs=[true]))
+    folds = [
+        ([code.get_text().strip() for code in fold("pre")], fold.has_attr("open"))
+        for fold in tree("details")
+    ]
+    assert folds == [(["a", "b", "pass"], False), (["c"], False), (["d"], True)]
+
+
 READERS_PROSE = "# Mine\n\nSee [below](#My-part).\n\n## My part\n\n## The chance $p^2$"
 READERS_CODE = {
     "chinese": "import matplotlib.pyplot as plt\nplt.title('对子的胜率');",

@@ -27,6 +27,7 @@ def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object])
     for number, cell in enumerate(notebook.cells, start=1):
         tree.append(BeautifulSoup(_cell(cell, number), "html.parser"))
     _lift(tree)
+    _join_folds(tree)
     _name_headings(tree)
     for image in tree.select("img[src]"):
         _embed(image, folder, warn)
@@ -42,7 +43,8 @@ def _cell(cell: NotebookNode, number: int) -> str:
     if cell.cell_type == "raw":
         return f"<pre>{escape(cell.source)}</pre>"
     tags = cell.metadata.get("tags", [])
-    fold = "<details open>" if SHOWN_CODE.intersection(tags) else "<details>"
+    is_open = SHOWN_CODE.intersection(tags) or any(map(_is_bare_value, cell.outputs))
+    fold = "<details open>" if is_open else "<details>"
     code = Highlight2HTML(pygments_lexer="ipython3")(cell.source)
     results = "".join(output_html(output, number) for output in cell.outputs)
     classes = escape(" ".join(["cell", *tags]))
@@ -50,6 +52,20 @@ def _cell(cell: NotebookNode, number: int) -> str:
         f'<div class="{classes}">{fold}<summary>code</summary>{code}</details>'
         f'<div class="results">{results}</div></div>'
     )
+
+
+def _is_bare_value(output: NotebookNode) -> bool:
+    """A result such as `True`, which means nothing without its code."""
+    return output.output_type == "execute_result" and list(output.data) == ["text/plain"]
+
+
+def _join_folds(tree: Tag) -> None:
+    """Folded code that shows nothing goes into the next fold, in place of a stack of them."""
+    folded = ".cell:has(> details:first-child:not([open]))"
+    for cell in tree.select(f"{folded}:has(> .results:empty):has(+ {folded})"):
+        (following,) = cell.find_next_siblings(limit=1)
+        following.select("summary")[0].insert_after(*cell.select(".highlight"))
+        cell.decompose()
 
 
 def _lift(tree: Tag) -> None:
