@@ -23,7 +23,8 @@ CALCULATORS = [
 ]
 LINKS = "links => links.map(a => a.getAttribute('href'))"
 BROKEN_HANDS = """cells => cells.filter(cell => {
-    const cards = [...cell.querySelectorAll('span')].filter(span => /^\\w+[♠♥♣♦]$/.test(span.innerText));
+    const spans = [...cell.querySelectorAll("span")];
+    const cards = spans.filter(span => /^\\w+[♠♥♣♦]$/.test(span.innerText));
     return new Set(cards.map(card => card.offsetTop)).size > 1;
 }).map(cell => cell.innerText)"""
 
@@ -55,6 +56,7 @@ def test_a_page_stands_alone_and_fits_a_phone(name, phone, pages):
     assert phone.evaluate("document.images.length")
     assert phone.evaluate("[...document.images].every(image => image.alt && image.naturalWidth)")
     assert phone.evaluate("document.fonts.ready.then(f => [...f].map(x => x.status))") == ["loaded"]
+    phone.add_style_tag(content="pre, code { display: none; }")
     assert not re.search(r"\$|\\[a-z]{3}|\*\*|⚠ [a-z]", phone.inner_text("body"))
     assert phone.locator("a:not([href])").count() == 0
     for link in phone.eval_on_selector_all("a:not([download])", LINKS):

@@ -99,6 +99,12 @@ def test_findings_rise_to_the_top_with_their_heading_and_answers_stay_folded():
     assert not tree.select_one("details.cardlab-answer").has_attr("open")
 
 
+def test_any_table_in_an_output_links_its_csv_in_which_text_stays_text():
+    tree = render(showing(display.say("| Bet | Pays |\n|-|-|\n| =1+1 | 8 |")))
+    csv = base64.b64decode(tree.select_one("table + .csv a")["href"].partition(",")[2])
+    assert csv == b"Bet,Pays\n'=1+1,8\n"
+
+
 def test_silent_cells_share_a_fold_and_a_bare_value_shows_its_code():
     true = new_output("execute_result", {"text/plain": "True"})
     cells = [new_code_cell("a"), new_code_cell("b"), showing(display.note("Said."))]

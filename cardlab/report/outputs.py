@@ -4,13 +4,14 @@ import base64
 import json
 from html import escape
 
-from bs4 import BeautifulSoup
+import pandas as pd
+from bs4 import BeautifulSoup, Tag
 from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
 from cardlab.report.prose import markdown
-from cardlab.spreadsheets import csv_bytes
+from cardlab.spreadsheets import csv_bytes, csv_text
 
 PHONE = "application/vnd.cardlab.phone+png"  # a chart drawn again, for a narrow screen
 SVG = "image/svg+xml"
@@ -27,15 +28,25 @@ def output_html(output: NotebookNode, cell: int) -> str:
         for table in tree.select("[data-csv]"):
             del table["data-csv"]
         tree.append(_csv_link(whole, output.metadata.get("csv", f"table_{cell}")))
-    link_tables(tree, f"table_{cell}")
+    else:
+        link_tables(tree, f"table_{cell}")
     return tree.decode()
 
 
 def link_tables(tree: BeautifulSoup, name: str) -> None:
-    """Follow each table that carries its CSV by a link that downloads it."""
-    for place, table in enumerate(tree.select("[data-csv]"), start=1):
-        shown = base64.b64decode(str(table.attrs.pop("data-csv"))).decode()
-        table.insert_after(_csv_link(shown, f"{name}_{place}"))
+    """Follow each table by a link to its CSV: the one that it carries, or else what it shows."""
+    for place, table in enumerate(tree.select("[data-csv], table:not([data-csv] *)"), start=1):
+        carried = table.attrs.pop("data-csv", None)
+        if text := base64.b64decode(str(carried)).decode() if carried else _as_shown(table):
+            table.insert_after(_csv_link(text, f"{name}_{place}"))
+
+
+def _as_shown(table: Tag) -> str:
+    """A table's words as CSV, or nothing if merged cells would put them in the wrong columns."""
+    rows = [[cell.get_text(" ", True) for cell in row(["th", "td"])] for row in table("tr")]
+    if len({len(row) for row in rows}) != 1:
+        return ""
+    return csv_text(pd.DataFrame(rows[1:], columns=rows[0]))
 
 
 def data_address(kind: str, content: bytes) -> str:
