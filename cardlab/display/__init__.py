@@ -11,11 +11,13 @@ from cardlab.display.showdown import (
     win_rate_table,
 )
 from cardlab.display.showdown_explorers import odds_explorer, table_explorer
+from cardlab.display.stakes import risk_table, sheet_explorer, sheet_html, sheet_table
 from cardlab.display.text import answer, listed, literal, note, say, table
 from cardlab.distributions import Distribution
 from cardlab.estimates import percent
 from cardlab.frames import estimates
 from cardlab.shell import running_shell
+from cardlab.stakes import Sheet
 
 __all__ = [
     "COLOURS",
@@ -34,7 +36,10 @@ __all__ = [
     "odds_explorer",
     "odds_table",
     "percent",
+    "risk_table",
     "say",
+    "sheet_explorer",
+    "sheet_table",
     "table",
     "table_explorer",
     "win_rate_chart",
@@ -42,4 +47,6 @@ __all__ = [
 ]
 
 if shell := running_shell():
-    shell.display_formatter.formatters["text/html"].for_type(Distribution, distribution_html)
+    html = shell.display_formatter.formatters["text/html"]
+    html.for_type(Distribution, distribution_html)
+    html.for_type(Sheet, sheet_html)

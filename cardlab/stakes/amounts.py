@@ -39,12 +39,17 @@ def share(name: str, value: object, low: float = 0, high: float = 1) -> Fraction
     (Fraction(1, 20), Fraction(1, 20))
     """
     with suppress(ValueError):
-        in_per_cent = isinstance(value, str) and tidy(value).endswith("%")
-        number = exactly(name, tidy(str(value))[:-1]) / 100 if in_per_cent else pay(name, value)
-        if low <= number <= high:
+        if isinstance(value, str) and tidy(value).endswith("%"):
+            return per_cent(name, value, 100 * low, 100 * high)
+        if low <= float(number := pay(name, value)) <= high:
             return number
     wanted = f"a share from {low:g} to {high:g}, such as 0.05 or '5%'"
     raise ValueError(f"{name} must be {wanted}, not {value!r:.40}")
+
+
+def per_cent(name: str, typed: str, low: float = 0, high: float = 100) -> Fraction:
+    """A share that is typed in per cent, with or without the sign."""
+    return exactly(f"{name}, in per cent,", tidy(typed).removesuffix("%"), low, high) / 100
 
 
 def step(pays: Iterable[Fraction]) -> Fraction:

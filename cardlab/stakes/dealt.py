@@ -23,7 +23,7 @@ from cardlab.stakes.amounts import AtMost
 from cardlab.stakes.kinds import Kinds
 from cardlab.stakes.misspellings import refuse_misspellings
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
-from cardlab.stakes.sheets import Line, Sheet, read_pays, read_risk
+from cardlab.stakes.sheets import Line, Sheet, read_pays, read_risk, risk_frame
 from cardlab.stakes.wagers import Wager
 from cardlab.stakes.worst import Search
 
@@ -194,16 +194,17 @@ class DealtSheet(Sheet):
         for size, tally in zip(sizes, tallies, strict=True):
             gains, ends, depths = map(self._in_stakes, tally)
             ahead = int(ends.chance(lambda gain: gain > 0) * nights)
+            bankroll = estimates.quantile(depths, float(safe), seed, "nights")
             row = {
                 "mean": size * self.edge,
                 "sd": self._sd(size, gains, seed),
                 "worst_seen": Fraction(-min(gains)),
                 "worst_case": self.worst_case(size).loss,
                 "ahead": estimates.proportion(ahead, nights, seed, "nights"),
-                "bankroll": estimates.quantile(depths, float(safe), seed, "nights"),
+                "bankroll": replace(bankroll, spec=",.2f"),
             }
             rows.append(row)
-        return pd.DataFrame(rows, pd.Index(sizes, name="players"), dtype=object)
+        return risk_frame(rows, sizes, rounds, risk)
 
     def _sd(self, players: int, gains: Distribution, seed: int) -> float | Estimate:
         if players == 1 or self._covariance is not None:

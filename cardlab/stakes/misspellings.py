@@ -17,6 +17,7 @@ from cardlab.stakes.names import bare, spellings
 from cardlab.stakes.settling import RESULTS, Settle
 
 UNHEARD_OF = "\N{REPLACEMENT CHARACTER}"
+SEATS = ("player", "banker")
 LIKENESS = 0.75
 DEEPEST, LONGEST = 5, 500  # of the functions and collections that are searched
 
@@ -28,24 +29,26 @@ def refuse_misspellings(settle: Settle, kinds: Kinds) -> None:
         if (closest := max(likeness.values())) < LIKENESS:
             continue
         meant = [spelt[each] for each in spelt if likeness[each] == closest]
-        unknown = _treatment(settle, UNHEARD_OF, kinds)
-        overlooked = all(_treatment(settle, name, kinds) == unknown for name in meant)
-        if overlooked and _treatment(settle, word, kinds) != unknown:
+        if any(_is_mistaken(settle, word, meant, kinds, seat) for seat in SEATS):
             raise ValueError(
                 f"settle looks for {word!r}, which is not a kind of hand in this game; "
                 f"did you mean {meant[0]!r}?"
             )
 
 
-def _treatment(settle: Settle, name: object, kinds: Kinds) -> list[object]:
-    """What `settle` says with this name in either seat."""
-    answers: list[object] = []
-    for other, result in product(kinds.names, RESULTS):
-        for mine, theirs in (name, other), (other, name):
-            answers.append(None)
-            with suppress(Exception):
-                answers[-1] = repr(settle(mine, theirs, result))
-    return answers
+def _is_mistaken(settle: Settle, word: str, meant: list[object], kinds: Kinds, seat: str) -> bool:
+    def treatment(name: object) -> list[str]:
+        answers = []
+        for other, result in product(kinds.names, RESULTS):
+            mine, theirs = (name, other) if seat == "player" else (other, name)
+            try:
+                answers.append(repr(settle(mine, theirs, result)))
+            except Exception:
+                answers.append("it fails")
+        return answers
+
+    unknown = treatment(UNHEARD_OF)
+    return treatment(word) != unknown and all(treatment(name) == unknown for name in meant)
 
 
 def _words(thing: object, depth: int) -> Iterator[str]:

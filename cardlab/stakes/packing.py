@@ -18,7 +18,7 @@ from cardlab.showdown import stocks
 
 MOST_PRICINGS = 60
 ENTERING = 60  # hands that join the linear program at each pricing
-MOST_HANDS, MOST_BRANCHES = 8000, 500  # of an integer program
+MOST_HANDS, MOST_BRANCHES = 20_000, 500  # of an integer program
 TOLERANCE = 1e-7  # of the solver, as a share of the greatest value
 
 
@@ -118,7 +118,7 @@ class Packing:
 
     def _solved(self, rows: Array, known: Array) -> Packed:
         """The best deal of these hands, which include those of a `known` deal."""
-        limits = {"mip_rel_gap": 0, "mip_max_nodes": MOST_BRANCHES}
+        limits = {"mip_rel_gap": 0, "mip_max_nodes": MOST_BRANCHES, "presolve": False}
         solved = self._program(rows, integrality=1, options=limits)
         if solved.x is None:
             return Packed(known, int(self._scale) * sum(self.seats))

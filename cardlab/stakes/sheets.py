@@ -94,6 +94,11 @@ class Sheet:
         """Write the return table. An existing file is never replaced."""
         save_csv(self.to_frame(), path)
 
+    def line(self, outcome: str) -> Line:
+        """An outcome's line, by its name or label."""
+        outcome = named(outcome, self._labels, "an outcome of this bet")
+        return next(line for line in self.lines if line.outcome == outcome)
+
     def repriced(self, pays: Mapping[str, Any]) -> "Sheet":
         """The same bet, with other pays for some outcomes."""
         changes = read_pays(pays, self._labels, "an outcome of this bet")
@@ -102,8 +107,8 @@ class Sheet:
 
     def pay_for(self, outcome: str, edge: Any) -> Fraction:
         """What one outcome must pay for the house to have this edge."""
-        outcome = named(outcome, self._labels, "an outcome of this bet")
-        (line,) = [line for line in self.lines if line.outcome == outcome]
+        line = self.line(outcome)
+        outcome = line.outcome
         if not line.ways:
             raise ValueError(f"{outcome!r} never happens, so its pay cannot move the edge")
         found = pay_for(lambda pay: self.repriced({outcome: pay}), edge, near=line.pay)
@@ -165,7 +170,7 @@ class Sheet:
             }
             for size in sizes
         ]
-        return pd.DataFrame(rows, pd.Index(sizes, name="players"))
+        return risk_frame(rows, sizes, rounds, risk)
 
     @cached_property
     def _labels(self) -> dict[str, str]:
@@ -263,6 +268,13 @@ def read_pays(pays: Any, labels: Mapping[Any, str], what: str) -> dict[Any, Frac
 
 def read_risk(risk: object) -> Fraction:
     return amounts.share("risk", risk, LEAST_RISK, 0.5)
+
+
+def risk_frame(rows: list[Any], players: list[int], rounds: int, risk: object) -> pd.DataFrame:
+    """A row for each number of players, with the night that they are about in `attrs`."""
+    frame = pd.DataFrame(rows, pd.Index(players, name="players"), dtype=object)
+    frame.attrs = {"rounds": int(rounds), "risk": read_risk(risk)}
+    return frame
 
 
 def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:

@@ -46,15 +46,17 @@ class Search:
             for _ in range(MOST_RANGES):
                 if not waiting or -waiting[0][0] <= loss:
                     break
-                strengths = range(*heapq.heappop(waiting)[1:])
+                negated, start, stop = heapq.heappop(waiting)
+                strengths = range(start, stop)
                 found = self._within(strengths, players, to_beat=loss)
+                ceiling = min(-negated, found.ceiling)
                 if found.loss > loss:
                     places, loss = found.places, found.loss
                 if parts := self._split(strengths):
                     for part in parts:
-                        heapq.heappush(waiting, (-found.ceiling, part.start, part.stop))
+                        heapq.heappush(waiting, (-ceiling, part.start, part.stop))
                 else:
-                    unproven = max(unproven, found.ceiling)
+                    unproven = max(unproven, ceiling)
                 bar.update()
         ceiling = max(loss, unproven, *(-each[0] for each in waiting))
         return Found(places, int(loss), int(ceiling))

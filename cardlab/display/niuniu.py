@@ -1,0 +1,59 @@
+"""An explorer for the Niu Niu bank."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
+from typing import Any
+
+import ipywidgets as widgets
+
+from cardlab.checks import whole
+from cardlab.display.explorer import Adjust, Explorer
+from cardlab.display.stakes import amount_box, risk_table, sheet_table
+from cardlab.display.text import Part
+from cardlab.games import niuniu
+from cardlab.stakes import amounts
+
+MOST_PLAYERS = 10
+DEALS, FEWEST_NIGHTS = 200_000, 500  # for each answer
+
+
+def explorer(
+    multipliers: Mapping[str, Any] = niuniu.MULTIPLIERS,
+    commission: Any = 0,
+    specials: str | Iterable[str] = (),
+    *,
+    players: int = 6,
+    rounds: int = 100,
+    risk: Any = 0.01,
+    seed: int = 1,
+) -> Explorer:
+    """The return table and the bank's risk under any house rules. `players` includes the banker."""
+    specials = niuniu.read_specials(specials)
+    pays = niuniu.pays(multipliers, niuniu.SPECIALS) | niuniu.pays(multipliers, specials)
+    labels = niuniu.LABELS | niuniu.SPECIALS
+    orders = [order for count in range(4) for order in permutations(niuniu.SPECIALS, count)]
+    rounds = whole("rounds", rounds, 1, 10**6)
+
+    def answer(
+        players: int, rounds: int, specials: tuple[str, ...], commission: str, **typed: str
+    ) -> Iterator[Part | Adjust]:
+        yield from (Adjust(name, visible=name in specials) for name in niuniu.SPECIALS)
+        in_play = {name: typed[name] for name in (*niuniu.LABELS, *specials)}
+        sheet = niuniu.sheet(in_play, amounts.per_cent("commission", commission), specials)
+        nights = max(DEALS // rounds, FEWEST_NIGHTS)
+        yield sheet_table(sheet)
+        yield risk_table(sheet.banker_risk(players - 1, rounds, risk, nights=nights, seed=seed))
+
+    return Explorer(
+        answer,
+        players=widgets.IntSlider(whole("players", players, 2, MOST_PLAYERS), 2, MOST_PLAYERS),
+        rounds=widgets.IntSlider(rounds, min=1, max=max(1000, rounds)),
+        specials=widgets.Dropdown(
+            options=[(" < ".join(order) or "none", order) for order in orders],
+            value=specials,
+            description="Special hands",
+            layout={"width": "28em"},
+        ),
+        commission=amount_box("Commission, %", 100 * amounts.share("commission", commission)),
+        **{name: amount_box(label, pays[name]) for name, label in labels.items()},
+    )
