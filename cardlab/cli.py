@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardlab import check_command
 from cardlab.files import NOTEBOOKS
 from cardlab.report import copies, notebooks
 
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(dest="command", required=True)
     _add_report(commands.add_parser("report", help="run notebooks and write them as HTML pages"))
     _add_lab(commands.add_parser("lab", help="copy the notebooks to a folder and open JupyterLab"))
+    check_command.add_to(commands.add_parser("check", help="test a log of deals against the odds"))
     options = parser.parse_args(arguments)
     try:
         status: int = options.run(options)

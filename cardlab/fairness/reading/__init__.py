@@ -1,0 +1,1 @@
+"""From a log as someone kept it to arrays, with an account of how it was read."""
