@@ -292,6 +292,16 @@ def test_pays_in_words(gains, words):
     assert house.bets().pays["size"] == words
 
 
+def test_rules_say_what_they_are():
+    assert repr(rules(decks=1)).startswith("Baccarat from 1 deck: Banker 莊, Player 閒")
+    assert repr(rules()).startswith("Baccarat from 8 decks: ")
+
+
+def test_a_bet_that_pays_0_to_1_pushes():
+    free = rules().with_bet("free", lambda end: end.player.pair, pays=0).bets().loc["free"]
+    assert (free.win, free.push) == (0, Fraction(31, 415))
+
+
 def test_rules_can_be_changed_and_keep_their_side_bets():
     house = rules("no_commission").with_bet("Dragon7", lambda end: end.player.pair, pays=11)
     changed = baccarat.rules(house, decks=1, odds={"panda8": 26}).bets()

@@ -115,4 +115,4 @@ def test_a_long_history_shows_its_latest_rounds(game):
     for _ in range(21):
         game.deal("9 8 K K")
     text = repr(table_explorer(game))
-    assert "\n21 | 9-K | 8-K | Player 閒, 9–8 | no bets" in text and "\n1 | " not in text
+    assert "\n21 | 9-K | 8-K | Player 閒, 9:8 | no bets" in text and "\n1 | " not in text

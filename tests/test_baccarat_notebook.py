@@ -23,6 +23,7 @@ def test_the_figures_follow_the_decks_and_the_cut(six_decks):
     edge = house.batch_edges(rounds, "dragon7").dragon7
     earned = baccarat.per_shoe(rounds[edge < 0], -edge)
     assert f"{earned:.2f} chips a shoe on Dragon 7" in six_decks.findings
+    assert "nothing in these shoes on Banker" in six_decks.findings and "inf" not in six_decks.text
     assert set(re.findall(r"[Ss]eed (\d+)", six_decks.text)) == {"7"}
 
 

@@ -76,7 +76,7 @@ def pay_table_explorer(source: Source = "roadside") -> Explorer:
     return Explorer(
         answer,
         rules=list(houses),
-        seen=widgets.Text(placeholder="cards gone, such as A 9 9"),
+        seen=widgets.Text(placeholder="such as A 9 9"),
         **{key: widgets.Dropdown(options=CHOICES[key], value=start[key]) for key in CHOICES},
         **{
             bet: widgets.Text(start[bet], description=label, placeholder="not offered")
@@ -153,7 +153,7 @@ def _history(game: baccarat.Table) -> Shown:
             "Round": number,
             LABELS["player"]: player,
             LABELS["banker"]: banker,
-            "Result": f"{LABELS[end.winner]}, {end.player.total}–{end.banker.total}",
+            "Result": f"{LABELS[end.winner]}, {end.player.total}:{end.banker.total}",
             "Gains": _chips(game, played.gains, "+,.2f") or "no bets",
         }
 
