@@ -1,0 +1,21 @@
+"""Blind-and-seen betting for two players, solved for any small showdown game."""
+
+from cardlab.betting.histories import label, spot_after
+from cardlab.betting.learning import Bounds
+from cardlab.betting.rules import ACTIONS, SEATS, Rules, Spot
+from cardlab.betting.solution import Decision, Solution
+from cardlab.betting.solver import bounds, solve
+
+__all__ = [
+    "ACTIONS",
+    "SEATS",
+    "Bounds",
+    "Decision",
+    "Rules",
+    "Solution",
+    "Spot",
+    "bounds",
+    "label",
+    "solve",
+    "spot_after",
+]

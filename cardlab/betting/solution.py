@@ -1,0 +1,188 @@
+"""A solved game: its value, its advice, and the price of playing otherwise."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cardlab.betting import habits, rows
+from cardlab.betting.histories import History, spot_after
+from cardlab.betting.kinds import Kinds
+from cardlab.betting.learning import Bounds
+from cardlab.betting.rules import SEATS, Rules, Spot
+from cardlab.betting.trees import Strategy, Tree
+from cardlab.cards import Cards
+from cardlab.kernels import Array
+from cardlab.showdown import Game
+
+PLACES = 10  # of a worth; beyond them is only the floats' rounding
+
+
+class Solution:
+    """What `solve` returns. Gains are in antes a hand.
+
+    The first seat's strategy gains `low` against its best reply, and the second's gives up `high`
+    to its own. So the true value is between them, as is `value`, the gain when the two meet.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        rules: Rules,
+        kinds: Kinds,
+        strategy: Strategy,
+        slips: Mapping[tuple[str, ...], float],
+    ) -> None:
+        self.game, self.rules, self.kinds = game, rules, kinds
+        self.strategy, self.slips = strategy, slips
+        tree = Tree(rules.start, kinds)
+        first, second = (tree.chances(seat, strategy) for seat in (0, 1))
+        self.value = tree.gain(0, first, second)
+        self.low = min(-tree.gain(1, None, first), self.value)  # they can cross by a rounding
+        self.high = max(tree.gain(0, None, second), self.value)
+
+    def __repr__(self) -> str:
+        return f"Solved: the first seat gains {Bounds(self.low, self.high)} antes a hand"
+
+    def at(self, history: History = "") -> "Decision":
+        """The decision that follows these actions, for every hand."""
+        return Decision(self, self._spot(history))
+
+    def decisions(self) -> Iterator["Decision"]:
+        """Every decision, each before those that follow it."""
+        return (Decision(self, spot) for spot in self.rules.start.onward() if not spot.over)
+
+    def chances(self, hand: "Cards | None" = None, history: History = "") -> dict[str, float]:
+        """How often to take each action with this hand. It is quick enough to play by."""
+        spot = self._spot(history)
+        chances = self.strategy[spot.history][:, self._column(hand, spot)]
+        return dict(zip(spot.actions, chances.tolist(), strict=True))
+
+    def advise(self, hand: "Cards | None" = None, history: History = "") -> pd.DataFrame:
+        """For the player to act, each action's `chance` and `worth`.
+
+        Worth is the mean gain over the whole hand if both then play the solution, so a fold is
+        worth minus what was paid. A blind player needs no hand, and theirs makes no difference.
+        """
+        decision = self.at(history)
+        column = self._column(hand, decision.spot)
+        advice = {"chance": decision.chances[column], "worth": decision.worth[column]}
+        return pd.DataFrame(advice, pd.Index(decision.spot.actions, name="action"))
+
+    def price(self, habit: habits.Habit) -> pd.DataFrame:
+        """What a strategy of your own gains in each seat, and loses beside the solution's gain.
+
+        `habit(spot)` returns an action, or a dict from actions to the hands that take them: a
+        range, the weakest category or hand, or a chance. Each takes from what those before it
+        left, and the rest fold.
+        """
+        kinds, own = habits.spelt_out(habit, self.game, self.rules, self.kinds)
+        columns = self.kinds.of[kinds.places]
+        solution = {
+            history: chances[:, columns] if chances.shape[1] > 1 else chances
+            for history, chances in self.strategy.items()
+        }
+        tree = Tree(self.rules.start, kinds)
+        found = []
+        for seat, value in enumerate([self.value, -self.value]):
+            mine = tree.chances(seat, own)
+            gain = tree.gain(seat, mine, tree.chances(1 - seat, solution))
+            worst = -tree.gain(1 - seat, None, mine)
+            found.append([gain, worst, value - gain, value - worst])
+        names = ["against_solution", "against_best_reply", "loss_to_solution", "loss_to_best_reply"]
+        return pd.DataFrame(found, pd.Index(SEATS, name="seat"), names)
+
+    def _spot(self, history: History) -> Spot:
+        is_ours = isinstance(history, Spot) and history.rules == self.rules
+        spot = history if isinstance(history, Spot) and is_ours else spot_after(self.rules, history)
+        if spot.over:
+            raise ValueError(f"the betting is over {spot}; leave out the last action")
+        return spot
+
+    def _column(self, hand: "Cards | None", spot: Spot) -> int:
+        """The hand's kind, which for a blind player may as well be any."""
+        held = self.game.read("" if hand is None else hand)
+        if not held and not spot.blind:
+            raise ValueError(f"the {SEATS[spot.seat]} seat has seen its cards {spot}; give them")
+        if held and len(held) != self.game.hand_size:
+            raise ValueError(
+                f"a hand has {self.game.hand_size} cards, but '{held}' has {len(held)}"
+            )
+        return 0 if spot.blind else int(self.kinds.of[self.game.table.place(held)])
+
+
+@dataclass(frozen=True, repr=False)
+class Decision:
+    """The solution at one spot. Arrays have a row for each of its `kinds` of hand."""
+
+    solution: Solution
+    spot: Spot
+
+    def __repr__(self) -> str:
+        return f"The {SEATS[self.spot.seat]} seat's decision {self.spot}"
+
+    @property
+    def chances(self) -> Array:
+        """[kind, action]: how often to take each action."""
+        return self._for_every_kind(self.solution.strategy[self.spot.history])
+
+    @cached_property
+    def worth(self) -> Array:
+        """[kind, action]: the mean gain over the whole hand, if both then play the solution.
+
+        The opponent is taken to make the solver's rare slips, which gives them a range even after
+        an action that the solution never takes.
+        """
+        spot, solution, seat = self.spot, self.solution, self.spot.seat
+        tree = Tree(spot, solution.kinds)
+        mine, theirs = (tree.chances(each, solution.strategy) for each in (seat, 1 - seat))
+        their_range = self._reach(1 - seat, slips=True)
+        their_reach = rows.reaches(tree.plans[1 - seat], theirs, their_range, 0.0)
+        won = tree.parts(seat, tree.worth(seat, mine, their_reach))[spot.history]
+        met = solution.kinds.mean(their_range) if spot.blind else solution.kinds.beside(their_range)
+        worth = won / met - spot.paid[seat]
+        return self._for_every_kind(worth.round(PLACES) + 0.0)
+
+    @cached_property
+    def reached(self) -> Array:
+        """The chance of holding each kind and coming to this spot, if both play the solution."""
+        kinds, seat = self.solution.kinds, self.spot.seat
+        met = np.maximum(kinds.beside(self._reach(1 - seat)), 0)
+        reached: Array = kinds.shares * self._reach(seat) * met
+        return reached
+
+    @property
+    def frequency(self) -> float:
+        """The share of hands that come to this spot, if both play the solution."""
+        return math.fsum(self.reached.tolist())
+
+    def by_strength(self) -> pd.DataFrame:
+        """`game.strengths()`, with the chance that each is `reached`, and that of each action."""
+        kinds = self.solution.kinds
+        strengths = kinds.table.strengths[kinds.places]
+        weights = self._reach(self.spot.seat, slips=True) * kinds.shares
+        totals = np.bincount(strengths, weights)
+        actions = zip(self.spot.actions, self.chances.T, strict=True)
+        taken = {
+            action: np.bincount(strengths, weights * each) / totals for action, each in actions
+        }
+        reached = np.bincount(strengths, self.reached)
+        return self.solution.game.strengths().assign(reached=reached, **taken)
+
+    def _reach(self, seat: int, slips: bool = False) -> Array:
+        """For each kind, the chance that a seat's own actions were those of this history."""
+        reach, slip = np.ones(len(self.solution.kinds)), 0.0
+        spot = self.solution.rules.start
+        for action in self.spot.history:
+            if slips:
+                slip = self.solution.slips.get(spot.history, slip)
+            if spot.seat == seat and not (slips and spot.blind):  # that would tell nothing
+                reach *= self.solution.strategy[spot.history][spot.actions.index(action)] + slip
+            spot = spot.after(action)
+        return reach
+
+    def _for_every_kind(self, by_action: Array) -> Array:
+        return np.broadcast_to(by_action.T, (len(self.solution.kinds), len(by_action)))
