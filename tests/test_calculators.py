@@ -1,5 +1,6 @@
 """The live calculators, in headless Chromium, against the API."""
 
+import math
 import re
 from fractions import Fraction
 from functools import cache
@@ -11,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab import baccarat, bao, niuniu, spellings, suoha, zhajinhua
+from cardlab import baccarat, bao, betting, monopoly_express, niuniu, spellings, suoha, zhajinhua
 from cardlab.display import calculators
 from cardlab.display.calculators.calculator import Words
 from cardlab.games.baccarat.settings import PRESETS
@@ -292,6 +293,11 @@ def test_options_that_a_page_cannot_hold_are_refused_at_once():
         calculators.showdown(zhajinhua.game(), options=zhajinhua.HOUSE_RULES)
 
 
+def test_tables_too_large_for_a_page_leave_a_still_that_says_so():
+    data, metadata = calculators.Calculator([], {"big": "x" * 2_000_000}, [])._repr_mimebundle_()
+    assert ("over a page's limit" in data["text/html"], metadata) == (True, {})
+
+
 def test_the_opening_rules_need_not_be_among_the_options():
     rules, options = {"a23": "high", "jokers": 2}, {"jokers": [0]}
     made = calculators.showdown(
@@ -354,3 +360,64 @@ def test_bao_at_any_pays(visit, publish):
         check_edge(shown["answers"][0], bao.edge(bao.rules(**case)), ["banker", "players"])
     (shown,) = page.evaluate(ANSWERS, [{"aces": "2.5"}])
     assert (shown["answers"], "whole number" in shown["message"]) == ([""], True)
+
+
+@cache
+def solved():
+    return betting.solve(zhajinhua.game(), betting.Rules(rounds=2), within=0.05)
+
+
+def advice():
+    return calculators.betting(solved(), "Ks 9h 4d", "")
+
+
+def test_advice_for_any_hand_after_any_actions(visit, publish):
+    random, cases = Random(1), []
+    for _ in range(600):
+        words = random.choices(list(betting.histories.WORDS), k=random.randint(0, 2))
+        words += random.choices(["look", "Call", "加注", "看", "x"], [4, 4, 4, 4, 1], k=3)
+        history = random.choice([" ", " ", "，", " → ", ""]).join(words[: random.randint(0, 5)])
+        held = cardlab.Hand(random.sample(cardlab.deck(), random.choice([3] * 9 + [0])))
+        cases.append({"hand": held.ascii, "history": history})
+    advised = 0
+    for case, shown in zip(cases, visit(publish(advice)).evaluate(ANSWERS, cases), strict=True):
+        (answer,) = shown["answers"]
+        try:
+            chances = solved().chances(**case)
+        except ValueError:
+            assert (answer, bool(shown["message"])) == ("", True), case
+        else:
+            lines = re.findall(r"(\w+)(?: pay \S+)? (\d+)%", answer)
+            found = {action.lower(): int(chance) / 100 for action, chance in lines}
+            assert found == pytest.approx(chances, abs=0.00501), case
+            advised += 1
+    assert 200 < advised < 500
+
+
+def test_actions_by_touch(visit, publish):
+    page = visit(publish(advice))
+    for key in ["Raise", "Restart", "Call", "Raise", "Undo", "Look"]:
+        page.get_by_role("button", name=key, exact=True).tap()
+    expect(page.get_by_label("actions so far")).to_have_value("call look")
+    expect(page.get_by_role("button", name="Look")).to_be_disabled()
+    expect(page.get_by_role("status")).to_contain_text(re.compile("Second seat.*pot of 3.*K high"))
+
+
+def test_stop_or_roll_by_a_rule_of_thumb(visit, publish):
+    def stop_at(police, left, buildings=None):
+        return math.inf if police == 0 else 4000 / police + 250 * left
+
+    stops = monopoly_express.game().rule_of_thumb(stop_at).stops()
+    page, random = visit(publish(lambda: calculators.monopoly_express(stops))), Random(1)
+    rolls = [
+        (random.randint(0, 2), random.randint(0, 7), 250 * random.randint(0, 24))
+        for _ in range(300)
+    ]
+    cases = [
+        {"police": police, "dice": left, "chips": f"{chips:,}"} for police, left, chips in rolls
+    ]
+    for (police, left, chips), shown in zip(rolls, page.evaluate(ANSWERS, cases), strict=True):
+        assert shown["answers"][0].startswith("Stop" if chips >= stop_at(police, left) else "Roll")
+    jail, wrong = page.evaluate(ANSWERS, [{"police": 3}, {"chips": "2.5"}])
+    assert jail["answers"][0].startswith("Jail")
+    assert (wrong["answers"], "whole number" in wrong["message"]) == ([""], True)

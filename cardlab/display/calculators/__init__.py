@@ -1,8 +1,9 @@
 """Calculators for report pages. Python makes the tables, and the scripts in page/ look them up."""
 
+from cardlab.display.calculators.advice import betting
 from cardlab.display.calculators.calculator import Calculator
 from cardlab.display.calculators.hands import showdown
 from cardlab.display.calculators.pays import baccarat, bao
 from cardlab.display.calculators.stops import monopoly_express
 
-__all__ = ["Calculator", "baccarat", "bao", "monopoly_express", "showdown"]
+__all__ = ["Calculator", "baccarat", "bao", "betting", "monopoly_express", "showdown"]

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from cardlab.display.text import Part
 from cardlab.kernels import Array
 
 PAGE = Path(__file__).parent / "page"
+COMPACT = (",", ":")
 MOST_BYTES = 1_500_000  # of tables, which leaves half of a page to the rest of its notebook
 
 
@@ -43,13 +45,6 @@ class Calculator:
     tables: dict[str, Any]
     still: Sequence[Part]
 
-    def __post_init__(self) -> None:
-        if (size := len(self._json().encode())) > MOST_BYTES:
-            raise ValueError(
-                f"this calculator's tables take {size:,} bytes, and a page has room for "
-                f"{MOST_BYTES:,}; offer fewer options or a smaller game"
-            )
-
     def __repr__(self) -> str:
         return "\n".join(["Calculator", *map(repr, self.still)])
 
@@ -57,21 +52,27 @@ class Calculator:
     def html(self) -> str:
         """The still."""
         about = "A still. It is live on the report page, in a browser with JavaScript."
+        if not self._saved:
+            about = f"Only a still: its tables are over a page's limit of {MOST_BYTES / 1e6} MB."
         parts = "".join(part.html for part in self.still)
         return f'<div class="still"><p><small><b>Calculator.</b> {about}</small></p>{parts}</div>'
 
-    def _json(self) -> str:
+    @cached_property
+    def _saved(self) -> dict[str, str]:
+        """The output's metadata. Tables that are too large should not stop a notebook."""
         content = {"scripts": self.scripts, "tables": self.tables}
-        return json.dumps(content, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+        text = json.dumps(content, ensure_ascii=False, separators=COMPACT, allow_nan=False)
+        return {"calculator": text} if len(text.encode()) <= MOST_BYTES else {}
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        return {"text/html": self.html, "text/plain": repr(self)}, {"calculator": self._json()}
+        return {"text/html": self.html, "text/plain": repr(self)}, self._saved
 
 
 def live(still: str, saved: str) -> str:
     """A calculator's output and its metadata as HTML that needs nothing else."""
     content = json.loads(saved)
-    tables = json.dumps(content["tables"], ensure_ascii=False).replace("<", r"\u003c")
+    tables = json.dumps(content["tables"], ensure_ascii=False, separators=COMPACT)
+    tables = tables.replace("<", r"\u003c")
     known = {file.stem: file for file in PAGE.glob("*.js")}
     script = "".join(known[name].read_text("utf-8") for name in ["form", *content["scripts"]])
     return (

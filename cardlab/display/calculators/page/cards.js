@@ -55,7 +55,7 @@ const shownCards = (cards) =>
 // A field for a hand, and keys: a rank and a suit, in either order, make a card.
 function handField(opening, grammars) {
   const hand = textField("hand", say("Your hand: type it, or tap ranks and suits", "你的牌：可输入，也可点选点数和花色"), opening);
-  hand.element.classList.add("wide");
+  hand.element.classList.add("tapped", "cards");
   const waiting = { rank: null, suit: null };
 
   function held() {
