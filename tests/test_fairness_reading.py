@@ -339,7 +339,7 @@ def test_the_reading_accounts_for_every_row_and_column(saved):
         ([["As Kd Qx"], *([deal[0]] for deal in TEXTS)], "row 1: cannot read 'Qx'"),
         ([*TEXTS[:5], ["As Kd Qh", "oops", "2c 3c 4c"]], "row 6: cannot read 'oops'"),
         ([*TEXTS[:5], ["As Kd", "2c 3c 4c 5c"]], "row 6: a hand has 3 cards, but 'As Kd' has 2"),
-        ("As Kd Qh 2c 3c 4c\n" * 9 + "As Kd Qh 2c", "row 10: 4 cards do not make hands of 3"),
+        ("As Kd Qh 2c 3c 4c\n" * 99 + "As Kd Qh 2c", "row 100: 4 cards do not make hands of 3"),
         ([singles(deal)[:7] for deal in TEXTS], "7 columns of single cards.*columns="),
         ([*LONG, LONG[-1]], "row 122 gives seat '3' a second hand"),
         ([*LONG, [41, 1, " ".join(TEXTS[0])]], "row 122 has more than one hand"),
