@@ -37,8 +37,9 @@ def test_a_sample_with_no_spread_claims_no_certainty():
         assert (blind.value, blind.low, blind.high) == (2, -math.inf, math.inf)
     lone = mean(2, 4, 1, seed=1, within=(0, 5))
     assert (lone.low, lone.high) == (0, 5)
-    bounded, unseen = mean(2000, 4000, 1000, 1, within=(1, 12)), proportion(0, 1000, 1).high
-    assert (2 - bounded.low, bounded.high - 2) == pytest.approx((unseen, 10 * unseen), rel=0.01)
+    assert ratio(Sums.of(2000, 1000), 1, 1, within=(0, 5)).interval(".0f") == "0 to 5"
+    bounded, unseen = mean(2000, 4000, 1000, 1, within=(-1, 12)), proportion(0, 1000, 1).high
+    assert (2 - bounded.low, bounded.high - 2) == pytest.approx((3 * unseen, 10 * unseen), rel=0.01)
 
 
 def test_a_ratio_covers_the_truth_when_a_batch_moves_together():
@@ -52,6 +53,7 @@ def test_a_ratio_covers_the_truth_when_a_batch_moves_together():
 
 
 def test_batches_add_up():
+    assert Sums.of(2, 3).variance == 0
     assert Sums.of(2, 3) + Sums() + Sums.of(5, 7) == Sums(7, 10, 29, 41, 58, 2)
 
 
@@ -69,6 +71,9 @@ def test_an_estimate_always_prints_as_one():
     found = proportion(0, 10**6, seed=7)
     assert repr(found) == "0.00% (95% interval 0.00% to 0.01%; 1,000,000 trials, seed 7)"
     assert f"{found:.3f}" == "0.000 (0.000 to 0.001)"
+    assert f"{Estimate(0.5, 0.4999, 0.5001, 5, 1):.1%}" == "50.0% (49.9% to 50.1%)"
+    assert f"{Estimate(2, 1.96, 2.01, 5, 1):.1f}" == "2.0 (1.9 to 2.1)"
+    assert f"{Estimate(0.7, 0.6985, 0.7015, 5, 1):.1%}" == "70.0% (69.8% to 70.2%)"
     assert f"{Estimate(2, 1.99, math.inf, 5, 1):.1f}" == "2.0 (1.9 to inf)"
     assert [found.covers(x) for x in (-1e-9, 0, found.high, 0.1)] == [False, True, True, False]
 

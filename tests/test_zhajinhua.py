@@ -96,3 +96,9 @@ def test_suits_break_ties():
 def test_bad_rules(rule):
     with pytest.raises(ValueError, match=next(iter(rule))):
         zhajinhua.game(**rule)
+
+
+def test_the_highest_card_or_the_pair_gives_the_suit():
+    suits = zhajinhua.game(suits_break_ties=True)
+    assert suits.winners("Ks 9d 4d", "Kh 9s 4s") == [0]
+    assert suits.winners("Kd 9s 9d", "Ks 9h 9c") == [0]
