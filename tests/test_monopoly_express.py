@@ -64,6 +64,51 @@ def test_a_bad_file_names_the_cause(tmp_path, old, new, message):
         express.game(saved(tmp_path, TEXT.replace(old, new)))
 
 
+def backwards(content):
+    if isinstance(content, dict):
+        return {key: backwards(content[key]) for key in reversed(content)}
+    return content
+
+
+def test_the_order_of_keys_never_matters(tmp_path):
+    other = express.game(saved(tmp_path, json.dumps(backwards(json.loads(TEXT)))))
+    faces = "[green], chance, dark blue, pink, utility, [green], red"
+    turns = [dice.simulate(dice.rule_of_thumb(3000), 20_000) for dice in (DICE, other)]
+    assert turns[0] == turns[1]
+    assert turns[1].chance("complete brown").covers(0.19)
+    assert other.placings(*other.position(faces)) == DICE.placings(*DICE.position(faces))
+    for dice in other, DICE:
+        assert round(dice.advise(faces, police=2)["roll"][0]) == 3628
+
+
+def test_a_game_that_is_changed_leaves_the_others_alone():
+    one = {"size": 1, "per_die": 0, "complete": 100, "colour": False}
+    changed, same = (express.game(groups={"a": one}, property_dice=[["a"] * 6]) for _ in range(2))
+    before = changed.best_turn().mean
+    changed.groups["a"] = changed.groups["a"].model_copy(update={"complete": 5000})
+    assert changed.best_turn().mean > 4000
+    assert same.best_turn().mean == before < 1000
+
+
+def test_a_file_in_the_first_format_opens_whole(tmp_path):
+    content = {
+        "target": 9000,
+        "go": 150,
+        "house": 700,
+        "hotel": 2100,
+        "max_houses": 3,
+        "groups": {
+            "ferry": {"size": 1, "per_die": 5, "complete": 90, "colour": False},
+            "teal": {"size": 2, "per_die": 30, "complete": 400, "colour": True},
+        },
+        "property_dice": [["teal", "ferry", "chance", "blank", "teal", "teal"]] * 2,
+        "jail_dice": [jail_die(1, 2), jail_die(2, 0), jail_die(3, 1)],
+        "house_die": ["house", "blank", "hotel", "house", "broken_house", "get_out_of_jail"],
+    }
+    dice = express.game(saved(tmp_path, json.dumps(content | {"note": "my own box"})))
+    assert json.loads(dice.model_dump_json()) == content
+
+
 def test_keywords_replace_entries():
     assert express.game(go=0).go == 0
     with pytest.raises(ValueError, match="'goes'"):
@@ -116,15 +161,24 @@ def test_reading_the_jail_and_house_dice(before, jail_roll, face, after):
     [
         ("pink, brown", {}, "give 7 faces"),
         (None, {}, "give 7 faces"),
-        ("brown,-,-,-,-,-,-", {}, "die 1 must be one of"),
-        ("[chance as red],[chance as red],-,-,-,-,-", {}, "die 2 .chance. cannot go on 'red'"),
-        ("-,[chance as brown],[brown],-,-,-,-", {"police": 3}, "police must be"),
-        ("[chance as brown],[brown],[brown],-,-,-,-", {}, "die 3 .brown. cannot go"),
-        ("[pink as red],-,-,-,-,-,-", {}, "cannot go on 'red'"),
+        ("brown,-,-,-,-,-,-", {}, "die 1 has no face 'brown'; its faces are pink, orange"),
+        (
+            "[chance as red],[chance as red],-,-,-,-,-",
+            {},
+            "on red: that group already has a Chance",
+        ),
+        ("-,[chance as brown],[brown],-,-,-,-", {"police": 4}, "police must be"),
+        ("[chance as brown],[brown],[brown],-,-,-,-", {}, "on brown: that group is complete"),
+        ("[pink as red],-,-,-,-,-,-", {}, "pink cannot go on red: only Chance is wild"),
+        ("[chance as teal],-,-,-,-,-,-", {}, "on teal: there is no such group"),
+        ("[chance],-,-,-,-,-,-", {}, "say which group the Chance"),
         ("[pink,-,-,-,-,-,-", {}, "between brackets"),
         ("-,-,-,-,-,-,-", {"houses": 1}, "need a colour group"),
-        (BROWNS, {"houses": 3, "hotel": True}, "a hotel 4 houses"),
-        (BROWNS, {"police": [1, 2, 3]}, "number of police"),
+        (BROWNS, {"houses": 3, "hotel": True}, "a hotel needs 4 houses"),
+        (BROWNS, {"police": [1, 4]}, "a jail die must be"),
+        (BROWNS, {"scores": (0, 15_000)}, "the race is over: 15,000"),
+        (BROWNS, {"scores": (0, -50)}, "a score must be"),
+        (BROWNS, {"scores": [0] * 7}, "number of scores"),
     ],
 )
 def test_impossible_positions(faces, others, message):
@@ -137,10 +191,20 @@ def test_a_position_as_people_type_it():
     assert typed == DICE.position("[chance as dark_blue],brown,[dark_blue],-,-,red,red")
 
 
+def test_a_turn_is_fresh_and_its_seed_repeats_it():
+    ends = [DICE.turn(never_stop) for _ in range(30)]
+    assert len({(end.rolls, end.gos) for end in ends}) > 1
+    assert all(DICE.turn(never_stop, seed=end.seed) == end for end in ends)
+    assert DICE.turn(never_stop, Random(5))._replace(seed=5) == DICE.turn(never_stop, seed=5)
+    for arguments in {"random": 5}, {"random": Random(5), "seed": 5}:
+        with pytest.raises(ValueError, match="or a seed"):
+            DICE.turn(never_stop, **arguments)
+
+
 def test_a_policy_cannot_cheat():
     with pytest.raises(ValueError, match="die 8 was not rolled"):
         DICE.turn(lambda now, roll: ({8: "red"}, False), Random(1))
-    with pytest.raises(ValueError, match="cannot go on 'red'"):
+    with pytest.raises(ValueError, match="cannot go on red"):
         DICE.turn(lambda now, roll: ({4: "red"}, False), Random(1))
 
 
@@ -203,7 +267,7 @@ def test_dice_that_never_jail_hang_nothing():
         ({"property_dice": json.loads(TEXT)["property_dice"][:2] * 5}, "ways to place"),
         ({"property_dice": [([*DICE.groups] * 2)[n : n + 6] for n in range(10)]}, "boards"),
         ({"jail_dice": [jail_die(1, 5)] * 3, "house_die": ["get_out_of_jail"] * 6}, "Gos"),
-        ({"jail_dice": [jail_die(1, go) for go in (0, 1, 2)]}, "stored values"),
+        ({"jail_dice": [jail_die(1, go) for go in (1, 2, 3)], "max_houses": 8}, "stored values"),
     ],
 )
 def test_a_game_too_large_is_refused_but_can_be_played(changes, cause):

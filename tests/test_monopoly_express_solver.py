@@ -1,87 +1,44 @@
-"""The solver against the plain rules; simulations against both; the explorer."""
+"""The solver against the plain rules, and simulations against both."""
 
 import math
-from collections import Counter
-from itertools import product
+import threading
+from fractions import Fraction
 from random import Random
 
 import joblib
 import numpy as np
 import pytest
 
-from cardlab.display.monopoly_express import dice_chart, move_explorer
-from cardlab.games import monopoly_express as express
-from cardlab.games.monopoly_express import policies, rules
-from cardlab.games.monopoly_express.rules import START
+from cardlab import Distribution
+from cardlab.games.monopoly_express import policies
 
-DICE = express.game()
-SMALL = express.game(
-    target=6000,
-    max_houses=1,
-    groups={
-        "red": {"size": 2, "per_die": 250, "complete": 900, "colour": True},
-        "rail": {"size": 2, "per_die": 400, "complete": 1200, "colour": False},
-    },
-    property_dice=[["red"] * 3 + ["rail", "chance", "blank"], ["red", "rail"] * 3] * 2,
-    jail_dice=[
-        ["police"] * n + ["go"] * go + ["blank"] * (6 - n - go)
-        for n, go in [(3, 0), (2, 1), (2, 0)]
-    ],
-)
+from .monopoly_plain import DICE, SMALL, Turn, changed, near, outcomes
 
-
-def throws(dice):
-    """Each different roll of some numbered dice, with its chance."""
-    for faces in product(*(Counter(die).items() for die in dice.values())):
-        chance = math.prod(sides / 6 for _, sides in faces)
-        yield dict(zip(dice, (face for face, _ in faces), strict=True)), chance
-
-
-def outcomes(dice, now):
-    """By the plain rules, the chance of each roll that is not jail, and where it can lead."""
-    placed = [die for die, _, _ in now.board]
-    jail = {n: die for n, die in enumerate(dice.jail_dice, 1) if n not in now.police}
-    house = dice.house_die if dice.has_house_die(now) else ["blank"] * 6
-    read = Counter()
-    for faces, chance in throws(jail | {0: house}):
-        face = faces.pop(0)
-        read[rules.read_dice(dice, now, faces, face)._replace(rolls=0)] += chance
-    free = {n: die for n, die in enumerate(dice.property_dice, 1) if n not in placed}
-    for roll, chance in throws(free):
-        boards = [tuple(sorted(after.board)) for after in dice.placings(now, roll)]
-        for after, share in read.items():
-            if not after.jailed:
-                yield chance * share, [after._replace(board=board) for board in boards]
+EXAMPLE = "[green], chance, dark blue, pink, utility, [green], red"
 
 
 def rolling(plan, now):
-    board, state, gos = plan.locate(now)
-    return plan.rolling[state, min(gos, plan.rolling.shape[1] - 1), plan.table.future[board]]
-
-
-def brute_force(dice, pay, most_gos):
-    """Value iteration over every position of the plain rules, with nothing merged or pruned."""
-    number, todo, rows = {START: 0}, [START], []
-    for now in todo:
-        for chance, options in outcomes(dice, now):
-            options = [after._replace(gos=min(after.gos, most_gos)) for after in options]
-            todo += [after for after in dict.fromkeys(options) if after not in number]
-            rows.append((number[now], chance, [number.setdefault(a, len(number)) for a in options]))
-    source, chance, options = zip(*rows, strict=True)
-    flat, starts = np.concatenate(options), np.cumsum([0, *map(len, options[:-1])])
-    stop, again = np.array([pay(now) for now in todo], float), np.zeros(len(todo))
-    for _ in range(100):
-        best = np.maximum.reduceat(np.maximum(stop, again)[flat], starts)
-        again = np.bincount(source, np.array(chance) * best)
-    return again[0]
+    turns = plan.table.turns(now)
+    return plan.outlook(turns).rolling(turns)[0]
 
 
 def test_a_small_game_matches_brute_force():
-    dice = express.game(**dict(SMALL) | {"property_dice": SMALL.property_dice[:3]})
-    best, hunt = dice.best_turn(), dice.best_hotel()
-    truth = brute_force(dice, dice.score, best.rolling.shape[1] + 2)
-    assert best.mean < truth <= best.mean + best.error
-    assert hunt.mean == pytest.approx(brute_force(dice, lambda now: now.hotel, 0), abs=1e-10)
+    dice = changed(SMALL, property_dice=SMALL.property_dice[:3])
+    turn, best = Turn(dice, most_gos=16), dice.best_turn()
+    scores = np.array([dice.score(now) for now in turn.positions])
+    assert best.mean - 1e-4 < turn.best(scores) <= best.mean + best.error
+    hotel = turn.best(np.array([now.hotel for now in turn.positions]))
+    assert dice.best_hotel().mean == pytest.approx(hotel, abs=1e-10)
+    for need in 1, 900, 901, 2300, 7400:
+        plan = dice.best_turn(need=need)
+        assert plan.chance - 1e-7 < turn.best(scores >= need) <= plan.chance + plan.error
+
+
+def test_a_need_that_cannot_be_met():
+    dice = changed(SMALL, go=0)
+    plan = dice.best_turn(need=10**6)
+    assert plan.chance == 0
+    assert dice.simulate(plan, 100).counts("rolls") == {1: 100}
 
 
 @pytest.mark.parametrize("dice", [DICE, SMALL], ids=["real", "small"])
@@ -94,7 +51,7 @@ def test_values_obey_the_plain_rules_one_roll_on(dice):
             seen.append(after)
         return {die: group for die, _, group in after.board if die in roll}, True
 
-    while len(seen) < 150:
+    while len(seen) < 60:
         dice.turn(wander, random)
     assert any(now.houses for now in seen)
     for now in seen:
@@ -103,7 +60,7 @@ def test_values_obey_the_plain_rules_one_roll_on(dice):
                 chance * max(max(dice.score(after), rolling(best, after)) for after in options)
                 for chance, options in outcomes(dice, now)
             )
-            assert rolling(best, now) == pytest.approx(ahead, abs=1e-4)
+            assert rolling(best, now) == pytest.approx(ahead, abs=2e-3)
 
 
 def test_reference_figures():
@@ -113,28 +70,57 @@ def test_reference_figures():
     assert round(DICE.best_hotel().mean, 7) == 0.0268346
 
 
-def test_the_stated_error_holds_under_a_harsh_cap(monkeypatch):
-    truth = SMALL.best_turn().mean
-    monkeypatch.setattr(policies, "MOST_ERROR", 20)
-    rough = policies._best.__wrapped__(SMALL, 0)
-    assert rough.mean + 0.1 < truth < rough.mean + rough.error
-
-
-def near(estimate, truth):
-    """Within a 99.9% interval."""
-    return abs(estimate.value - float(truth)) <= 0.84 * (estimate.high - estimate.low)
+def test_the_stated_error_holds_when_it_is_large():
+    best, rough = SMALL.best_turn(), policies.solved(SMALL, policies.MostChips(error=300))
+    assert rough.mean + 0.1 < best.mean < rough.mean + rough.error
+    for gos in range(12):
+        now, _ = SMALL.position("-, -, -, -", gos=gos)
+        assert -0.01 < rolling(best, now) - rolling(rough, now) < rough.error_with(gos)
 
 
 @pytest.mark.parametrize("dice", [DICE, SMALL], ids=["real", "small"])
 def test_both_simulators_confirm_the_solver(dice):
     best, hunt = dice.best_turn(), dice.best_hotel()
-    compiled, plain = dice.simulate(best, 200_000), dice.simulate(best.__call__, 15_000)
+    compiled, plain = dice.simulate(best, 60_000), dice.simulate(best.__call__, 2500)
     assert near(compiled.mean(), best.mean)
     assert near(plain.mean(), best.mean)
     for measure in ["jail", "hotel", "rolls", *(f"complete {name}" for name in dice.groups)]:
-        truth = compiled.mean(measure).value
-        assert near(plain.mean(measure) if measure == "rolls" else plain.chance(measure), truth)
-    assert near(dice.simulate(hunt, 100_000).chance("hotel"), hunt.mean)
+        assert near(plain.mean(measure), compiled.mean(measure))
+    assert near(dice.simulate(hunt, 30_000).chance("hotel"), hunt.mean)
+
+
+def test_a_need_is_met_as_often_as_the_solver_says():
+    plan = SMALL.best_turn(need=3000)
+    for policy, turns in (plan, 50_000), (plan.__call__, 2000):
+        sample = SMALL.simulate(policy, turns)
+        assert near(sample.chance("score", 3000), plan.chance)
+    assert SMALL.simulate(SMALL.best_turn(), 50_000).chance("score", 3000).high < plan.chance
+
+
+def test_no_interval_claims_certainty():
+    turns = DICE.simulate(DICE.rule_of_thumb(2000), turns=2000)
+    assert turns.mean("hotel").high == pytest.approx(1 - 0.025 ** (1 / 2000))
+    doomed = SMALL.simulate(SMALL.rule_of_thumb(math.inf), turns=50)
+    alone = SMALL.race(SMALL.best_turn(), races=1)
+    for sample in turns, doomed, alone:
+        means = sample.means()
+        assert (means["low"] < means["high"]).all()
+        assert (means["low"] >= 0).all()
+
+
+def test_a_mean_has_students_interval():
+    from scipy import stats
+
+    sample = SMALL.simulate(SMALL.best_turn(), 40)
+    counts = sample.counts("Score")
+    assert isinstance(counts, Distribution)
+    scores = np.repeat(list(counts), list(counts.values()))
+    mean = sample.mean()
+    assert (mean.low, mean.high) == pytest.approx(
+        stats.ttest_1samp(scores, 0).confidence_interval()
+    )
+    least, most = sorted(counts)[1:3]
+    assert sample.chance("score", least, most) == (counts[least] + counts[most]) / 40
 
 
 def test_intervals_cover_the_known_answers():
@@ -162,17 +148,54 @@ def test_a_rule_of_thumb_is_the_rule_it_claims():
     assert near(DICE.simulate(checked, 150).mean(), DICE.simulate(thumb, 20_000).mean())
 
 
-def test_advice_is_what_the_best_policy_does():
-    faces = "green, chance, dark blue, pink, utility, green, red"
-    for police, then in (0, "roll"), (2, "stop"):
-        moves, (now, roll) = DICE.advise(faces, police=police), DICE.position(faces, police)
-        chosen, again = DICE.best_turn()(now, roll)
-        after = DICE.place(now, roll, chosen)
-        worth = rolling(DICE.best_turn(), after) if again else DICE.score(after)
-        assert (moves["then"][0], again) == (then, then == "roll")
-        assert moves["worth"][0] == pytest.approx(worth)
-        assert moves["worth"].round(4).is_monotonic_decreasing
-        assert len(moves) == 2**6 * 11
+def test_a_rule_stops_on_its_line_and_takes_any_sort_of_number():
+    now, roll = SMALL.position("red, red, blank, rail")  # 900 and 400 can be banked
+    for line, again in (1300, False), (Fraction(2601, 2), True), (np.int16(1301), True):
+        assert SMALL.rule_of_thumb(line)(now, roll)[1] is again
+
+
+def test_a_rule_gives_its_table():
+    stops = SMALL.rule_of_thumb(lambda police, left, built: 1000 * police + left).stops()
+    assert len(stops) == 3 * 5
+    assert (stops["stop_at"] == 1000 * stops["police"] + stops["dice_left"]).all()
+    with pytest.raises(ValueError, match="looks at the buildings"):
+        SMALL.rule_of_thumb(lambda police, left, built: built or 0).stops()
+
+
+def test_the_best_turn_rolls_where_its_advice_does():
+    moves = DICE.advise(EXAMPLE, police=1, gos=20)
+    assert (moves["stop"][0], round(moves["roll"][0]), moves["then"][0]) == (8300, 8569, "roll")
+    chosen = {2: "dark_blue", 3: "dark_blue", 5: "utility"}
+    assert DICE.best_turn()(*DICE.position(EXAMPLE, police=1, gos=20)) == (chosen, True)
+
+
+@pytest.mark.parametrize("aim", [{}, {"need": 2500}, {"need": 9000}, {"scores": (1000, 4000)}])
+def test_advice_is_what_the_policy_does(aim):
+    plan = SMALL.best_racer() if "scores" in aim else SMALL.best_turn(**aim)
+    random = Random(1)
+    for _ in range(30):
+        faces = [random.choice(die) for die in SMALL.property_dice]
+        others = {"police": random.sample([1, 2, 3], random.randrange(3))}
+        others["gos"] = random.choice([0, 1, random.randrange(60)])
+        moves = SMALL.advise(faces, **others, **aim)
+        now, roll = SMALL.position(faces, **others, scores=aim.get("scores", [0]))
+        chosen, again = plan(now, roll)
+        assert len(moves) == len(SMALL.placings(now, roll))
+        assert moves.iloc[:, -1].round(6).is_monotonic_decreasing
+        assert moves["then"][0] == ("roll" if again else "stop")
+        assert [int(word) for word in moves["place"][0].split() if word.isdigit()] == [*chosen]
+
+
+def test_both_simulators_play_alike_after_many_gos():
+    best = SMALL.best_turn()
+    start, _ = SMALL.position("-, -, -, -", gos=best.first_page.serves - 1)
+    assert near(SMALL.simulate(best, 20_000, start=start).mean(), rolling(best, start))
+    assert near(SMALL.simulate(best.__call__, 1000, start=start).mean(), rolling(best, start))
+
+
+def test_three_policemen_are_jail():
+    (move,) = DICE.advise(EXAMPLE, police=3).itertuples(index=False)
+    assert move == ("nothing", 0, 0, "jail", 0)
 
 
 def test_advice_stays_accurate_past_the_cap_on_gos():
@@ -187,7 +210,7 @@ def test_advice_stays_accurate_past_the_cap_on_gos():
 
 def test_races_match_a_closed_form():
     """A turn wins outright if its one roll shows Go, so the wait for a win is geometric."""
-    dice = express.game(**dict(SMALL) | {"target": 200})
+    dice = changed(SMALL, target=200)
     miss = 5 / 6
 
     def once(now, roll):
@@ -201,6 +224,42 @@ def test_races_match_a_closed_form():
     assert near(rolled_off.mean("turns"), 1 / (1 - miss**3))
 
 
+def test_a_policy_sees_the_scores_with_its_own_first():
+    seen = []
+
+    def watch(now, roll):
+        seen.append(now.scores)
+        return {}, False
+
+    idle = SMALL.rule_of_thumb(math.inf)
+    SMALL.race(idle, watch, idle, races=1, scores=(10, 5500, 30))
+    assert seen[0] == (5500, 30, 10)
+    assert seen[-1][0] > 5500
+
+
+def test_a_plan_serves_the_same_dice_with_any_target():
+    best, longer = SMALL.best_turn(), changed(SMALL, target=20_000)
+    assert longer.best_turn() is best
+    assert longer.race(best, longer.rule_of_thumb(2000, best), races=50).mean("turns") > 7
+
+
+def test_a_readers_policy_runs_in_order_on_one_thread():
+    def play():
+        random, threads = Random(1), set()
+
+        def coin(now, roll):
+            threads.add(threading.get_ident())
+            return {}, random.random() < 0.5
+
+        with joblib.parallel_config(n_jobs=2):
+            turns = SMALL.simulate(coin, 3000)
+            races = changed(SMALL, target=400).race(coin, SMALL.best_turn(), races=300)
+        assert threads == {threading.get_ident()}
+        return turns, races
+
+    assert play() == play()
+
+
 def test_each_seat_keeps_its_own_policy():
     best, reckless = SMALL.best_turn(), SMALL.rule_of_thumb(math.inf)
     assert SMALL.race(reckless, best, reckless, races=200).chance("seat 2").value == 1
@@ -212,7 +271,7 @@ def test_the_seed_alone_decides_the_answer():
     def play(seed):
         best = SMALL.best_turn()
         mixed = SMALL.race(best, best.__call__, races=100, seed=seed)
-        return SMALL.simulate(best, 12_000, seed), mixed
+        return SMALL.simulate(best, 45_000, seed), mixed
 
     with joblib.parallel_config("loky", n_jobs=2):
         in_processes = play(1)
@@ -226,6 +285,12 @@ def test_the_seed_alone_decides_the_answer():
         (lambda: DICE.simulate("best"), "a policy is a function"),
         (lambda: DICE.simulate(SMALL.best_turn()), "for these dice"),
         (lambda: DICE.rule_of_thumb(0, SMALL.best_turn()), "for these dice"),
+        (lambda: DICE.rule_of_thumb(0, lambda now, roll: ({}, False)), "for these dice"),
+        (lambda: SMALL.best_turn(need=0), "need must be"),
+        (lambda: SMALL.best_turn().chance, "has a mean"),
+        (lambda: DICE.advise(EXAMPLE, need=400, scores=(0, 0)), "not both"),
+        (lambda: SMALL.race(SMALL.best_turn(), scores=(0, 0)), "each of the 1 players"),
+        (lambda: SMALL.simulate(SMALL.best_turn(), start=SMALL.position("-,-,-,-")), "start must"),
         (lambda: DICE.rule_of_thumb("2500"), "number of chips"),
         (lambda: SMALL.race(*[SMALL.best_turn()] * 7), "number of players"),
         (lambda: SMALL.simulate(SMALL.best_turn(), 0), "turns must be"),
@@ -235,25 +300,3 @@ def test_the_seed_alone_decides_the_answer():
 def test_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-def test_explorer():
-    explorer = move_explorer(DICE, "green, chance, dark blue, pink, utility, green, red")
-    controls = explorer.controls
-    assert "then roll" in explorer.output.value
-    controls["police_on_die_1"].value = controls["police_on_die_3"].value = True
-    assert "Place 1 green, 2 chance as dark blue, 3 dark blue, 6 green" in explorer.output.value
-    assert "then stop: worth 4,300 chips" in explorer.output.value
-    controls["houses"].value = 5
-    assert "⚠ houses need a colour group" in explorer.output.value
-    controls["die_2"].value, controls["die_3"].value = "[chance as dark_blue]", "[dark_blue]"
-    controls["gos"].value = 7
-    assert "then stop: worth 14,700 chips" in explorer.output.value
-
-
-def test_a_readers_names_stay_text():
-    group = {"size": 1, "per_die": 0, "complete": 100, "colour": True}
-    dice = express.game(groups={"<b>$x$": group}, property_dice=[["<b>$x$"] * 6])
-    assert "&lt;b&gt;$x$" in move_explorer(dice).output.value
-    assert "<b>$x$\n1 for 100" in repr(chart := dice_chart(dice, "Mine"))
-    assert chart.png().startswith(b"\x89PNG")

@@ -5,18 +5,31 @@ from typing import Any
 
 from cardlab.checks import choice
 from cardlab.files import DATA, read_json, validated
-from cardlab.games.monopoly_express import chains, policies, rules, simulation
+from cardlab.games.monopoly_express import (
+    advice,
+    chains,
+    policies,
+    positions,
+    racer,
+    rules,
+    simulation,
+    thumbs,
+)
 from cardlab.games.monopoly_express.dice import Dice
 
 
 class Game(Dice, frozen=True):
     """A set of dice, with all that follows from them."""
 
-    position, score, placings, place = rules.position, rules.score, rules.placings, rules.place
-    turn, has_house_die = rules.turn, rules.has_house_die
+    position = positions.position
+    score, has_house_die = rules.score, rules.has_house_die
+    place, placings, turn = rules.place, rules.placings, rules.turn
     jail_within, rolls_to_jail = chains.jail_within, chains.rolls_to_jail
-    hotel_chance, best_hotel = chains.hotel_chance, policies.best_hotel
-    best_turn, rule_of_thumb, advise = policies.best_turn, policies.rule_of_thumb, policies.advise
+    hotel_chance = chains.hotel_chance
+    best_turn, best_hotel = policies.best_turn, policies.best_hotel
+    best_racer = racer.best_racer
+    rule_of_thumb = thumbs.rule_of_thumb
+    advise = advice.advise
     simulate, race = simulation.simulate, simulation.race
     __hash__ = Dice.__hash__
 

@@ -1,91 +1,157 @@
 """Jail and the hotel as Markov chains, solved in exact fractions."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations, product
+from typing import NamedTuple
 
 from cardlab.checks import flag, whole
-from cardlab.games.monopoly_express.dice import Dice
-from cardlab.games.monopoly_express.rules import police_dice
+from cardlab.distributions import Distribution
+from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.positions import police_dice
 
-WAYS = 6**4  # for three jail dice and the house die to fall
-Held = tuple[tuple[int, int], ...]  # jail dice as (police faces, -Go faces), the mildest first
-State = tuple[int, Held]  # buildings, where one past the last house is the hotel; and policemen
-Row = dict[State | None, Fraction]  # the chance of each next state, and under None a gain
+WAYS = 6**4  # for three jail dice and the house die to land
 
 
-def held(dice: Dice, numbers: Iterable[int]) -> Held:
-    faces = (dice.jail_dice[number - 1] for number in numbers)
-    return tuple(sorted((die.count("police"), -die.count("go")) for die in faces))
+class JailDie(NamedTuple):
+    """How many faces of each sort it has. The mildest die sorts first."""
+
+    police: int
+    blank: int
+    go: int
+
+    @property
+    def faces(self) -> list[str]:
+        return ["police"] * self.police + ["blank"] * self.blank + ["go"] * self.go
 
 
-@lru_cache(maxsize=64)
-def chain(dice: Dice, house_die: bool) -> dict[State, Counter[tuple[State, int]]]:
-    """From each state, the ways to reach each (state, Gos rolled). The missing ways are jail."""
-    three, top = held(dice, (1, 2, 3)), dice.max_houses
+class State(NamedTuple):
+    """What the jail dice and the house die have done so far, Gos aside."""
+
+    buildings: int  # one past the last house is the hotel
+    police: tuple[JailDie, ...]  # on the board, the mildest first
+
+
+class Throw(NamedTuple):
+    """The result of rolling those dice once."""
+
+    state: State | None  # None is jail
+    gos: int
+
+
+def held(dice: Dice, numbers: Iterable[int]) -> tuple[JailDie, ...]:
+    """The jail dice with these numbers, the mildest first."""
+    some = (dice.jail_dice[number - 1] for number in numbers)
+    return tuple(sorted(JailDie(*map(die.count, JailDie._fields)) for die in some))
+
+
+def states(dice: Dice) -> list[State]:
+    """Every state outside jail, starting with those that have no buildings."""
+    three = held(dice, (1, 2, 3))
     police = dict.fromkeys(some for count in range(3) for some in combinations(three, count))
-    links: dict[State, Counter[tuple[State, int]]] = {}
-    for built, kept in product(range(top + 2), police):
-        free = list((Counter(three) - Counter(kept)).elements())
-        ways = links[built, kept] = Counter()
-        for pips in product(range(6), repeat=len(free)):  # police take the low pips, Go the high
-            after = sorted([*kept, *(d for d, pip in zip(free, pips, strict=True) if pip < d[0])])
-            gos = sum(pip >= 6 + die[1] for die, pip in zip(free, pips, strict=True))
-            for face in (dice.house_die if house_die else ["blank"] * 6) * (len(after) < 3):
-                up = (face == "house" and built < top) or (face == "hotel" and built == top)
-                down = face == "broken_house" and 0 < built <= top
-                left = tuple(after[face == "get_out_of_jail" :])
-                ways[(built + up - down, left), gos] += 6 ** len(kept)
-    return links
+    return [State(built, some) for built in range(dice.max_houses + 2) for some in police]
 
 
-def _total(rows: dict[State, Row], start: State) -> Fraction:
-    """Solve x[state] = row[None] + sum(row[after] * x[after]), a state at a time."""
-    for state, row in rows.items():
-        leaves = 1 - row.pop(state, 0) or 1  # a state that is never left has nothing to gain
-        row.update({after: chance / leaves for after, chance in row.items()})
-        for other in rows.values():
-            if share := other.pop(state, 0):
-                other.update({to: other.get(to, 0) + share * chance for to, chance in row.items()})
-    return rows[start][None]
+@per_dice(64)
+def chain(dice: Dice, house_die: bool) -> dict[State, Distribution]:
+    """From each state, the Throws that the `WAYS` give."""
+    house_faces = dice.house_die if house_die else ("blank",) * 6
+    return {state: Distribution(_throws(dice, state, house_faces)) for state in states(dice)}
 
 
-def _rows(dice: Dice, house_die: bool, gain: int) -> dict[State, Row]:
-    rows: dict[State, Row] = {state: {None: Fraction(gain)} for state in chain(dice, house_die)}
-    for state, row in rows.items():
-        for (after, _), count in chain(dice, house_die)[state].items():
-            row[after] = row.get(after, 0) + Fraction(count, WAYS)
-    return rows
+def _throws(dice: Dice, state: State, house_faces: Iterable[str]) -> Iterator[Throw]:
+    free = Counter(held(dice, (1, 2, 3))) - Counter(state.police)
+    all_three = [*state.police, *free.elements()]
+    kept_faces = [["police"] * 6] * len(state.police)
+    for faces in product(*kept_faces, *(die.faces for die in free.elements())):
+        police = sorted(die for die, face in zip(all_three, faces, strict=True) if face == "police")
+        for house_face in house_faces:
+            if len(police) == 3:
+                yield Throw(None, 0)
+            else:
+                after = _with_house_die(dice, State(state.buildings, tuple(police)), house_face)
+                yield Throw(after, faces.count("go"))
+
+
+def _with_house_die(dice: Dice, state: State, face: str) -> State:
+    built, most = state.buildings, dice.max_houses
+    if (face == "house" and built < most) or (face == "hotel" and built == most):
+        return State(built + 1, state.police)
+    if face == "broken_house" and 0 < built <= most:
+        return State(built - 1, state.police)
+    if face == "get_out_of_jail":
+        return State(built, state.police[1:])
+    return state
+
+
+@dataclass
+class Equation:
+    """A state's unknown is `gain`, plus each next state's unknown times its chance."""
+
+    gain: Fraction
+    chances: dict[State, Fraction]
+
+
+def _equations(dice: Dice, house_die: bool, gain: int) -> dict[State, Equation]:
+    equations = {}
+    for state, throws in chain(dice, house_die).items():
+        ways = throws.map(lambda throw: throw.state)
+        chances = {after: Fraction(ways[after], WAYS) for after in ways if after is not None}
+        equations[state] = Equation(Fraction(gain), chances)
+    return equations
+
+
+def _solved(equations: dict[State, Equation], start: State) -> Fraction:
+    """The unknown of `start`, by taking one state at a time out of every equation."""
+    for state, own in equations.items():
+        leaves = 1 - own.chances.pop(state, 0)
+        if leaves:  # a state that is never left has nothing to gain
+            own.gain /= leaves
+            own.chances = {after: chance / leaves for after, chance in own.chances.items()}
+        for other in equations.values():
+            if share := other.chances.pop(state, 0):
+                other.gain += share * own.gain
+                for after, chance in own.chances.items():
+                    other.chances[after] = other.chances.get(after, 0) + share * chance
+    return equations[start].gain
+
+
+def _start(dice: Dice, police: int | Iterable[int], houses: int = 0) -> State:
+    return State(whole("houses", houses, 0, dice.max_houses), held(dice, police_dice(dice, police)))
 
 
 def jail_within(
     dice: Dice, rolls: int, police: int | Iterable[int] = 0, house_die: bool = False
 ) -> Fraction:
     """The chance of jail within so many rolls, for a player who never stops."""
-    links, rolls = chain(dice, flag("house_die", house_die)), whole("rolls", rolls, 0, 1000)
-    free = {held(dice, police_dice(dice, police)): 1}
+    throws = chain(dice, flag("house_die", house_die))
+    rolls = whole("rolls", rolls, 0, 1000)
+    free = Counter({_start(dice, police): 1})
     for _ in range(rolls):
-        before, free = free, defaultdict(int)
-        for kept, ways in before.items():
-            for ((_, after), _), count in links[0, kept].items():
-                free[after] += ways * count
-    return 1 - Fraction(sum(free.values()), WAYS**rolls)
+        before, free = free, Counter()
+        for state, ways in before.items():
+            for throw, count in throws[state].items():
+                if throw.state is not None:
+                    free[State(0, throw.state.police)] += ways * count  # buildings do not matter
+    return 1 - Fraction(free.total(), WAYS**rolls)
 
 
 def rolls_to_jail(
     dice: Dice, police: int | Iterable[int] = 0, house_die: bool = False
 ) -> Fraction | float:
     """The mean number of rolls, counting the last; infinite if a jail die has no policeman."""
-    start, house_die = (0, held(dice, police_dice(dice, police))), flag("house_die", house_die)
-    return _total(_rows(dice, house_die, 1), start) if dice.can_jail else math.inf
+    start = _start(dice, police)
+    equations = _equations(dice, flag("house_die", house_die), gain=1)
+    return _solved(equations, start) if dice.can_jail else math.inf
 
 
 def hotel_chance(dice: Dice, police: int | Iterable[int] = 0, houses: int = 0) -> Fraction:
     """The chance of a hotel before jail, with the house die in play, if one never stops."""
-    start = whole("houses", houses, 0, dice.max_houses), held(dice, police_dice(dice, police))
-    rows = _rows(dice, True, 0)
-    rows |= {state: {None: Fraction(1)} for state in rows if state[0] > dice.max_houses}
-    return _total(rows, start)
+    equations = _equations(dice, house_die=True, gain=0)
+    for state in equations:
+        if state.buildings > dice.max_houses:
+            equations[state] = Equation(Fraction(1), {})
+    return _solved(equations, _start(dice, police, houses))

@@ -1,15 +1,18 @@
 """The dice file: every face and value that the rest of the game follows from."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from functools import lru_cache, wraps
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from cardlab.checks import choice, tidy, whole
 from cardlab.files import refuse_near_misses
 
 MOST_DICE = 12
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def word(name: Any) -> Any:
@@ -19,6 +22,11 @@ def word(name: Any) -> Any:
     ('light_blue', 'get_out_of_jail')
     """
     return re.sub(r"[\s_-]+", "_", tidy(name)) if isinstance(name, str) else name
+
+
+def spoken(name: str) -> str:
+    """A face or group as people say it."""
+    return name.replace("_", " ")
 
 
 def _six(faces: Any) -> Any:
@@ -66,13 +74,27 @@ class Group(_Section, frozen=True):
     colour: bool
 
 
+def _in_board_order(groups: dict[str, Group]) -> dict[str, Group]:
+    """Colours first, the cheapest first, so that nothing depends on the order in a file."""
+    names = sorted(groups, key=lambda name: (not groups[name].colour, groups[name].complete, name))
+    return {name: groups[name] for name in names}
+
+
+Groups = Annotated[
+    dict[str, Group],
+    Field(max_length=15),
+    BeforeValidator(_by_word),
+    AfterValidator(_in_board_order),
+]
+
+
 class Dice(_Section, frozen=True):
     target: Annotated[Chips, Field(ge=1)]
     go: Chips
     house: Chips
     hotel: Chips
     max_houses: Annotated[int, Field(ge=1, le=8), Number]
-    groups: Annotated[dict[str, Group], Field(max_length=15), BeforeValidator(_by_word)]
+    groups: Groups
     property_dice: tuple[Annotated[tuple[str, ...], Six], ...]
     jail_dice: Annotated[tuple[JailDie, ...], Field(min_length=3, max_length=3)]
     house_die: Annotated[tuple[HouseFace, ...], Six]
@@ -93,3 +115,23 @@ class Dice(_Section, frozen=True):
     @property
     def can_jail(self) -> bool:
         return all("police" in die for die in self.jail_dice)
+
+    def for_one_turn(self) -> "Dice":
+        """A private copy of all that one turn depends on, which is all but the target."""
+        parts: dict[str, Any] = dict(self) | {"target": 1, "groups": _in_board_order(self.groups)}
+        return Dice.model_construct(**parts)
+
+
+def per_dice(most: int) -> Callable[[Function], Function]:
+    """Keep the last few results of `function(dice, ...)`, shared by games of any target."""
+
+    def decorate(function: Function) -> Function:
+        cached = lru_cache(most)(function)
+
+        @wraps(function)
+        def look_up(dice: Dice, *others: Any) -> Any:
+            return cached(dice.for_one_turn(), *others)
+
+        return cast(Function, look_up)
+
+    return decorate

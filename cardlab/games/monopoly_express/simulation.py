@@ -1,135 +1,238 @@
-"""Simulated turns and races: compiled for a Plan, and through the plain rules for any policy."""
+"""Simulated turns and races: many at once for a Plan, and by the plain rules for any policy."""
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from cardlab import estimates, runs
+from cardlab import estimates, frames, runs
 from cardlab.checks import choice, flag, whole
+from cardlab.distributions import Distribution
 from cardlab.draws import State, below, next_word
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import WAYS
-from cardlab.games.monopoly_express.dice import Dice
-from cardlab.games.monopoly_express.policies import Plan, choose
+from cardlab.games.monopoly_express.dice import Dice, word
+from cardlab.games.monopoly_express.plans import PLACED, Plan
+from cardlab.games.monopoly_express.positions import MOST_PLAYERS, scoreboard
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
+from cardlab.games.monopoly_express.tables import ALONE, JAIL
 from cardlab.kernels import Array, kernel
 
 MOST_ROUNDS = 1000
+LEAST = {"score": 0, "rolls": 1, "turns": 1}  # every other measure is 1 for yes and 0 for no
+Measures = dict[str, Array]  # each measure's value in each trial
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sample:
     """How often each measure of a turn, or of a race, took each value."""
 
-    tally: Counter[tuple[str, int]] = field(repr=False)
+    tally: dict[str, Distribution]
     trials: int
     seed: int
+    unit: str = field(compare=False)
 
-    def counts(self, measure: str) -> dict[int, int]:
-        measure = choice("the measure", measure, sorted({name for name, _ in self.tally}))
-        return {x: n for (name, x), n in sorted(self.tally.items()) if name == measure}
+    def _named(self, measure: str) -> str:
+        names = {word(name): name for name in self.tally}
+        return names.get(word(str(measure))) or choice("the measure", measure, self.tally)
+
+    def counts(self, measure: str) -> Distribution:
+        return self.tally[self._named(measure)]
 
     def mean(self, measure: str = "score") -> estimates.Estimate:
-        total, squares = (sum(n * x**k for x, n in self.counts(measure).items()) for k in (1, 2))
-        return estimates.mean(total, squares, self.trials, self.seed)
+        name = self._named(measure)
+        if name not in LEAST:
+            return self.chance(name)
+        total = sum(ways * value for value, ways in self.tally[name].items())
+        squares = sum(ways * value**2 for value, ways in self.tally[name].items())
+        found = estimates.mean(total, squares, self.trials, self.seed, unit=self.unit)
+        return replace(found, low=max(found.low, LEAST[name]), spec=",.2f")
 
     def chance(self, measure: str, low: float = 1, high: float = math.inf) -> estimates.Estimate:
         """The chance of a value from `low` to `high`, both included."""
-        hits = sum(n for x, n in self.counts(measure).items() if low <= x <= high)
-        return estimates.proportion(hits, self.trials, self.seed)
+        hits = sum(ways for value, ways in self.counts(measure).items() if low <= value <= high)
+        return estimates.proportion(hits, self.trials, self.seed, self.unit)
+
+    def means(self) -> pd.DataFrame:
+        """The mean of every measure, with its interval."""
+        rows = [{"measure": name, "mean": self.mean(name)} for name in self.tally]
+        return frames.sampled(rows, main="mean")
+
+    def __repr__(self) -> str:
+        heading = f"Means of {self.trials:,} {self.unit}, seed {self.seed}, with 95% intervals"
+        return "\n".join([heading, *(f"{name}: {self.mean(name):}" for name in self.tally)])
+
+
+class Ends(NamedTuple):
+    """How each of some turns ended."""
+
+    score: Array
+    rolls: Array
+    jail: Array
+    hotel: Array  # banked
+    complete: Array  # [turn, group], even if jail followed
 
 
 @kernel
-def _compiled(plan: Any, start: Any, random: State, count: int) -> Array:
-    """A row for each turn: its score, its rolls, the last state (-1 in jail) and the last board."""
-    table, ends = plan[0], np.empty((count, 4), np.int64)
-    sides, found = np.empty(len(table.menu), np.int64), np.empty((table.most, 2), np.int64)
-    for turn in range(count):
-        (board, state, gos), rolls, again = start, 0, True
-        while again:
-            way, rolls = below(random, WAYS), rolls + 1
-            state, rolled = table.falls[table.building[board], state, way]
-            if state < 0:
-                break
-            if rolls > MOST_ROLLS:
-                raise ValueError(ENDLESS)
-            gos += rolled
-            for die in range(len(sides)):
-                sides[die] = below(random, 6) if table.free[board, die] else -1
-            board, _, again = choose(plan, (board, state, gos), sides, found)
-        score = 0 if again else table.score[board] + table.pay[state] + gos * table.go
-        ends[turn] = score, rolls, state, board
-    return ends
+def _draws(random: State, outcomes: int, count: int) -> Array:
+    drawn = np.empty(count, np.int64)
+    for place in range(count):
+        drawn[place] = below(random, outcomes)
+    return drawn
 
 
-def _turns(dice: Dice, policy: Policy, start: Position, random: State, count: int) -> Array:
-    """A row for each turn: score, rolls, jail, hotel banked, and whether each group is complete."""
+def _side_by_side(plan: Plan, start: Position, scores: Array, random: State) -> Ends:
+    """Play a turn for each row of scores, all of them a roll at a time."""
+    table, count = plan.table, len(scores)
+    rival = scores[:, 1:].max(axis=1, initial=ALONE)
+    turns = table.turns(start, count)._replace(mine=scores[:, 0], rival=rival)
+    rolls, rolling = np.zeros(count, int), np.arange(count)
+    for _ in range(MOST_ROLLS):
+        house_die = table.boards.has_house_die[turns.board[rolling]].astype(int)
+        throw = house_die, turns.state[rolling], _draws(random, WAYS, len(rolling))
+        turns.state[rolling] = table.throws.state[throw]
+        turns.gos[rolling] += table.throws.gos[throw]
+        rolls[rolling] += 1
+        rolling = rolling[turns.state[rolling] != JAIL]
+        if rolling.size:
+            free = table.boards.free[turns.board[rolling]]
+            sides = np.where(free, _draws(random, 6, free.size).reshape(free.shape), PLACED)
+            turns.board[rolling], again = plan.choose(turns.some(rolling), sides)
+            rolling = rolling[again]
+        if not rolling.size:
+            jail = turns.state == JAIL
+            score = np.where(jail, 0, table.chips(turns))
+            hotel = table.hotel[turns.state] & ~jail
+            return Ends(score, rolls, jail, hotel, table.boards.complete[turns.board])
+    raise ValueError(ENDLESS)
+
+
+def _by_the_rules(
+    dice: Dice, policy: Policy, start: Position, scores: Array, random: State
+) -> Ends:
+    """Play a turn for each row of scores, one after another."""
+    source = Random(int(next_word(random)))
+    starts = (start._replace(scores=tuple(row)) for row in scores.tolist())
+    ends = [rules.turn(dice, policy, source, now) for now in starts]
+    completed = [rules.complete(dice, end) for end in ends]
+    return Ends(
+        score=np.array([rules.score(dice, end) for end in ends]),
+        rolls=np.array([end.rolls - start.rolls for end in ends]),
+        jail=np.array([end.jailed for end in ends]),
+        hotel=np.array([end.hotel and not end.jailed for end in ends]),
+        complete=np.array([[name in done for name in dice.groups] for done in completed]),
+    )
+
+
+def _play(dice: Dice, policy: Policy, start: Position, scores: Array, random: State) -> Ends:
     if isinstance(policy, Plan):
-        plan = policy.table, policy.rolling, policy.stop_at
-        score, rolls, state, board = _compiled(plan, policy.locate(start), random, count).T
-        hotel = state // policy.table.police > dice.max_houses
-        return np.column_stack([score, rolls, state < 0, hotel, policy.table.done[board]])
-    source, rows = Random(int(next_word(random))), []
-    for end in (rules.turn(dice, policy, source, start) for _ in range(count)):
-        row = rules.score(dice, end), end.rolls - start.rolls, end.jailed, end.hotel > end.jailed
-        rows.append([*row, *map(rules.complete(dice, end).count, dice.groups)])
-    return np.array(rows, int)
+        return _side_by_side(policy, start, scores, random)
+    return _by_the_rules(dice, policy, start, scores, random)
 
 
-def _races(dice: Dice, policies: list[Policy], roll_off: bool, random: State, count: int) -> Array:
-    """A row for each race: how many turns the winner took, and whether each seat won."""
-    seats = len(policies)  # a roll-off, with ties rolled again, is fair to every seat
-    first = np.array([below(random, seats) if roll_off else 0 for _ in range(count)])
-    totals, turns = np.zeros((seats, count), int), np.zeros(count, int)
+def _turns(dice: Dice, policy: Policy, start: Position, random: State, count: int) -> Measures:
+    measures = _play(dice, policy, start, np.tile(start.scores, (count, 1)), random)._asdict()
+    complete = zip(dice.groups, measures.pop("complete").T, strict=True)
+    return measures | {f"complete {name}": done for name, done in complete}
+
+
+def _races(
+    dice: Dice,
+    policies: Sequence[Policy],
+    scores: tuple[int, ...],
+    roll_off: bool,
+    random: State,
+    count: int,
+) -> Measures:
+    """Go round the table, playing each seat's turn in all the races that are still on."""
+    seats = len(policies)
+    first = _draws(random, seats, count) if roll_off else np.zeros(count, int)  # a roll-off is fair
+    totals, turns = np.tile(scores, (count, 1)), np.zeros(count, int)
     for step in range(MOST_ROUNDS * seats):
-        live, seat = totals.max(axis=0) < dice.target, step % seats
-        if not live.any():
-            return np.column_stack([turns, *(totals >= dice.target)])
-        if (due := np.flatnonzero(live & (step >= first))).size:
-            totals[seat, due] += _turns(dice, policies[seat], START, random, due.size)[:, 0]
+        still_on = totals.max(axis=1) < dice.target
+        if not still_on.any():
+            won = totals >= dice.target
+            return {"turns": turns} | {f"seat {seat + 1}": won[:, seat] for seat in range(seats)}
+        seat, due = step % seats, np.flatnonzero(still_on & (step >= first))
+        if due.size:
+            mine_first = np.roll(totals[due], -seat, axis=1)
+            totals[due, seat] += _play(dice, policies[seat], START, mine_first, random).score
             turns[due] = (step - first[due]) // seats + 1
     raise ValueError(f"nobody reached {dice.target:,} chips in {MOST_ROUNDS:,} rounds")
 
 
-def _tally(play: partial[Array], measures: list[str], random: State, count: int) -> Counter[Any]:
-    columns = zip(measures, play(random, count).T.tolist(), strict=True)
-    return Counter({(name, x): n for name, xs in columns for x, n in Counter(xs).items()})
+def _tally(
+    play: Callable[[State, int], Measures], random: State, count: int
+) -> dict[str, Counter[int]]:
+    return {name: Counter(each.astype(int).tolist()) for name, each in play(random, count).items()}
 
 
-def _chunk(dice: Dice, policies: Sequence[Policy]) -> int:
-    """Turns in about 50 ms, once the policies are checked."""
-    for policy in policies:
-        if not callable(policy) or (isinstance(policy, Plan) and policy.dice != dice):
-            raise ValueError(f"a policy is a function or a plan for these dice, not {policy!r}")
-    return 5000 if all(isinstance(policy, Plan) for policy in policies) else 400
+def _added(some: dict[str, Counter[int]], more: dict[str, Counter[int]]) -> dict[str, Counter[int]]:
+    return {name: some[name] + more[name] for name in some}
+
+
+def _sample(
+    play: Callable[[State, int], Measures],
+    policies: Sequence[Policy],
+    unit: str,
+    trials: int,
+    seed: int,
+    turns_each: int,
+) -> Sample:
+    fast = all(isinstance(policy, Plan) for policy in policies)
+    tally = runs.run(
+        partial(_tally, play),
+        trials=trials,
+        chunk=(20_000 if fast else 600) // turns_each,
+        seed=seed,
+        label=unit,
+        merge=_added,
+        in_order=not fast,
+    )
+    counts = {name: Distribution(values) for name, values in tally.items()}
+    return Sample(counts, *runs.checked(unit, trials, seed), unit)
+
+
+def _ready(dice: Dice, policy: Policy) -> Policy:
+    if not callable(policy):
+        raise ValueError(f"a policy is a function or a plan for these dice, not {policy!r}")
+    return policy.for_game(dice) if isinstance(policy, Plan) else policy
 
 
 def simulate(
     dice: Dice, policy: Policy, turns: int = 100_000, seed: int = 1, start: Position = START
 ) -> Sample:
     """Turns, measured by score, rolls, jail, hotel and "complete GROUP" (even if jail follows)."""
-    measures = ["score", "rolls", "jail", "hotel", *(f"complete {name}" for name in dice.groups)]
-    work = partial(_tally, partial(_turns, dice, policy, start), measures)
-    tally = runs.run(work, trials=turns, chunk=_chunk(dice, [policy]), seed=seed, label="turns")
-    return Sample(tally, *runs.checked("turns", turns, seed))
+    if not isinstance(start, Position) or start.jailed:
+        raise ValueError("start must be a position outside jail, such as position(faces)[0]")
+    policy = _ready(dice, policy)
+    start = start._replace(scores=scoreboard(dice, start.scores))
+    return _sample(partial(_turns, dice, policy, start), [policy], "turns", turns, seed, 1)
 
 
 def race(
-    dice: Dice, *policies: Policy, races: int = 10_000, seed: int = 1, roll_off: bool = True
+    dice: Dice,
+    *policies: Policy,
+    races: int = 10_000,
+    seed: int = 1,
+    roll_off: bool = True,
+    scores: Iterable[int] | None = None,
 ) -> Sample:
     """Races to the target, measured by the winner's turns and by a win for "seat 1", "seat 2"...
 
-    Play goes round in the order given, starting with seat 1 if there is no `roll_off`.
+    Play goes round in the order given, starting with seat 1 if there is no `roll_off`. `scores`
+    are the chips that each seat has already banked.
     """
-    seats = whole("the number of players", len(policies), 1, 6)
-    play = partial(_races, dice, list(policies), flag("roll_off", roll_off))
-    work = partial(_tally, play, ["turns", *(f"seat {n + 1}" for n in range(seats))])
-    chunk = _chunk(dice, policies) // (5 * seats)
-    tally = runs.run(work, trials=races, chunk=chunk, seed=seed, label="races")
-    return Sample(tally, *runs.checked("races", races, seed))
+    seats = whole("the number of players", len(policies), 1, MOST_PLAYERS)
+    banked = scoreboard(dice, [0] * seats if scores is None else scores)
+    if len(banked) != seats:
+        raise ValueError(f"give a score for each of the {seats} players, not {len(banked)}")
+    ready = [_ready(dice, policy) for policy in policies]
+    play = partial(_races, dice, ready, banked, flag("roll_off", roll_off))
+    return _sample(play, ready, "races", races, seed, turns_each=4 * seats)

@@ -1,110 +1,121 @@
-"""The game as arrays: every board, what each placed die makes of it, and the other four dice."""
+"""The game as arrays, for the solver and for playing many turns at once."""
 
-import math
-from functools import lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.games.monopoly_express.chains import WAYS, chain
-from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
+from cardlab.games.monopoly_express.boards import Boards, Menu, Move, boards, futures, menu
+from cardlab.games.monopoly_express.chains import State, chain, held, states
+from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.rules import Position
 from cardlab.kernels import Array
 
-
-class Tables(NamedTuple):
-    """A move puts one kind of die, showing one face, on one group. Board 0 is empty."""
-
-    group: Array  # [move]
-    menu: Array  # [die, side] the range of moves that it allows
-    step: Array  # [move, board] the next board, or -1
-    free: Array  # [board, die]; of dice that are alike, the first are taken as placed
-    done: Array  # [board, group]
-    score: Array  # [board]
-    greed: Array  # [board] ranks by score, then by dice left
-    building: Array  # [board] 1 if the house die is in play
-    future: Array  # [board] a number shared by boards with the same score and prospects
-    falls: Array  # [building, state, way] the next state, or -1 for jail; and the Gos rolled
-    pay: Array  # [state] the chips for its buildings
-    police: int  # states run through this many sets of policemen, then add a building
-    go: int
-    most: int  # room for every way to place a roll
+JAIL = -1  # in place of a state's number
+ALONE = -1  # in place of the leading rival's score
 
 
-def limit(what: str, size: float, most: int) -> None:
-    if size > most:
-        raise ValueError(
-            f"this game is too large to solve: it needs over {most:,} {what}; "
-            "use fewer property dice, groups, Chance faces or Go faces, or more police faces"
-        )
+class Turns(NamedTuple):
+    """Turns in progress. Each array has an entry for each turn."""
+
+    board: Array
+    state: Array
+    gos: Array
+    mine: Array  # the chips banked before this turn
+    rival: Array  # the same, for the best of the other players
+
+    def some(self, which: Array) -> "Turns":
+        return Turns(*(part[which] for part in self))
 
 
-@lru_cache(maxsize=4)
-def tables(dice: Dice) -> Tables:
-    names, faces = list(dice.groups), dice.property_dice
-    size, per_die, complete, colour = np.array(
-        [[*dict(g).values()] for g in dice.groups.values()]
-    ).T
-    kinds = [[*map(sorted, faces)].index(sorted(die)) for die in faces]
-    moves: list[tuple[int, int, bool]] = []  # a kind of die, a group, and whether as Chance
-    spans = {}
-    for kind, face in dict.fromkeys((k, shown) for k in kinds for shown in faces[k]):
-        fits = [(kind, g, face != name) for g, name in enumerate(names) if face in (name, "chance")]
-        spans[kind, face] = len(moves), len(moves := moves + fits)
-    menu = np.array([[spans[kind, face] for face in faces[die]] for die, kind in enumerate(kinds)])
-    limit("ways to place a roll", most := math.prod(1.0 + np.ptp(menu, axis=2).max(axis=1)), 10**5)
-    step, layers, (own, wild, used) = _boards(size, np.bincount(kinds), moves)
-    done = own + wild == size
-    score = done @ complete + (own * per_die * ~done).max(axis=1)
-    building = (done @ colour > 0).astype(np.int8)
-    free = np.column_stack([used[:, k] <= kinds[:die].count(k) for die, k in enumerate(kinds)])
+class Throws(NamedTuple):
+    """[house die in play, state, way] what the jail dice and the house die do."""
 
-    future = np.full(len(score) + 1, -1, np.int32)  # the extra entry serves a step of -1
-    seen: dict[bytes, int] = {}
-    for layer in reversed(layers):
-        choices = distinct(future[step[:, layer]], spans.values())
-        marks = np.column_stack([score[layer], building[layer], free[layer], choices.T])
-        future[layer] = [seen.setdefault(m.tobytes(), len(seen)) for m in marks.astype(np.int32)]
-
-    states, top = list(chain(dice, True)), dice.max_houses
-    falls = np.full((2, len(states), WAYS, 2), -1, np.int8)
-    for house_die, state in np.ndindex(2, len(states)):
-        ways = chain(dice, bool(house_die))[states[state]].elements()
-        listed = [(states.index(after), gos) for after, gos in ways]
-        falls[house_die, state, : len(listed)] = np.reshape(listed, (-1, 2))
-    pay = np.array([min(n, top) * dice.house + (n > top) * dice.hotel for n, _ in states])
-    group, greed = np.array([m[1] for m in moves], int), score * (MOST_DICE + 1) + free.sum(axis=1)
-    arrays = group, menu, step, free, done, score, greed, building, future, falls, pay
-    return Tables(*arrays, len(states) // (top + 2), dice.go, int(most))
+    state: Array
+    gos: Array
 
 
-def _boards(size: Array, alike: Array, moves: list[tuple[int, int, bool]]) -> tuple[Any, ...]:
-    """The steps between boards, a slice for each number of dice placed, and each board's digits.
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A *spot* is a future and a state: all that a solved value depends on, Gos aside.
 
-    The digits count each group's own dice, each group's Chance, and the placed dice of each kind.
+    A future with the house die has a spot for every state, and one without it has a spot only for
+    the first few states, which have no buildings.
     """
-    base, cuts = np.array([*size + 1, *[2] * len(size), *alike + 1]), [len(size), 2 * len(size)]
-    limit("board codes", math.prod(base.tolist()), 2**62)
-    unit, (kind, group, chance) = np.cumprod([1, *base[:-1]]), np.array(moves, int).reshape(-1, 3).T
-    adds = unit[group + cuts[0] * chance] + unit[cuts[1] + kind]
-    codes, starts, steps = np.zeros(1, int), [0], []
-    while starts[-1] < len(codes):
-        own, wild, used = np.hsplit((last := codes[starts[-1] :])[:, None] // unit % base, cuts)
-        legal = (used < alike)[:, kind] & (own + wild < size)[:, group]
-        board, move = np.nonzero(legal & ~((wild > 0)[:, group] & (chance > 0)))
-        new, place = np.unique(last[board] + adds[move], return_inverse=True)
-        limit("boards", len(codes) + len(new), 600_000)
-        steps.append(np.full((len(moves), len(last)), -1, np.int32))
-        steps[-1][move, board] = len(codes) + place
-        starts, codes = [*starts, len(codes)], np.append(codes, new)
-    layers = [slice(*ends) for ends in pairwise(starts)]
-    return np.hstack(steps), layers, np.hsplit(codes[:, None] // unit % base, cuts)
+
+    dice: Dice
+    menu: Menu
+    boards: Boards
+    states: list[State]
+    throws: Throws
+    buildings: Array  # [state] the chips that they pay
+    hotel: Array  # [state]
+    reached: Array  # [future, move] the next future
+    example: Array  # [future] one of its boards
+    spots: Array  # [future] how many it has
+    first_spot: Array  # [board]; add a state's number to get the spot
+
+    def chips(self, turns: Turns) -> Array:
+        """What stopping would bank."""
+        go_money = turns.gos * self.dice.go
+        return np.asarray(self.boards.score[turns.board] + self.buildings[turns.state] + go_money)
+
+    def spot(self, turns: Turns) -> Array:
+        return np.asarray(self.first_spot[turns.board] + turns.state)
+
+    def at_every_spot(self, gos: Array) -> Turns:
+        """A turn for each spot and each count of Gos, in arrays that broadcast to [spot, Gos]."""
+        board = np.repeat(self.example, self.spots)
+        state = np.arange(len(board)) - self.first_spot[board]
+        return Turns(board[:, None], state[:, None], gos, np.array(0), np.array(ALONE))
+
+    def board_of(self, now: Position) -> int:
+        board = 0
+        for die, face, group in now.board:
+            move = self.menu.moves.index(Move(self.menu.kind_of[die - 1], face, group))
+            board = self.boards.after[board, move]
+        return int(board)
+
+    def turns(self, now: Position, count: int = 1) -> Turns:
+        """So many turns, each at this position."""
+        buildings = now.houses + 1 if now.hotel else now.houses
+        state = self.states.index(State(buildings, held(self.dice, now.police)))
+        mine, *others = now.scores
+        parts = self.board_of(now), state, now.gos, mine, max(others, default=ALONE)
+        return Turns(*(np.full(count, part, np.int64) for part in parts))
 
 
-def distinct(after: Array, spans: Any) -> Array:
-    """For each face, its moves' results in order, with repeats made -1."""
-    for low, high in spans:
-        some = np.sort(after[low:high], axis=0)
-        some[1:][some[1:] == some[:-1]] = -1
-        after[low:high] = np.sort(some, axis=0)
-    return after
+@per_dice(4)
+def tables(dice: Dice) -> Tables:
+    moves = menu(dice)
+    every_board = boards(dice, moves)
+    future, reached = futures(every_board, moves)
+    _, example = np.unique(future, return_index=True)
+    every_state = states(dice)
+    built = np.array([state.buildings for state in every_state])
+    hotel = built > dice.max_houses
+    spots = np.where(every_board.has_house_die[example], len(built), np.count_nonzero(built == 0))
+    return Tables(
+        dice=dice,
+        menu=moves,
+        boards=every_board,
+        states=every_state,
+        throws=_throws(dice, every_state),
+        buildings=np.minimum(built, dice.max_houses) * dice.house + np.where(hotel, dice.hotel, 0),
+        hotel=hotel,
+        reached=reached,
+        example=example,
+        spots=spots,
+        first_spot=(np.cumsum(spots) - spots)[future].astype(np.int32),
+    )
+
+
+def _throws(dice: Dice, every_state: list[State]) -> Throws:
+    numbers = {None: JAIL} | {state: number for number, state in enumerate(every_state)}
+    after, gos = [], []
+    for house_die in (False, True):
+        for throws in chain(dice, house_die).values():
+            after.append(np.repeat([numbers[throw.state] for throw in throws], [*throws.values()]))
+            gos.append(np.repeat([throw.gos for throw in throws], [*throws.values()]))
+    shape = 2, len(every_state), -1
+    return Throws(np.reshape(after, shape), np.reshape(gos, shape))

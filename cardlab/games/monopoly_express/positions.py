@@ -1,0 +1,93 @@
+"""Positions as people type them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from cardlab.checks import flag, tidy, whole, wholes
+from cardlab.games.monopoly_express.dice import Dice, spoken, word
+from cardlab.games.monopoly_express.rules import Position, Roll, has_house_die, place
+
+MOST_PLAYERS = 6
+
+
+def police_dice(dice: Dice, police: int | Iterable[int], most: int = 2) -> frozenset[int]:
+    """The jail dice on the board, from their numbers or, if they are all alike, how many."""
+    if isinstance(police, Iterable) and not isinstance(police, str):
+        listed = list(police)
+        held = wholes("a jail die", listed, 1, 3) if listed else []
+        whole("the number of police", len(held), 0, most)
+        return frozenset(held)
+    count = whole("police", police, 0, most)
+    if count in (1, 2) and not jail_dice_alike(dice):
+        raise ValueError("the jail dice differ, so list those on the board, as in police=[1, 3]")
+    return frozenset(range(1, count + 1))
+
+
+def jail_dice_alike(dice: Dice) -> bool:
+    return len({tuple(sorted(die)) for die in dice.jail_dice}) == 1
+
+
+def scoreboard(dice: Dice, scores: object) -> tuple[int, ...]:
+    """The chips that each player has banked in a race that is not yet won."""
+    several = isinstance(scores, Iterable) and not isinstance(scores, str)
+    listed = list(scores) if several else [scores]  # type: ignore[call-overload]
+    whole("the number of scores", len(listed), 1, MOST_PLAYERS)
+    banked = tuple(whole("a score", chips, 0, 10**9) for chips in listed)
+    if max(banked) >= dice.target:
+        raise ValueError(f"the race is over: {max(banked):,} chips reach {dice.target:,}")
+    return banked
+
+
+def position(
+    dice: Dice,
+    faces: str | Sequence[str],
+    police: int | Iterable[int] = 0,
+    houses: int = 0,
+    hotel: bool = False,
+    gos: int = 0,
+    scores: int | Iterable[int] = (0,),
+) -> tuple[Position, Roll]:
+    """A position and a roll from each die's face in order, with placed dice in brackets.
+
+    A placed Chance names its group: "[chance as red]". A dash is a die that is not yet rolled.
+    """
+    shown = re.split(r"[,;、\n]", tidy(faces).strip(",;")) if isinstance(faces, str) else faces
+    if not isinstance(shown, Sequence) or len(shown) != len(dice.property_dice):
+        raise ValueError(f"give {len(dice.property_dice)} faces between commas, not {faces!r}")
+    now = Position(
+        police=police_dice(dice, police, most=3),
+        houses=whole("houses", houses, 0, dice.max_houses),
+        hotel=flag("hotel", hotel),
+        gos=whole("gos", gos, 0, 1000),
+        scores=scoreboard(dice, scores),
+    )
+    roll = {}
+    for die, entry in enumerate(shown, 1):
+        text = tidy(str(entry))
+        if text == "-":
+            continue
+        face, _, group = word(text.strip("[]")).partition("_as_")
+        _check_face(dice, die, face)
+        if text.startswith("[") and text.endswith("]"):
+            now = place(dice, now, {die: face}, {die: _group_of(face, group)})
+        elif group or text != text.strip("[]"):
+            raise ValueError(f"die {die}: a placed die goes between brackets, not {text!r}")
+        else:
+            roll[die] = face
+    if now.houses and not has_house_die(dice, now):
+        raise ValueError("houses need a colour group that is complete on the board")
+    if now.hotel and now.houses < dice.max_houses:
+        raise ValueError(f"a hotel needs {dice.max_houses} houses")
+    return now, roll
+
+
+def _check_face(dice: Dice, die: int, face: str) -> None:
+    if face not in dice.property_dice[die - 1]:
+        faces = ", ".join(map(spoken, dict.fromkeys(dice.property_dice[die - 1])))
+        raise ValueError(f"die {die} has no face {spoken(face)!r}; its faces are {faces}")
+
+
+def _group_of(face: str, group: str) -> str:
+    if face == "chance" and not group:
+        raise ValueError("say which group the Chance on the board is in, as in 'chance as red'")
+    return group or face

@@ -1,0 +1,227 @@
+"""Playing for the race: the fewest turns alone, or the best chance against the leading rival.
+
+A table of *standings* says what it is worth to end a turn with so many chips still needed. That
+gives the gains of any turn, the likest solved goal gives that turn's worth, and the turn's worth is
+an entry in the standings. They are filled in from the finish back. Then the goals that they show to
+be most missed are solved, and they are filled in again.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardlab.checks import whole
+from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.goals import Gains, Goals, Likeness, Match, gos_solved
+from cardlab.games.monopoly_express.plans import Outlook, Plan, Promise
+from cardlab.games.monopoly_express.policies import longest_turn
+from cardlab.games.monopoly_express.positions import scoreboard
+from cardlab.games.monopoly_express.rules import START
+from cardlab.games.monopoly_express.solver import check_size, solve, throw_chances
+from cardlab.games.monopoly_express.tables import ALONE, Tables, Turns, tables
+from cardlab.kernels import Array
+from cardlab.progress import progress
+
+SOLVES = 12
+MOST_STEPS = 300  # from no chips to the target
+MOST_TURNS = 60  # that a race may be expected to last
+MOST_KEPT = 25 * 10**7  # values, of four bytes each
+NO_RIVAL = 0  # the row of the standings for a player alone; a rival who needs nothing has won
+TURN = 0.2  # about what one turn adds to the chance of winning a close race
+
+
+class Standings(NamedTuple):
+    """[steps that the rival needs, steps that I need] the worth of ending my turn there.
+
+    That is my chance of winning or, in the row `NO_RIVAL`, the turns that I still need, negated.
+    """
+
+    worth: Array
+    step: int  # chips
+
+    def steps(self, need: Array) -> Array:
+        return np.asarray(np.clip(-(-need // self.step), 0, len(self.worth) - 1))
+
+    def after(self, row: Array | int, need: Array, chips: Array | int) -> Array:
+        """The worth of banking some chips, or of jail with none."""
+        return np.asarray(self.worth[row, self.steps(need - chips)])
+
+    def gains(self, row: Array | int, need: Array, chips: Array) -> Array:
+        """How much better than jail it is to bank some chips."""
+        return np.asarray(np.maximum(self.after(row, need, chips) - self.after(row, need, 0), 0))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Racer(Plan):
+    """A policy that sees the scores. Its figures are approximate: `race` measures them."""
+
+    target: int
+    solves: int
+    goals: Goals
+    standings: Standings
+    survives: Array  # [state] the chance that the next roll is not jail
+
+    def outlook(self, turns: Turns) -> Outlook:
+        standings, table = self.standings, self.table
+        row = np.where(turns.rival == ALONE, NO_RIVAL, standings.steps(self.target - turns.rival))
+        need = self.target - turns.mine
+        match = self._match(row, need, turns.gos)
+        jail = standings.after(row, need, 0)
+
+        def rolling(after: Turns) -> Array:
+            gain = match.multiple * self.goals.rolling[match.goal, table.spot(after)]
+            at_most = self.survives[after.state] * standings.gains(row, need, need)
+            return np.asarray(jail + np.minimum(gain, at_most))
+
+        def stopping(after: Turns) -> Array:
+            return standings.after(row, need, table.chips(after))
+
+        return Outlook(Promise(self.goals.rolling, match.goal), stopping, rolling)
+
+    def _match(self, row: Array, need: Array, gos: Array) -> Match:
+        """The goal for each turn, found once for all the turns that are alike."""
+        key = (gos * len(self.standings.worth) + row) * (self.target + 1) + need
+        _, first, alike = np.unique(key, return_index=True, return_inverse=True)
+        chips = gos[first, None] * self.table.dice.go + self.goals.likeness.chips
+        match = self.goals.match(self.standings.gains(row[first, None], need[first, None], chips))
+        return Match(match.goal[alike], match.multiple[alike])
+
+    def _at_the_start(self, *scores: int) -> float:
+        banked = scoreboard(self.table.dice.model_copy(update={"target": self.target}), scores)
+        turns = self.table.turns(START._replace(scores=banked))
+        return float(self.outlook(turns).rolling(turns)[0])
+
+    def chance(self, mine: int = 0, theirs: int = 0) -> float:
+        """About the chance of beating one such rival, at the start of my turn."""
+        return self._at_the_start(mine, theirs)
+
+    def turns(self, mine: int = 0) -> float:
+        """About the mean turns to the target for a player alone, at the start of the first."""
+        return 1 - self._at_the_start(mine)
+
+    def for_game(self, dice: Dice) -> Plan:
+        super().for_game(dice)
+        return self if dice.target == self.target else best_racer(dice, self.solves)
+
+    def __repr__(self) -> str:
+        return (
+            f"The racer to {self.target:,} chips, which alone takes about {self.turns():.1f} turns"
+        )
+
+
+def best_racer(dice: Dice, solves: int = SOLVES) -> Racer:
+    """The policy that plays to win the race. More `solves` take longer, and lose less."""
+    return _racer(dice, dice.target, whole("solves", solves, 2, 1000))
+
+
+@per_dice(2)
+def _racer(dice: Dice, target: int, solves: int) -> Racer:
+    longest_turn(dice)
+    table = tables(dice)
+    columns = len(gos_solved(table))
+    check_size(table, columns)
+    if solves > (most := MOST_KEPT // (columns * table.spots.sum())):
+        raise ValueError(f"these dice leave memory for at most {most} solves, not {solves}")
+    with progress("solving the race", 1 + solves * columns) as bar:
+        typical = _typical_turn(table, target, bar)
+        step = _step(dice, target)
+        likeness = Likeness.of(typical, step, target)
+        goals = Goals.none(table, likeness).adding([lambda chips: np.clip(chips, 0.0, target)], bar)
+        standings = _standings(goals, step, target)
+        for count in np.diff([1, *np.ceil(solves * np.array([0.3, 0.6, 1])).astype(int)]):
+            wanted = goals.most_useful(*_survey(standings, likeness, dice.go), count)
+            goals = goals.adding(wanted, bar)
+            standings = _standings(goals, step, target)
+    survives = throw_chances(table)[0].sum(axis=(0, 2))
+    return Racer(table, target, solves, goals, standings, survives)
+
+
+def _typical_turn(table: Tables, target: int, bar: Any) -> float:
+    """Roughly the mean chips of a turn: its best if it starts with one Go, and gets no more."""
+    has_gos = table.throws.gos.any()
+    chips = table.chips(table.at_every_spot(np.array([1 if has_gos else 0])))
+    stopping = np.minimum(chips, target).astype(np.float32)
+    typical = float(solve(table, stopping, 1e-4 * stopping.max(), bar)[0, table.first_spot[0]])
+    if target > MOST_TURNS * typical:
+        raise ValueError(
+            f"a race to {target:,} chips is too long to solve: a turn banks about {typical:,.0f}, "
+            f"and the limit is {MOST_TURNS} turns; so far from the finish, play best_turn()"
+        )
+    return typical
+
+
+def _step(dice: Dice, target: int) -> int:
+    """The least difference between two scores, or a multiple if that would give too many steps."""
+    pays = [pay for group in dice.groups.values() for pay in (group.per_die, group.complete)]
+    least = math.gcd(dice.go, dice.house, dice.hotel, *pays)
+    return least * math.ceil(target / least / MOST_STEPS)
+
+
+def _survey(standings: Standings, likeness: Likeness, go: int) -> tuple[list[Gains], Array]:
+    """For scoreboards spread over the whole race: their gains, and those that a turn then meets."""
+    last = len(standings.worth) - 1
+    rows = np.unique(np.linspace(1, last, 14).round().astype(int))
+    needs = np.unique(np.linspace(1, last, 44).round().astype(int)) * standings.step
+    candidates: list[Gains] = []
+    needed = []
+    for row in [NO_RIVAL, *rows]:
+        for need in needs:
+            candidates.append(partial(standings.gains, row, need))
+            gains = candidates[-1](likeness.chips + go * np.array([[0], [1], [3]]))
+            needed.append(gains * TURN if row == NO_RIVAL else gains)
+    return candidates, np.vstack(needed)
+
+
+def _standings(goals: Goals, step: int, target: int) -> Standings:
+    last = math.ceil(target / step)
+    standings = Standings(np.ones((last + 1, last + 1)), step)
+    _fill_alone(standings, goals)
+    _fill_duel(standings, goals)
+    return standings
+
+
+class Turn(NamedTuple):
+    """A turn's worth is `banked + failing * jail`, whatever jail is worth."""
+
+    banked: Array
+    failing: Array
+
+
+def _turn(standings: Standings, goals: Goals, row: Array, steps: Array) -> Turn:
+    """The turns at some scoreboards, each played for the goal that is likest at present."""
+    chips, weights = goals.likeness
+    need = steps[:, None] * standings.step
+    goal = goals.match(standings.gains(row[:, None], need, chips)).goal
+    shares = goals.gains[goal] * weights * goals.rolling[goal, goals.table.first_spot[0], None]
+    banked = (shares * standings.after(row[:, None], need, chips)).sum(axis=1)
+    return Turn(banked, 1 - shares.sum(axis=1))
+
+
+def _fill_alone(standings: Standings, goals: Goals) -> None:
+    worth = standings.worth[NO_RIVAL]
+    worth[0] = 0
+    for steps in range(1, len(worth)):
+        worth[steps] = worth[steps - 1] if steps > 1 else -1  # a guess, to choose the goal by
+        for _ in range(2):
+            turn = _turn(standings, goals, np.array([NO_RIVAL]), np.array([steps]))
+            worth[steps] = min(((turn.banked - 1) / (1 - turn.failing))[0], worth[steps - 1])
+
+
+def _fill_duel(standings: Standings, goals: Goals) -> None:
+    """Take together the scoreboards that need the same steps in all, since jail swaps them."""
+    worth, last = standings.worth, len(standings.worth) - 1
+    for total in range(2, 2 * last + 1):
+        mine = np.arange(max(1, total - last), min(last, total - 1) + 1)
+        theirs = total - mine
+        worth[theirs, mine] = np.where(mine > 1, worth[theirs, mine - 1], 0.1)  # a guess
+        for _ in range(2):
+            my_turn = _turn(standings, goals, theirs, mine)
+            their_turn = Turn(np.flip(my_turn.banked), np.flip(my_turn.failing))
+            # They win by their own turn, or by failing and then seeing me lose from mine.
+            i_lose = 1 - my_turn.banked - my_turn.failing
+            they_win = their_turn.banked + their_turn.failing * i_lose
+            they_win /= 1 - their_turn.failing * my_turn.failing
+            worth[theirs, mine] = np.clip(1 - they_win, 0, worth[theirs, mine - 1])
