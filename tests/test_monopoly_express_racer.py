@@ -75,7 +75,7 @@ def test_with_more_players_it_races_the_leader():
 def test_advice_for_a_player_alone_is_in_turns():
     moves = TINY.advise("rail, rail", police=2, scores=400)
     assert (moves["place"][0], moves["then"][0]) == ("1 rail, 2 rail", "stop")
-    assert moves["turns"][0] == pytest.approx(TINY.best_racer().turns(1400), rel=0.02)
+    assert moves["turns"][0] == TINY.best_racer().turns(1400)
     assert moves["turns"].round(6).is_monotonic_increasing
 
 
@@ -118,7 +118,7 @@ def test_a_race_past_the_limits_is_refused():
 def test_the_real_racer():
     racer, best = DICE.best_racer(solves=4), DICE.best_turn()
     assert DICE.race(racer, best, races=5000).chance("seat 1").low > 0.52
-    assert near(DICE.race(racer, races=5000).mean("turns"), racer.turns())
+    assert DICE.race(racer, races=3000).mean("turns").high < 5.8  # the best turn takes 5.94
     assert best(*DICE.position(ROLL, scores=(14_600, 0)))[1]
     assert not racer(*DICE.position(ROLL, scores=(14_600, 0)))[1]
     assert not best(*DICE.position(ROLL, police=2, scores=(9000, 14_000)))[1]

@@ -154,6 +154,23 @@ def test_a_rule_stops_on_its_line_and_takes_any_sort_of_number():
         assert SMALL.rule_of_thumb(line)(now, roll)[1] is again
 
 
+@pytest.mark.parametrize(
+    ("line", "scores", "again"),
+    [
+        (5000, (4700, 0), False),
+        (5000, (4699, 0), True),
+        (1000, (0, 3999), False),
+        (1000, (0, 0, 4000), True),
+        (1000, (4700, 4000), False),
+        (1000, (0,), False),
+    ],
+)
+def test_a_rule_for_the_endgame(line, scores, again):
+    now, roll = SMALL.position("red, red, blank, rail", scores=scores)  # 1,300 can be banked
+    assert SMALL.rule_of_thumb(line, all_in_at=4000)(now, roll)[1] is again
+    assert SMALL.rule_of_thumb(line)(now, roll)[1] is (line > 1300)
+
+
 def test_a_rule_gives_its_table():
     stops = SMALL.rule_of_thumb(lambda police, left, built: 1000 * police + left).stops()
     assert len(stops) == 3 * 5
@@ -240,6 +257,8 @@ def test_a_policy_sees_the_scores_with_its_own_first():
 def test_a_plan_serves_the_same_dice_with_any_target():
     best, longer = SMALL.best_turn(), changed(SMALL, target=20_000)
     assert longer.best_turn() is best
+    carried, own = (dice.rule_of_thumb(2000, all_in_at=0) for dice in (SMALL, longer))
+    assert longer.race(carried, best, races=50) == longer.race(own, best, races=50)
     assert longer.race(best, longer.rule_of_thumb(2000, best), races=50).mean("turns") > 7
 
 

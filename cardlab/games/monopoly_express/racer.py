@@ -19,7 +19,6 @@ from cardlab.games.monopoly_express.goals import Gains, Goals, Likeness, Match, 
 from cardlab.games.monopoly_express.plans import Outlook, Plan, Promise
 from cardlab.games.monopoly_express.policies import longest_turn
 from cardlab.games.monopoly_express.positions import scoreboard
-from cardlab.games.monopoly_express.rules import START
 from cardlab.games.monopoly_express.solver import check_size, solve, throw_chances
 from cardlab.games.monopoly_express.tables import ALONE, Tables, Turns, tables
 from cardlab.kernels import Array
@@ -89,18 +88,19 @@ class Racer(Plan):
         match = self.goals.match(self.standings.gains(row[first, None], need[first, None], chips))
         return Match(match.goal[alike], match.multiple[alike])
 
-    def _at_the_start(self, *scores: int) -> float:
-        banked = scoreboard(self.table.dice.model_copy(update={"target": self.target}), scores)
-        turns = self.table.turns(START._replace(scores=banked))
-        return float(self.outlook(turns).rolling(turns)[0])
+    def _needs(self, *scores: int) -> Array:
+        game = self.table.dice.model_copy(update={"target": self.target})
+        return self.standings.steps(self.target - np.array(scoreboard(game, scores)))
 
     def chance(self, mine: int = 0, theirs: int = 0) -> float:
         """About the chance of beating one such rival, at the start of my turn."""
-        return self._at_the_start(mine, theirs)
+        my_need, their_need = self._needs(mine, theirs)
+        return float(1 - self.standings.worth[my_need, their_need])
 
     def turns(self, mine: int = 0) -> float:
         """About the mean turns to the target for a player alone, at the start of the first."""
-        return 1 - self._at_the_start(mine)
+        (need,) = self._needs(mine)
+        return float(-self.standings.worth[NO_RIVAL, need])
 
     def for_game(self, dice: Dice) -> Plan:
         super().for_game(dice)

@@ -218,9 +218,10 @@ def _fill(
         for _ in range(futures.kinds[future, kind]):
             count = faces.number[kind]
             later = len(best) // (earlier * count)
-            for roll in range(len(best)):
-                chances[roll] *= faces.chance[kind, roll // later % count]
             for face in range(count):
+                for high in range(earlier):
+                    for low in range(later):
+                        chances[(high * count + face) * later + low] *= faces.chance[kind, face]
                 for move in range(faces.first_move[kind, face], faces.end_move[kind, face]):
                     fuller = futures.reached[future, move]
                     if fuller != NOWHERE:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 
@@ -22,6 +22,8 @@ StopAt = Callable[[int, int, int | None], float]
 class RuleOfThumb(Plan):
     stop_at: Array  # [state, house die in play, dice left]
     placing: Plan | None
+    all_in_at: float | None  # None if it ignores the scores
+    target: int
 
     def outlook(self, turns: Turns) -> Outlook:
         """Stopping is worth the chips over the line, and rolling a little less than none."""
@@ -33,7 +35,16 @@ class RuleOfThumb(Plan):
         boards = self.table.boards
         house_die = boards.has_house_die[turns.board].astype(int)
         line = self.stop_at[turns.state, house_die, boards.free[turns.board].sum(axis=1)]
+        if self.all_in_at is not None:
+            need = self.target - turns.mine
+            line = np.where(turns.rival >= self.all_in_at, need, np.minimum(line, need))
         return np.asarray(self.table.chips(turns) - np.ceil(line))
+
+    def for_game(self, dice: Dice) -> Plan:
+        super().for_game(dice)
+        return replace(
+            self, placing=self.placing and self.placing.for_game(dice), target=dice.target
+        )
 
     @cached_property
     def _richness_by_spot(self) -> Array:
@@ -55,11 +66,20 @@ class RuleOfThumb(Plan):
         return f"A rule of thumb that places {'by a plan' if self.placing else 'greedily'}"
 
 
-def rule_of_thumb(dice: Dice, stop_at: float | StopAt, placing: Plan | None = None) -> RuleOfThumb:
+def rule_of_thumb(
+    dice: Dice,
+    stop_at: float | StopAt,
+    placing: Plan | None = None,
+    *,
+    all_in_at: float | None = None,
+) -> RuleOfThumb:
     """Stop if the roll lets you bank `stop_at` chips, or `stop_at(police, dice left, buildings)`.
 
     Otherwise place as `placing` would or, by default, for the most chips with the fewest dice.
     Buildings is None before the house die joins, and a hotel counts as one more house.
+
+    With `all_in_at`, the rule sees the scores. It stops as soon as it can reach the target, and no
+    sooner once a rival has that many chips.
     """
     if not isinstance(placing, Plan | None):
         raise ValueError(f"placing must be a plan for these dice, not {placing!r}")
@@ -68,8 +88,14 @@ def rule_of_thumb(dice: Dice, stop_at: float | StopAt, placing: Plan | None = No
     for number, house_die, left in np.ndindex(lines.shape):
         state = table.states[number]
         buildings = state.buildings if house_die else None
-        chips = plain(stop_at(len(state.police), left, buildings) if callable(stop_at) else stop_at)
-        if not isinstance(chips, Real) or math.isnan(chips):
-            raise ValueError(f"stop_at must give a number of chips, not {chips!r}")
-        lines[number, house_die, left] = chips
-    return RuleOfThumb(table, lines, placing and placing.for_game(dice))
+        line = stop_at(len(state.police), left, buildings) if callable(stop_at) else stop_at
+        lines[number, house_die, left] = _chips("stop_at", line)
+    all_in_at = None if all_in_at is None else max(_chips("all_in_at", all_in_at), 0)
+    return RuleOfThumb(table, lines, placing and placing.for_game(dice), all_in_at, dice.target)
+
+
+def _chips(name: str, value: object) -> float:
+    chips = plain(value)
+    if not isinstance(chips, Real) or math.isnan(chips):
+        raise ValueError(f"{name} must give a number of chips, not {value!r}")
+    return float(chips)
