@@ -28,7 +28,7 @@ def sheet_html(sheet: Sheet) -> str:
 
 
 def sheet_table(sheet: Sheet, csv: str = "") -> Shown:
-    """A sheet as part of an answer or an explorer. `csv` names a file to keep it in, under data/."""
+    """A sheet as part of an answer or an explorer. `csv` names a file for it under data/."""
     data = {"text/html": sheet_html(sheet), "text/plain": repr(sheet)}
     if not csv:
         return Shown(data)

@@ -62,12 +62,14 @@ def step(pays: Iterable[Fraction]) -> Fraction:
     return Fraction(math.gcd(*numerators) or 1, math.lcm(*denominators))
 
 
-def in_words(amount: Fraction | int) -> str:
+def in_words(amount: "Fraction | int | AtMost") -> str:
     """An amount as a pay table prints it.
 
     >>> in_words(Fraction(19, 20)), in_words(Fraction(7, 6)), in_words(Fraction(10**6, 9973))
     ('0.95', '7/6', '≈100.271')
     """
+    if isinstance(amount, AtMost):
+        return str(amount)
     if 10**6 % amount.denominator == 0:
         return f"{float(amount):,.6f}".rstrip("0").rstrip(".")
     return str(amount) if amount.denominator < 100 else f"≈{readable(amount)}"
