@@ -146,7 +146,7 @@ def test_seen_cards_may_repeat_up_to_the_number_of_decks():
 def test_six_tens_tie_and_five_cards_are_refused():
     last = rules().bets(all_but("10s " * 6))
     assert (last.win["tie"], last.push["banker"], last.sd["tie"]) == (1, 1, 0)
-    with pytest.raises(ValueError, match="5 cards left"):
+    with pytest.raises(ValueError, match="the shoe has 5 cards left"):
         rules().bets(all_but("10s " * 5))
 
 
@@ -389,7 +389,7 @@ def test_a_batch_keeps_its_order_and_index():
         ([13 * [4], [-1] + 12 * [4]], "tie", "shoe 1 has -1 in column 0"),
         ([13 * [1.5]], "tie", "1.5 in column 0"),
         ([13 * [np.nan]], "tie", "nan in column 0"),
-        ([13 * [1], [5] + 12 * [0]], "tie", "shoe 1 has 5 cards left"),
+        ([[6] + 12 * [0], [5] + 12 * [0]], "tie", "shoe 1 has 5 cards left"),
         ([12 * [4]], "tie", "row of 13"),
         ("As Kd", "tie", "row of 13"),
         ([13 * [4]], "dragon7", "must be one of"),
