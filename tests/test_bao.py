@@ -93,6 +93,17 @@ def test_settlement_by_brute_force(published):
     assert {net: 4 * count for net, count in found.items()} == ways
 
 
+def test_the_sheet_is_the_players_side_of_the_settlement():
+    sheet = bao.sheet("published")
+    assert (sheet.edge, sheet.favours) == (Fraction(9496, 47775), "house")
+    assert sheet.gains.map(lambda gain: -gain) == bao.settlement("published")
+    assert sheet.ahead(20, banker=True, or_level=True) == bao.match(20, "published").ahead
+    assert "ordinary seats" not in repr(sheet)
+    assert bao.sheet().bankroll(0.05, 20, banker=True) == exact_bankroll(20, 0.05)
+    worst = bao.sheet().worst_case(3)
+    assert worst.loss == -sum(bao.settle(worst.banker, cards) for cards in worst.players) == 26
+
+
 def test_three_player_variance_by_brute_force():
     hands = list(combinations_with_replacement(range(1, 14), 2))
     gains = np.array([[plain_gain(banker, player) for player in hands] for banker in hands])
@@ -247,6 +258,17 @@ def test_no_interval_claims_certainty_or_a_loss_below_zero():
         assert name == "mean" or (played[f"{name}_low"] >= 0).all()
 
 
+def test_a_level_match_counts_as_ahead_and_a_loss_of_zero_is_bounded_by_the_next():
+    row = bao.simulate(2, 1, 20_000, risk=0.9).iloc[0]
+    assert row["ahead"] == pytest.approx(float(bao.settlement().ahead), abs=0.015)
+    assert row[["bankroll", "bankroll_low", "bankroll_high"]].tolist() == [0, 0, 1]
+
+
+def test_the_spread_of_a_few_matches():
+    assert bao.simulate(9, 40, 2)["sd"][0] == pytest.approx(each_match(9, 40, 2, 1).std(ddof=1))
+    assert bao.simulate(9, 40, 3)["sd_low"][0] == 0
+
+
 def test_a_row_does_not_depend_on_the_other_rows():
     alone = bao.simulate(6, 60, 2_000).iloc[0]
     assert bao.simulate([3, 6], [7, 60, 540], 2_000).iloc[4].equals(alone)
@@ -293,6 +315,7 @@ def test_the_seed_alone_decides_the_answer():
         (lambda: bao.simulate(rounds=[60, 0]), "rounds.*not 0"),
         (lambda: bao.simulate(rounds=range(1, 5_000)), "match lengths"),
         (lambda: bao.simulate(rounds=500, shuffle=shuffles.overhand * 5_000), "rounds.*200"),
+        (lambda: bao.simulate(rounds=10**6 + 1), "rounds.*1 to 1,000,000"),
         (lambda: bao.simulate(matches=0), "matches.*not 0"),
         (lambda: bao.simulate(shuffle="wash"), "not 'wash'"),
         (lambda: bao.simulate(risk=1), "risk.*not 1"),

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom, binomtest, chisquare
+from scipy.stats import binom, binomtest, chisquare, norm
 
 import cardlab
 from cardlab import shuffles
@@ -186,14 +186,14 @@ def test_the_bound_is_a_lower_bound(name):
 
 def test_a_fair_shuffle_is_seldom_given_any_distance():
     assert shuffles.distance_bound(fair, 3)["distance"][0] == 0
-    found = pd.concat(shuffles.distance_bound(fair, 1, 8, 1_000, seed) for seed in range(0, 400, 2))
+    found = pd.concat(shuffles.distance_bound(fair, 1, 2, 1_000, seed) for seed in range(0, 400, 2))
     assert (found["distance"] > 0).sum() <= binom.isf(0.001, 200, 0.025)
-    assert (found["high"] > 0.02).all()
+    assert (found["high"] > 0.058).all()  # a gap between two 500s of coins is ±0.062
 
 
 def test_the_gap_has_newcombes_interval():
     """Two cards stay in order after no shuffle, and half the time after a fair one."""
-    row = shuffles.distance_bound(cut * 0, cards=2, decks=2_000).iloc[0]
+    row = shuffles.distance_bound(cut, times=0, cards=2, decks=2_000).iloc[0]
     always = binomtest(1_000, 1_000).proportion_ci()
     half = binomtest(round(1_000 * (1 - row.gap)), 1_000)
     below, above = (abs(end - half.statistic) for end in half.proportion_ci())
@@ -233,6 +233,14 @@ def test_check_flags_order_that_positions_hide():
     assert turned.failed == ["top cards", "rising sequences", "neighbours"]
     assert not shuffles.check(riffle * 10).passed
     assert not shuffles.check(lambda cards: None, trials=2_000).passed
+
+
+@pytest.mark.parametrize("clue", ["rising sequences", "neighbours"])
+def test_a_clue_is_scored_against_its_mean_and_variance_over_every_order(clue):
+    every = shuffles.clues(list(permutations(range(6))))[clue]
+    sample = shuffles.clues((riffle * 6).orders(2_000, 6, seed=1))[clue]
+    z = (sample.mean() - every.mean()) / math.sqrt(every.var(ddof=0) / 2_000)
+    assert shuffles.check(riffle * 6, 6, 2_000).p_values[clue] == pytest.approx(2 * norm.sf(abs(z)))
 
 
 def test_a_readers_shuffle_is_called_in_order_on_this_thread():
@@ -277,6 +285,7 @@ def test_false_alarms_come_at_the_stated_rate(cards):
         (lambda: shuffles.riffle_distance(52, 2.5), "riffles.*not 2.5"),
         (lambda: shuffles.check(lambda cards: cards[1:]), "each card once"),
         (lambda: shuffles.check(lambda cards: [0] * 52), "each card once"),
+        (lambda: shuffles.distance_bound(fair, decks=10**6), "decks.*from 100 to 192,307"),
         (lambda: shuffles.check(len), "each card once"),
         (lambda: shuffles.check(fair, trials=10), "trials"),
         (lambda: shuffles.check(fair, alpha=5), "alpha.*not 5"),

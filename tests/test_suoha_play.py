@@ -221,7 +221,7 @@ def test_a_duel_calls_its_players_in_order_on_this_thread():
         (lambda: suoha.duel(caller, caller, stakes=20), "stakes must be"),
         (lambda: suoha.duel(caller, None), "rival must be a function"),
         (lambda: suoha.duel(caller, caller, deals=0), "deals.*not 0"),
-        (lambda: suoha.Stakes(ante=0), "ante.*not 0"),
+        (lambda: suoha.Stakes(ante=0), "ante.*from 1 .*not 0"),
         (lambda: suoha.Stakes(ante=3, maximum=2), "maximum.*from 3"),
         (lambda: suoha.Stakes(ante=6), "minimum.*from 6"),
     ],

@@ -1,6 +1,6 @@
 """Bao 寶: two cards each, and every player settles with the banker."""
 
-from cardlab.games.bao.exact import edge, match, moments, settlement
+from cardlab.games.bao.exact import edge, match, moments, settlement, sheet
 from cardlab.games.bao.matches import simulate
 from cardlab.games.bao.settling import (
     LABELS,
@@ -36,5 +36,6 @@ __all__ = [
     "rules",
     "settle",
     "settlement",
+    "sheet",
     "simulate",
 ]

@@ -1,55 +1,44 @@
 """The banker's exact prospects, with a fair shuffle before each round."""
 
 import math
+import operator
 from fractions import Fraction
 from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
-import numpy as np
-
 from cardlab.checks import whole
 from cardlab.distributions import Distribution
 from cardlab.figures import readable
-from cardlab.games.bao.settling import CARDS, MOST_PLAYERS, STATED, Rules, checked, strengths
+from cardlab.games.bao.settling import LABELS, MOST_PLAYERS, STATED, Rules, checked, game, paid_as
+from cardlab.stakes import DealtSheet
 
 MOST_ROUNDS, MOST_CHIPS = 1_000, 20_000  # of an exact match, and won in it
 
 
-class _Counts(NamedTuple):
-    gains: Distribution  # the banker's, from one player
-    covariance: Fraction  # of the gains from two players in the same round
+def sheet(rules: Rules | str = STATED) -> DealtSheet:
+    """One player's return table. Its `players` are the banker's opponents.
+
+    >>> sheet(STATED).edge
+    Fraction(1896, 270725)
+    """
+    settle = checked(rules).players_gain
+    return game().banked(
+        settle, kinds=paid_as, labels=LABELS, name="Bao 寶", stake="a one-chip stake", note=""
+    )
 
 
-@lru_cache(maxsize=32)
-def _count(rules: Rules) -> _Counts:
-    """Set every hand against every other, and leave out those that share a card."""
-    first, second = np.triu_indices(CARDS, 1)
-    holds = np.eye(CARDS)[first] + np.eye(CARDS)[second]  # by hand and card
-    apart = holds @ holds.T == 0
-    strength = strengths()[first, second]
-    gains = np.where(apart, rules.gains()[strength][:, strength], 0)
-    nets, ways = np.unique(gains[apart], return_counts=True)
-    one = Distribution(dict(zip(nets, ways, strict=True)))
-    # Every two opponents, less those who share a card; a hand shares two with itself.
-    any_two = int((gains.sum(axis=1) ** 2).sum())
-    sharing = int(((gains @ holds).astype(np.int64) ** 2).sum()) - int((gains**2).sum())
-    product = Fraction(any_two - sharing, one.total * math.comb(CARDS - 4, 2))
-    return _Counts(one, product - one.mean**2)
+_kept_sheet = lru_cache(maxsize=32)(sheet)  # never handed out, since a sheet can be changed
 
 
 def settlement(rules: Rules | str = STATED) -> Distribution:
     """The banker's gain from one player in one round, over every deal."""
-    return Distribution(_count(checked(rules)).gains)
+    return _kept_sheet(checked(rules)).gains.map(operator.neg)
 
 
 def edge(rules: Rules | str = STATED) -> Fraction:
-    """The banker's mean gain per opponent per round.
-
-    >>> edge(STATED)
-    Fraction(1896, 270725)
-    """
-    return Fraction(_count(checked(rules)).gains.mean)
+    """The banker's mean gain per opponent per round."""
+    return _kept_sheet(checked(rules)).edge
 
 
 class Moments(NamedTuple):
@@ -75,9 +64,8 @@ def moments(players: int = 2, rounds: int = 1, rules: Rules | str = STATED) -> M
     """The exact mean and variance of the banker's net, with a fair shuffle before each round."""
     opponents = whole("players", players, 2, MOST_PLAYERS) - 1
     rounds = whole("rounds", rounds, 1, 10**12)
-    gains, covariance = _count(checked(rules))
-    a_round = opponents * (gains.variance + (opponents - 1) * covariance)
-    return Moments(rounds * opponents * gains.mean, rounds * a_round)
+    a_round = _kept_sheet(checked(rules))
+    return Moments(rounds * opponents * a_round.edge, rounds * a_round.variance(opponents))
 
 
 def match(rounds: int, rules: Rules | str = STATED) -> Distribution:

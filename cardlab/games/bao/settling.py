@@ -25,7 +25,7 @@ LABELS = {  # of the categories, and of the lines of the pay table
     "court_pair": "J, Q, K pair 寶",
     "aces": "Ace pair 寶",
 }
-ZERO_BEATS = {"nothing": -1, "zero": 0, "points": 9}  # the best hand that a banker's 0 beats
+ZERO_BEATS = {"nothing": (), "zero": ("zero",), "points": POINTS}  # what a banker's 0 may beat
 ORDINARY_SEATS = "Between ordinary seats, where 0 ties 0. For the banker's seat, see bao.settle."
 ACE, JACK = 14, 11
 CARDS, MOST_PLAYERS, MOST_PAY = 52, 26, 1_000
@@ -100,14 +100,17 @@ class Rules:
             object.__setattr__(self, name, whole(name, getattr(self, name), 1, MOST_PAY))
         object.__setattr__(self, "zero_beats", choice("zero_beats", self.zero_beats, ZERO_BEATS))
 
+    def players_gain(self, mine: str, bankers: str, result: int) -> int:
+        """From each hand's line in the pay table, and 1, 0 or -1 for a win, a tie or a loss."""
+        if bankers == "zero" and mine in ZERO_BEATS[self.zero_beats]:
+            return -self.zero
+        pay: int = getattr(self, mine if result > 0 else bankers)
+        return result * pay
+
     def gain(self, banker: Rank, player: Rank) -> int:
         """The banker's gain from one player, given the `rank` of each hand."""
-        if banker == (0,) and player[0] <= ZERO_BEATS[self.zero_beats]:
-            return self.zero
-        if banker == player:
-            return 0
-        pay: int = getattr(self, paid_as(max(banker, player)))
-        return pay if banker > player else -pay
+        result = 0 if player == banker else 1 if player > banker else -1
+        return -self.players_gain(paid_as(player), paid_as(banker), result)
 
     def gains(self) -> Array:
         """`gain` for every strength of the banker's (rows) and of the player's (columns)."""
