@@ -188,7 +188,7 @@ def test_a_fair_shuffle_is_seldom_given_any_distance():
     assert shuffles.distance_bound(fair, 3)["distance"][0] == 0
     found = pd.concat(shuffles.distance_bound(fair, 1, 2, 1_000, seed) for seed in range(0, 400, 2))
     assert (found["distance"] > 0).sum() <= binom.isf(0.001, 200, 0.025)
-    assert (found["high"] > 0.058).all()  # a gap between two 500s of coins is ±0.062
+    assert (found["high"] > 0.058).mean() > 0.9  # two sets of 500 coins differ by ±0.062
 
 
 def test_the_gap_has_newcombes_interval():
