@@ -122,22 +122,44 @@ def improve(cards, chosen, rng):
             cards[deal, seat] = rng.choice(spare, 3, replace=False)
 
 
+def plant(cards, chosen, rng):
+    """Give two seats a pair or better."""
+    two_seats = rng.permuted(np.tile(np.arange(6) < 2, (len(cards), 1)), axis=1)
+    improve(cards, chosen & two_seats, rng)
+
+
+def crooked_results(rng, rounds, share):
+    """Hand Banker a share of the rounds that Player won."""
+    log = np.array(list("".join(results(rng, rounds))))
+    return ["".join(np.where((log == "p") & (rng.random(rounds) < share), "b", log))]
+
+
+def crooked(cheat, seats, rng, deals, share):
+    cards = dealt(GAME, rng, deals, 6)
+    cheat(cards, rng.random((deals, seats)) < share, rng)
+    return written(GAME, cards).tolist()
+
+
 def power(logs):
     """How often a bias of just the stated size fails its test, which must be at least 90%."""
     print(f"{'Power':26}{'deals':>7}{'logs':>7}{'usual':>8}{'stated':>8}{'caught':>8}")
-    cheats = {"seat wins": (favour, 1), "seat strength": (improve, 1), "categories": (improve, 6)}
-    for deals in (30, 300):
-        rng = np.random.default_rng(deals)
-        stated = fairness.check(GAME, full_table(GAME, 6, rng, deals)).power
-        for test, (cheat, seats) in cheats.items():
+    cheats = {
+        "seat wins": (GAME, partial(crooked, favour, 1)),
+        "seat strength": (GAME, partial(crooked, improve, 1)),
+        "categories": (GAME, partial(crooked, improve, 6)),
+        "strong hands meeting": (GAME, partial(crooked, plant, 1)),
+        "results": (baccarat.rules(), crooked_results),
+    }
+    for seed, (test, (game, make)) in enumerate(cheats.items()):
+        rng = np.random.default_rng(seed)
+        always = fairness.check(game, make(rng, 20_000, 1)).tests[test][0]
+        for deals in (50, 300):
+            stated = fairness.check(game, make(rng, deals, 0)).power
             usual, rate = stated.loc[test, ["expected", "caught"]]
-            caught = 0
-            for _ in range(logs):
-                cards = dealt(GAME, rng, deals, 6)
-                cheat(cards, rng.random((deals, seats)) < (rate - usual) / (1 - usual), rng)
-                caught += test in fairness.check(GAME, written(GAME, cards).tolist()).failed
-            figures = f"{usual:8.1%}{rate:8.1%}{caught / logs:8.1%}"
-            print(f"{test:26}{deals:7,}{logs:7,}{figures}", flush=True)
+            share = (rate - usual) / (always.seen / always.trials - usual)
+            verdicts = (fairness.check(game, make(rng, deals, share)) for _ in range(logs))
+            caught = np.mean([test in verdict.failed for verdict in verdicts])
+            print(f"{test:26}{deals:7,}{logs:7,}{usual:8.1%}{rate:8.1%}{caught:8.1%}", flush=True)
 
 
 def speed(_, deals=10**6):

@@ -14,6 +14,7 @@ from cardlab.kernels import Array
 
 POWER = 0.9  # the chance of catching a bias of the size that a verdict states
 AIM = 0.92  # a little more, since the hands of one deal do not take a bias quite independently
+CLUMPED_AIM = 0.99  # for counts in which one crooked hand makes several hits
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Count:
     unit: str
     null: Null
     two_sided: bool = True  # or else only too many is suspicious
+    aim: float = AIM
 
     @property
     def sides(self) -> int:
@@ -55,7 +57,7 @@ class Count:
 
         def shortfall(bias: float) -> float:
             escapes = chances @ (1 - bdtrc(high - by_chance, self.trials - by_chance, bias))
-            return float(escapes - (1 - AIM))
+            return float(escapes - (1 - self.aim))
 
         rate = self.null.mean / self.trials
         return float(rate + (1 - rate) * brentq(shortfall, 0, 1, xtol=1e-12))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cardlab.cards import RANKS, SUITS, Card
 from cardlab.fairness import nulls
-from cardlab.fairness.counts import Count, kinds
+from cardlab.fairness.counts import CLUMPED_AIM, Count, kinds
 from cardlab.fairness.groups import Group, categories, hands_in, meetings_in, strong
 from cardlab.fairness.reading.cells import CARDS, HIDDEN
 from cardlab.kernels import Array
@@ -142,7 +142,8 @@ def meetings(hands: Hands) -> Iterator[Count]:
         null = nulls.total((meetings_in(hands.game, group, n), deals) for n, deals in tables)
         held = hands.within(group).sum(axis=1)
         seen = int((held * (held - 1) // 2).sum())
-        yield Count(f"Both hold {group.name}", seen, pairs, "pairs of opponents", null)
+        what = f"Both hold {group.name}"
+        yield Count(what, seen, pairs, "pairs of opponents", null, aim=CLUMPED_AIM)
 
 
 def seat_strength(hands: Hands) -> Iterator[Count]:
@@ -214,8 +215,8 @@ def _cards_by_seat(hands: Hands) -> Iterator[Count]:
 
 
 def _between_deals(hands: Hands) -> Iterator[Count]:
-    yield _wins_again(hands)
     yield _returns("A card of the last deal comes back", hands.game, hands.holdings)
+    yield _wins_again(hands)
     for seat in hands.tested_seats if len(hands.tested_seats) > 1 else ():
         own = holdings(hands.cards[seat.at])
         yield _returns(f"{seat.name} gets back a card of its last hand", hands.game, own)

@@ -88,8 +88,10 @@ def ranks(cell: str) -> bytes:
 
 
 def whole_number(cell: str) -> str:
-    """A tidied cell, less the ".0" that a spreadsheet may have given it."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", tidy(cell))
+    """A tidied cell, with a number that a program wrote as 7.0 or 7E+00 put plainly."""
+    text = tidy(cell)
+    is_float = re.fullmatch(r"\d{1,15}(?:\.\d+)?e\+0\d|\d{1,15}\.0+", text)
+    return f"{float(text):.15g}" if is_float else text
 
 
 @lru_cache(1024)

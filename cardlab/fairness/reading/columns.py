@@ -16,7 +16,7 @@ from cardlab.progress import progress
 
 MOST_LISTED = 8
 STRIDE = 4096  # rows between steps of the progress bar
-_REMARK = re.compile(r"#|//|:?[-=]{3}|(?:grand )?totals?\b|sum\b|[合总總小][计計]")
+_REMARK = re.compile(r"#|//|```|:?[-=]{3}|(?:grand )?totals?\b|sum\b|[合总總小][计計]")
 _NUMBERING = re.compile(r"(?<![a-z])(?:no|num|number|nr|id|index)(?![a-z])|[编編序]?[号號]$")
 
 Content = TypeVar("Content")
@@ -187,17 +187,23 @@ class Survey:
             return "above the header"
         if list(texts.values()) == [tidy(name) for name in self.header if name.strip()]:
             return "repeating the header"
-        place, text = next(iter(texts.items()))
-        if _REMARK.match(text) and _shape(text) not in self._shapes[place]:
+        first, text = next(iter(texts.items()))
+        strange = {place: _shape(cell) not in self._shapes[place] for place, cell in texts.items()}
+        if _REMARK.match(text) and strange[first]:
             return "of remarks"
         if self.is_data(row):
             return ""
         if unreadable:
-            is_remark = number < self.first_row or (len(texts) == 1 and len(text.split()) > 1)
-        else:
-            is_stranger = not is_blank(text) and _shape(text) not in self._shapes[place]
-            is_remark = len(texts) == 1 and is_stranger
-        return "of remarks" if is_remark else ""
+            is_prose = len(texts) == 1 and " " in text and not self.is_data(text.split())
+            return "of remarks" if is_prose or number < self.first_row else ""
+        labels = [place for place in texts if not is_blank(texts[place]) or place not in self._play]
+        return "of remarks" if labels and all(map(strange.get, labels)) else ""
+
+    @cached_property
+    def _play(self) -> set[int]:
+        """The columns of cards or results, where a dash is a hand that was not shown."""
+        labels = ("round", "seat", "winner", "shoe")
+        return {place for role in self.roles if role not in labels for place in self.places(role)}
 
     @cached_property
     def _shapes(self) -> dict[int, set[str]]:

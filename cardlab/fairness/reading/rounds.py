@@ -170,9 +170,14 @@ def _is_total(cell: str) -> bool:
 
 
 def _sides_reader(places: dict[str, list[int]], fault: Fault) -> Callable[[Row], Sides]:
+    def side(name: str, row: Row) -> bytes:
+        parts = [cells.ranks(row[place]) for place in places[name] if place < len(row)]
+        if b"" in parts and any(parts[parts.index(b"") :]):
+            raise ValueError(f"one of {name.title()}'s cards is missing")
+        return b"".join(parts)
+
     def apart(row: Row) -> Sides:
-        player, banker = places["player"], places["banker"]
-        return _joined(cells.ranks, player, row), _joined(cells.ranks, banker, row)
+        return side("player", row), side("banker", row)
 
     def as_dealt(row: Row) -> Sides:
         """Two cards each, in turn. A fifth alone is Player's if the rules allow, or Banker's."""
@@ -213,7 +218,8 @@ def _is_header(row: Row, below: Row) -> bool:
     under = [below[place] for place in results if place < len(below)]
     has_both = all(any(_names_side(side, cell) for cell in row) for side in _SIDES)
     no_results_under = not any(cells.size(cells.results, cell) for cell in under)
-    return has_both and no_results_under and _is_data(below)
+    names_result = any(re.fullmatch(_RESULT, bare(cell[:100])) for cell in row)
+    return has_both and (names_result or (no_results_under and _is_data(below)))
 
 
 def _usual(read: Callable[[str], bytes], column: Column) -> float:
@@ -222,26 +228,32 @@ def _usual(read: Callable[[str], bytes], column: Column) -> float:
 
 
 def _find_named(found: Survey) -> None:
-    found.assign(
-        "shoe", lambda column: column.is_named(_SHOE) and not _usual(cells.results, column)
-    )
+    found.assign("shoe", lambda c: c.is_named(_SHOE) and not _usual(cells.results, c))
     for side, name in _SIDES.items():
         found.assign(f"{side} total", _named_with(f"{name}{_TOTAL}", _is_total), most=1)
-        named = [column for column in found.free if column.is_named(f"{name}{_CARD}")]
-        named = [column for column in named if _usual(cells.ranks, column) or not column.given]
-        hands = [column for column in named if _usual(cells.ranks, column) > 1]
-        singles = [column for column in named if not column.is_named(name)]
-        thirds = [column for column in singles if column not in hands and len(hands) == 1]
-        if cards := [*hands, *thirds] if hands else singles if len(singles) > 1 else []:
-            found.roles.setdefault(side, cards)
+        if side not in found.roles and (columns := _cards_named(found, name)):
+            found.roles[side] = columns
         found.assign(f"{side} total", _named_with(name, _is_total), most=1)
-    for pair in (list(_SIDES), [f"{side} total" for side in _SIDES]):
-        for role, other in (pair, reversed(pair)):
-            if found.places(role) and not found.places(other) and "total" in role:
-                del found.roles[role]
-            elif found.places(role) and not found.places(other):
-                example = naming(player=[1], banker=[2])
-                raise found.refusal(f"no column has {other.title()}'s cards; say {example}")
+    if not all(found.places(f"{side} total") for side in _SIDES):  # one alone says nothing
+        found.roles |= {f"{side} total": [] for side in _SIDES}
+    if len(lacking := [side for side in _SIDES if not found.places(side)]) == 1:
+        example = naming(player=[1], banker=[2])
+        raise found.refusal(f"no column has {lacking[0].title()}'s cards; say {example}")
+
+
+def _cards_named(found: Survey, side: str) -> list[Column]:
+    """A side's cards, first to third. Under its bare name may stand its total, or a bet."""
+    named = [column for column in found.free if column.is_named(f"{side}{_CARD}")]
+    hands = [column for column in named if _usual(cells.ranks, column) > 1]
+    singles = [column for column in named if column not in hands and not column.is_named(side)]
+    if not hands and len([column for column in singles if _usual(cells.ranks, column)]) < 2:
+        return []
+    return [*hands, *sorted(singles, key=_which_card)]
+
+
+def _which_card(column: Column) -> int:
+    ordinals = ("1|first|一", "2|second|二", "3|third|三|[补補]")
+    return next((n for n, word in enumerate(ordinals) if re.search(word, bare(column.name))), 0)
 
 
 def _named_with(pattern: str, test: Callable[[str], bool]) -> Callable[[Column], bool]:
@@ -255,8 +267,7 @@ def _find_results(found: Survey) -> None:
     columns = [column for column in columns if not column.is_named(_GUESS)]
     columns = [column for column in columns if column.is_named(_RESULT)] or columns
     stems = {re.sub(r"\d+", "", bare(column.name)) for column in columns}
-    ragged = len({len(column.given) for column in columns}) > 1
-    is_series = len(stems) <= 2 and (len(columns) > 3 or ragged or len(found.columns[0].cells) == 1)
+    is_series = len(stems) <= 2 and (len(columns) > 3 or len(found.columns[0].cells) == 1)
     if len(columns) > 1 and not is_series and not (found.header and len(stems) == 1):
         raise found.refusal(
             f"columns {some(map(str, columns))} all hold results. Name the one to check, as in "
@@ -274,9 +285,8 @@ def _find_cards(found: Survey, fault: Fault) -> list[str]:
         return []
     columns = [c for c in found.free if c.share(_has_ranks) >= 0.8 and not _counts_up(c)]
     if found.header:
-        columns = [
-            column for column in columns if column.is_named(rf"(?:dealt|\d*){_CARD}\d*")
-        ] or ([] if found.places("result") else columns)
+        named = [column for column in columns if column.is_named(rf"(?:dealt|\d*){_CARD}\d*")]
+        columns = named if named or found.places("result") else columns
     whole = [column for column in columns if _usual(cells.ranks, column) >= 4]
     hands = [column for column in columns if 2 <= _usual(cells.ranks, column) <= 3]
     if len(whole) == 1 and len(hands) != 2:

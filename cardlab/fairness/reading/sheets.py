@@ -132,8 +132,10 @@ def _fit(text: str, worth: Callable[[str], float], separator: str) -> float:
     found = 0.0
     with suppress(ValueError):
         for _, row in islice(filled(_split(text, separator)), SAMPLE // 5):
+            cuts_a_quotation = any(cell.count('"') % 2 for cell in row[:MOST_COLUMNS])
             weight = 1 if len(row) > 1 and separator != " " else LAST_RESORT
-            found += weight * sum(map(worth, row)) if len(row) <= MOST_COLUMNS else 0
+            if len(row) <= MOST_COLUMNS and not (cuts_a_quotation and separator in " :："):
+                found += weight * sum(map(worth, row))
     return found
 
 
