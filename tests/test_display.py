@@ -136,10 +136,10 @@ def test_an_explorer_opens_on_the_readers_settings_and_follows_the_deck():
     explorer = display.odds_explorer(
         zhajinhua.game, "As As 小王", players=30, seed=7, rules={"jokers": 1, "decks": 2}, decks=[1]
     )
-    assert "Three of a kind 豹子, at a table of 30" in shows(explorer)
+    assert re.search(r"Three of a kind 豹子, as A.*, at a table of 30", shows(explorer))
     assert "seed 7" in shows(explorer)
     assert "A♠ appears twice" in shows(explorer, decks=1)
-    assert "Straight flush 顺金, at a table of 17" in shows(explorer, hand="As Ks 小王")
+    assert "as A♠\xa0K♠\xa0Q♠, at a table of 17" in shows(explorer, hand="As Ks 小王")
 
 
 def test_two_seats_may_show_the_same_cards_from_a_shoe():

@@ -103,6 +103,26 @@ def reader(browser, server):
     page.close()
 
 
+def test_a_reader_edits_runs_saves_and_reopens_a_notebook(reader):
+    reader.open("00_start_here.ipynb")
+    reader.sees("91.14%")
+    reader.page.locator(".cm-line", has_text="HAND =").click()
+    reader.page.keyboard.press("End")
+    reader.page.keyboard.press("Shift+Home")
+    reader.page.keyboard.insert_text('HAND = "黑桃9 9h 4♦"')
+    reader.command("notebook:run-all-cells")
+    reader.save_and_close()
+
+    reader.open("00_start_here.ipynb")
+    reader.sees("9♠ 9♥ 4♦ beats one opponent 83.91% of the time")
+    reader.sees_no("91.14%")
+    reader.sees_no(DEAD)
+    answer = reader.outputs.locator("details").first
+    expect(answer.locator("table")).to_be_hidden()
+    answer.locator("summary").click()
+    expect(answer.locator("table")).to_contain_text("83.91%")
+
+
 def test_an_explorer_answers_and_leaves_its_still(reader):
     game = zhajinhua.game()
     reader.write(

@@ -19,6 +19,7 @@ from cardlab.report import notebooks
 from cardlab.spreadsheets import csv_bytes
 
 ALL = sorted(NOTEBOOKS.glob("*.ipynb"))
+SCREENSHOTS = {"calculator.png"}
 INPUTS = {"bao_published.csv"}
 FIGURES = DATA.parent / "figures"
 MOST_MEDIAN_LINES = 6
@@ -188,8 +189,8 @@ def test_figures_and_result_files_are_the_notebooks_outputs():
         if name := output.get("metadata", {}).get("csv"):
             made[DATA / f"{name}.csv"] = csv_bytes(output.data["text/csv"])
     kept = {*FIGURES.glob("*.png"), *DATA.glob("*.csv")} - {DATA / name for name in INPUTS}
-    assert kept == set(made)
-    assert [path for path in kept if path.read_bytes() != made[path]] == []
+    assert kept - {FIGURES / name for name in SCREENSHOTS} == set(made)
+    assert [path for path in made if path.read_bytes() != made[path]] == []
 
 
 def test_nbval_fails_on_a_changed_rule_sentence_or_chart(tmp_path):

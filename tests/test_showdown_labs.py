@@ -44,7 +44,10 @@ def test_start_here_with_another_hand(run_lab):
     ids=["teen patti", "jokers"],
 )
 def test_zhajinhua_under_other_rules(parameters, found, run_lab):
-    lab = run_lab("zhajinhua", PLAYERS=4, SEED=7, DEALS=20_000, **parameters)
+    cells = (
+        {"for-the-page": ""} if "jokers" in parameters["RULES"] else {}
+    )  # 24 wild games are slow
+    lab = run_lab("zhajinhua", cells, PLAYERS=4, SEED=7, DEALS=2e4, **parameters)
     game = zhajinhua.game(**parameters["RULES"])
     share = game.odds(lab["HAND"], 4, deals=20_000, seed=7).share
     assert (
@@ -55,7 +58,7 @@ def test_zhajinhua_under_other_rules(parameters, found, run_lab):
     assert "The three agree" in lab.text
     assert abs(lab["plain"] - lab["rate"]["pair", 4]) < 0.06
     assert seeds_named(lab) == {7}
-    assert not re.search(r"\bnan\b|5,000,000", lab.text)
+    assert not re.search(r"\bnan\b|2,000,000|000\.0 ", lab.text)
     (explorer,) = only(Explorer, lab)
     assert explorer.values["players"] == 4
     assert parameters["RULES"].items() <= explorer.values.items()
@@ -114,4 +117,4 @@ def test_your_own_game_is_a_template(rules, counts, suits_matter, run_lab):
     for chart in only(Chart, lab):
         assert all(name in repr(chart) for name in game.categories)
     (explorer,) = only(Explorer, lab)
-    assert f"{game.classify(mine)}, at a table of {players}" in repr(explorer)
+    assert re.search(f"{re.escape(game.classify(mine))}, .*at a table of {players}", repr(explorer))

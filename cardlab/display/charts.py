@@ -21,7 +21,7 @@ from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
-from cardlab.display.layout import Layout, LineName, Panel
+from cardlab.display.layout import Layout, LineName, Panel, brightness
 from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
@@ -30,7 +30,7 @@ font_manager.fontManager.addfont(str(FONT_PATH))
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its pale yellow
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
-GREY = "#777777"
+GREY = "#6b6b6b"
 DASHES = ("-", "--", ":", "-.")  # for when the colours run out
 FONTS = ["Noto Sans CJK SC", "DejaVu Sans"]
 STYLE: dict[Any, Any] = {
@@ -178,9 +178,9 @@ class Chart:
         self.ax.tick_params(length=0)
         self.ax.spines[:].set_visible(False)
         for row, column in np.argwhere(np.isfinite(values)):
-            brightness = np.dot(image.to_rgba(values[row, column])[:3], (0.3, 0.6, 0.1))
+            is_dark = brightness(image.to_rgba(values[row, column])) < 0.5
             text = self.ax.text(column, row, format(values[row, column], spec), size=9)
-            text.set(ha="center", va="center", color="white" if brightness < 0.5 else "black")
+            text.set(ha="center", va="center", color="white" if is_dark else "black")
             text.set_in_layout(False)
             self._panels[self.ax].cells.append(text)
         return self

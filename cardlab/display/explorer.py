@@ -23,9 +23,10 @@ WORKING = '<p role="status" style="opacity:.7">Working…</p>'
 # this style, which shows it in place of a widget that has lost its kernel, and hides it otherwise.
 _OUTPUT = ".jp-OutputArea-child"
 _LIVE = ".cardlab-live:not(.jupyter-widgets-disconnected)"
-ONE_AT_A_TIME = f"""<style>
+LAB_STYLE = f"""<style>
 {_OUTPUT}:has({_LIVE}) + {_OUTPUT}:has(.cardlab-understudy),
 {_OUTPUT}:has(+ {_OUTPUT} .cardlab-understudy):not(:has({_LIVE})) {{ display: none; }}
+.cardlab-live .jp-RenderedHTMLCommon table {{ margin-left: 0; }}
 </style>"""
 
 Action: TypeAlias = Callable[..., object]
@@ -197,7 +198,7 @@ class Explorer:
             display(Shown({"text/html": self.html, "text/plain": repr(self)}))
 
     def _understudy(self) -> Shown:
-        still = f'<div class="cardlab-understudy">{ONE_AT_A_TIME}{self.html}</div>'
+        still = f'<div class="cardlab-understudy">{LAB_STYLE}{self.html}</div>'
         return Shown({"text/html": still, "text/plain": repr(self)})
 
 
@@ -230,8 +231,8 @@ def _row(children: Iterable[Any]) -> Any:
 def _control(name: str, value: Any) -> Any:
     control = widgets.interactive.widget_from_abbrev(value)
     control.description = control.description or name.replace("_", " ").capitalize()
-    control.style.description_width = "11.5em"
-    control.layout.width = control.layout.width or "26em"
+    control.style.description_width = "12.5em"
+    control.layout.width = control.layout.width or "27em"
     if control.has_trait("continuous_update"):
         control.continuous_update = False  # answer on Enter or release, not on a half-typed card
     return control

@@ -17,6 +17,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -30,6 +31,7 @@ PHONE_WIDTH, PHONE_DPI = 4 * INCH, 176  # on a 390 px screen, 9 pt is then about
 TALLEST = 80 * INCH
 LINE_HEIGHT = 1.25  # as a multiple of the font's size
 SMALLEST_FONT = 8
+PALEST_INK = 0.42
 NAME_OFFSET = 12  # from the end of a line to its name
 SPACE = 4  # the least between two words that stand side by side
 
@@ -50,7 +52,7 @@ class LineName:
         text = ax.annotate(
             label, (0, 0), (NAME_OFFSET, 0), textcoords="offset points", arrowprops=hairline
         )
-        text.set(va="center", color=colour, size=9.5, annotation_clip=False)
+        text.set(va="center", color=_ink(colour), size=9.5, annotation_clip=False)
         if math.isfinite(last_x):  # the name lies on its line, as on a contour
             text.set(ha="center", x=0)
             text.set_bbox({"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.5})
@@ -357,6 +359,17 @@ def ems(line: str) -> float:
 @cache
 def _font() -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(FONT_PATH, 100, layout_engine=ImageFont.Layout.BASIC)
+
+
+def brightness(colour: Any) -> float:
+    """From 0 for black to 1 for white."""
+    return float(np.dot(to_rgb(colour), (0.3, 0.6, 0.1)))
+
+
+def _ink(colour: Any) -> tuple[float, ...]:
+    """A colour made dark enough for words, which also makes it light enough on a dark page."""
+    shade = PALEST_INK / max(brightness(colour), PALEST_INK)
+    return tuple(part * shade for part in to_rgb(colour))
 
 
 def _font_size(text: Text) -> float:

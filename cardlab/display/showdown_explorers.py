@@ -102,7 +102,8 @@ def odds_explorer(
 def _kind(game: Game, held: Hand) -> str:
     if len(held) < game.hand_size:
         return f"{len(held)} of {game.hand_size} cards known"
-    return game.labels[game.classify(held)]
+    label = game.labels[game.classify(held)]
+    return f"{label}, as {game.stands_for(held)}" if game.wild.intersection(held) else label
 
 
 def _price(odds: Odds, pot: Fraction) -> str:
