@@ -1,10 +1,10 @@
 """Blind-and-seen betting for two players, solved for any small showdown game."""
 
 from cardlab.betting.histories import label, spot_after
-from cardlab.betting.learning import Bounds
 from cardlab.betting.rules import ACTIONS, SEATS, Rules, Spot
 from cardlab.betting.solution import Decision, Solution
 from cardlab.betting.solver import bounds, solve
+from cardlab.betting.trees import Bounds
 
 __all__ = [
     "ACTIONS",

@@ -8,47 +8,17 @@ forgets its old regrets, which would otherwise outweigh all that the slips can t
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from cardlab.betting import rows
-from cardlab.betting.trees import Strategy, Tree
+from cardlab.betting.trees import Bounds, Strategy, Tree
 from cardlab.kernels import Array
 
-FIRST_SLIP = 0.1  # falls as 1 / iterations
+FIRST_SLIP = 0.04  # falls as 1 / iterations
 FORGETFUL = 100  # iterations, after which forgetting soon ends
 RECENT = 4  # recent traffic is that of about the last quarter of the iterations
 LEAST_STRIDE = 8  # iterations between two pairs of best replies
-
-
-class Bounds(NamedTuple):
-    """The first seat's mean gain in antes, with best play by both, is from `low` to `high`."""
-
-    low: float
-    high: float
-
-    @property
-    def value(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def gap(self) -> float:
-        return self.high - self.low
-
-    def __format__(self, spec: str) -> str:
-        """Both ends, rounded outward to the places of a spec such as ".2f"; three by default.
-
-        >>> Bounds(-0.0563, -0.0543), f"{Bounds(0.2, 0.2001):.1f}"
-        (-0.057 to -0.054, '+0.2 to +0.3')
-        """
-        places = len(format(0.0, spec or ".3f").partition(".")[2])
-        low, high = (round(end * 10**places, 6) for end in self)  # less the floats' own error
-        ends = math.floor(low), math.ceil(high)
-        return " to ".join(f"{end / 10**places:+.{places}f}" for end in ends)
-
-    def __repr__(self) -> str:
-        return format(self) if math.isfinite(self.gap) else "unknown"
 
 
 class _Memory:
@@ -85,8 +55,7 @@ class Learner:
     def improve(self) -> None:
         """Learn for a while, and take new bounds from two best replies."""
         self.iterate(LEAST_STRIDE + self.iterations // 16)
-        first, second = self._average(0), self._average(1)
-        self.bounds = Bounds(-self.tree.gain(1, None, first), self.tree.gain(0, None, second))
+        self.bounds = self.tree.bounds(self._average(0), self._average(1))
 
     def iterate(self, times: int) -> None:
         chances = [self._current(seat) for seat in (0, 1)]

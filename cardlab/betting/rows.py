@@ -108,40 +108,44 @@ def reaches(plan: Plan, chances: Array, start: Array, slip: float) -> Array:
     return reach
 
 
+@inner
+def _against_any_hand(chips: Array, odds: Array, kind: int) -> float:
+    lose, tie, win = odds[LOSE, kind], odds[TIE, kind], odds[WIN, kind]
+    gain: float = chips[LOSE] * lose + chips[TIE] * tie + chips[WIN] * win
+    return gain
+
+
 @kernel
 def payoffs(plan: Plan, theirs: Plan, their_reach: Array, sweep: Sweep, odds: Array) -> Array:
     """Each row's worth up to the seat's next decision.
 
-    Only a seen row against a seen row needs a sweep, and all of a row's payoffs share one.
+    A blind player's range is every hand, and `odds` has each kind's chances against that. Only a
+    seen row against a seen row needs a sweep, and all of a row's payoffs share one.
     """
     kinds = len(sweep.shares)
-    worth, gains = np.empty((len(plan.blind), kinds)), np.empty((3, kinds))
-    for row in range(len(plan.blind)):
-        mine, to_sweep = worth[row], False
-        _fill(mine[: _width(plan, row, kinds)], 0.0)
+    worth, gains = np.empty((len(plan.blind), kinds)), np.zeros((len(odds), kinds))
+    room, their_odds = np.empty(kinds), odds[::-1].copy()
+    for row, blind in enumerate(plan.blind):
+        mine = room if blind else worth[row]
+        _fill(mine, 0.0)
+        to_sweep = False
         for payoff in range(plan.first_payoffs[row], plan.first_payoffs[row + 1]):
-            against = plan.against[payoff]
-            reach, chips = their_reach[against], plan.chips[payoff]
-            lose, tie, win = chips[LOSE], chips[TIE], chips[WIN]
-            if plan.blind[row]:  # I win when their hand loses
-                total, step = 0.0, 0 if theirs.blind[against] else 1
+            reach, chips = their_reach[plan.against[payoff]], plan.chips[payoff]
+            if theirs.blind[plan.against[payoff]]:
                 for kind in range(kinds):
-                    gain = win * odds[LOSE, kind] + tie * odds[TIE, kind] + lose * odds[WIN, kind]
-                    total += sweep.shares[kind] * reach[step * kind] * gain
-                mine[0] += total
-            elif theirs.blind[against]:
-                lose, tie, win = lose * reach[0], tie * reach[0], win * reach[0]
+                    mine[kind] += reach[0] * _against_any_hand(chips, odds, kind)
+            elif blind:  # only the mean is wanted, so take it over their kinds
                 for kind in range(kinds):
-                    gain = lose * odds[LOSE, kind] + tie * odds[TIE, kind] + win * odds[WIN, kind]
-                    mine[kind] += gain
+                    mine[kind] += reach[kind] * _against_any_hand(chips, their_odds, kind)
             else:
-                for outcome in range(3):
-                    if not to_sweep:
-                        _fill(gains[outcome], 0.0)
-                    _add(gains[outcome], chips[outcome], reach)
                 to_sweep = True
+                for outcome in range(len(gains)):
+                    _add(gains[outcome], chips[outcome], reach)
         if to_sweep:
             add_gains(sweep, gains, mine)
+            gains[:] = 0.0
+        if blind:
+            worth[row, 0] = _mean(mine, sweep.shares)
     return worth
 
 

@@ -92,6 +92,14 @@ class Spot:
     def over(self) -> bool:
         return self.history[-1:] in [("fold",), ("compare",)] or self.round > self.rules.rounds
 
+    @property
+    def before(self) -> list["Spot"]:
+        """The spot at which each action of the history was taken."""
+        spots = [self.rules.start]
+        for action in self.history:
+            spots.append(spots[-1].after(action))
+        return spots[:-1]
+
     def refusal(self, action: str) -> str:
         """Why an action is not allowed here, or nothing if it is."""
         if action not in ACTIONS:

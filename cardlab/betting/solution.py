@@ -10,10 +10,9 @@ import pandas as pd
 
 from cardlab.betting import habits, rows
 from cardlab.betting.histories import History, spot_after
-from cardlab.betting.kinds import Kinds
-from cardlab.betting.learning import Bounds
+from cardlab.betting.kinds import Kinds, sorted_into_kinds
 from cardlab.betting.rules import SEATS, Rules, Spot
-from cardlab.betting.trees import Strategy, Tree
+from cardlab.betting.trees import Bounds, Strategy, Tree, check_size
 from cardlab.cards import Cards
 from cardlab.kernels import Array
 from cardlab.showdown import Game
@@ -40,12 +39,12 @@ class Solution:
         self.strategy, self.slips = strategy, slips
         tree = Tree(rules.start, kinds)
         first, second = (tree.chances(seat, strategy) for seat in (0, 1))
-        self.value = tree.gain(0, first, second)
-        self.low = min(-tree.gain(1, None, first), self.value)  # they can cross by a rounding
-        self.high = max(tree.gain(0, None, second), self.value)
+        self.bounds = tree.bounds(first, second)
+        self.low, self.high = self.bounds
+        self.value = min(max(tree.gain(0, first, second), self.low), self.high)
 
     def __repr__(self) -> str:
-        return f"Solved: the first seat gains {Bounds(self.low, self.high)} antes a hand"
+        return f"Solved: the first seat gains {self.bounds} antes a hand"
 
     def at(self, history: History = "") -> "Decision":
         """The decision that follows these actions, for every hand."""
@@ -80,20 +79,37 @@ class Solution:
         left, and the rest fold.
         """
         kinds, own = habits.spelt_out(habit, self.game, self.rules, self.kinds)
-        columns = self.kinds.of[kinds.places]
-        solution = {
-            history: chances[:, columns] if chances.shape[1] > 1 else chances
-            for history, chances in self.strategy.items()
-        }
         tree = Tree(self.rules.start, kinds)
         found = []
         for seat, value in enumerate([self.value, -self.value]):
             mine = tree.chances(seat, own)
-            gain = tree.gain(seat, mine, tree.chances(1 - seat, solution))
+            gain = tree.gain(seat, mine, self._rows(tree, 1 - seat))
             worst = -tree.gain(1 - seat, None, mine)
             found.append([gain, worst, value - gain, value - worst])
         names = ["against_solution", "against_best_reply", "loss_to_solution", "loss_to_best_reply"]
         return pd.DataFrame(found, pd.Index(SEATS, name="seat"), names)
+
+    def bounds_after(self, history: History) -> Bounds:
+        """The first seat's gain from a spot on, if no seen player has yet acted."""
+        spot = spot_after(self.rules, history)
+        if not all(earlier.blind for earlier in spot.before):
+            raise ValueError(f"a seen player has acted {spot}, so the gain depends on their range")
+        return self._bounds(Tree(spot, self.kinds))
+
+    def bounds_in(self, game: Game) -> Bounds:
+        """What these same strategies prove about a game that ranks the same hands otherwise."""
+        if (game.deck, game.hand_size) != (self.game.deck, self.game.hand_size):
+            raise ValueError("the two games must have the same deck and hand size")
+        kinds = sorted_into_kinds(game.table, self.kinds.of)
+        check_size(self.rules, kinds)
+        return self._bounds(Tree(self.rules.start, kinds))
+
+    def _bounds(self, tree: Tree) -> Bounds:
+        return tree.bounds(self._rows(tree, 0), self._rows(tree, 1))
+
+    def _rows(self, tree: Tree, seat: int) -> Array:
+        """A seat's chances in a tree whose kinds are as fine as ours, or finer."""
+        return tree.chances(seat, self.strategy, self.kinds.of[tree.kinds.places])
 
     def _spot(self, history: History) -> Spot:
         is_ours = isinstance(history, Spot) and history.rules == self.rules
@@ -175,13 +191,11 @@ class Decision:
     def _reach(self, seat: int, slips: bool = False) -> Array:
         """For each kind, the chance that a seat's own actions were those of this history."""
         reach, slip = np.ones(len(self.solution.kinds)), 0.0
-        spot = self.solution.rules.start
-        for action in self.spot.history:
+        for spot, action in zip(self.spot.before, self.spot.history, strict=True):
             if slips:
                 slip = self.solution.slips.get(spot.history, slip)
             if spot.seat == seat and not (slips and spot.blind):  # that would tell nothing
                 reach *= self.solution.strategy[spot.history][spot.actions.index(action)] + slip
-            spot = spot.after(action)
         return reach
 
     def _for_every_kind(self, by_action: Array) -> Array:

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from cardlab.betting.kinds import OUTCOMES, Kinds, sorted_into_kinds
-from cardlab.betting.learning import Bounds, Learner
+from cardlab.betting.learning import Learner
 from cardlab.betting.rules import Rules, Spot
 from cardlab.betting.solution import Solution
-from cardlab.betting.trees import Strategy, Tree, check_size
+from cardlab.betting.trees import Bounds, Strategy, Tree, check_size
 from cardlab.checks import exactly
 from cardlab.progress import progress
 from cardlab.showdown import Game

@@ -1,9 +1,10 @@
 """The betting from one spot onward, as rows for each seat, and what strategies gain in it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from cardlab.kernels import Array
 
 # For each history, chances as [action, kind]; a blind spot has one column.
 Strategy: TypeAlias = Mapping[tuple[str, ...], Array]
+ALL = slice(None)
 MOST_SPOTS = 40_000
 MOST_SIZE = 70_000_000  # spots times kinds of hand
 USUAL_HAND = 3  # cards; each one more doubles a sweep's work, and so halves the size allowed
@@ -37,6 +39,35 @@ def _count(spot: Spot, known: dict[object, int]) -> int:
     if (state := (spot.turns, spot.stake, spot.blinds)) not in known:
         known[state] = 1 + sum(_count(spot.after(action), known) for action in spot.actions)
     return known[state]
+
+
+class Bounds(NamedTuple):
+    """The first seat's mean gain in antes, with best play by both, is from `low` to `high`."""
+
+    low: float
+    high: float
+
+    @property
+    def value(self) -> float:
+        return (self.low + self.high) / 2
+
+    @property
+    def gap(self) -> float:
+        return self.high - self.low
+
+    def __format__(self, spec: str) -> str:
+        """Both ends, rounded outward to the places of a spec such as ".2f"; three by default.
+
+        >>> Bounds(-0.0563, -0.0543), f"{Bounds(0.2, 0.2001):.1f}"
+        (-0.057 to -0.054, '+0.2 to +0.3')
+        """
+        places = len(format(0.0, spec or ".3f").partition(".")[2])
+        low, high = (round(end * 10**places, 6) for end in self)  # less the floats' own error
+        ends = math.floor(low), math.ceil(high)
+        return " to ".join(f"{end / 10**places:+.{places}f}" for end in ends)
+
+    def __repr__(self) -> str:
+        return format(self) if math.isfinite(self.gap) else "unknown"
 
 
 @dataclass
@@ -111,11 +142,12 @@ class Tree:
         pairs = zip(self.spots[seat], blocks, strict=True)
         return {spot.history: block[:, :1] if spot.blind else block for spot, block in pairs}
 
-    def chances(self, seat: int, strategy: Strategy) -> Array:
-        """A seat's part of a strategy, as rows."""
+    def chances(self, seat: int, strategy: Strategy, columns: Array | slice = ALL) -> Array:
+        """A seat's part of a strategy as rows, taking each kind's chances from `columns`."""
         table = self.zeros(seat)
         for history, block in self.parts(seat, table).items():
-            block[:] = strategy[history]
+            chances = strategy[history]
+            block[:] = chances[:, columns] if chances.shape[1] > 1 else chances
         return table
 
     def reach(self, seat: int, chances: Array, slip: float = 0.0) -> Array:
@@ -134,3 +166,8 @@ class Tree:
         won = self.worth(seat, chances, self.reach(1 - seat, their_chances))[0]
         mean = float(won[0]) if self.start.blinds[seat] else self.kinds.mean(won)
         return mean - self.start.paid[seat]
+
+    def bounds(self, first: Array, second: Array) -> Bounds:
+        """From the best reply to each seat's chances."""
+        low, high = -self.gain(1, None, first), self.gain(0, None, second)
+        return Bounds(*sorted([low, high]))  # in an exact solution they can cross by a rounding
