@@ -63,8 +63,8 @@ class Bounds(NamedTuple):
         """
         places = len(format(0.0, spec or ".3f").partition(".")[2])
         low, high = (round(end * 10**places, 6) for end in self)  # less the floats' own error
-        ends = math.floor(low), math.ceil(high)
-        return " to ".join(f"{end / 10**places:+.{places}f}" for end in ends)
+        ends = sorted({math.floor(low), math.ceil(high)})
+        return " to ".join(f"{end / 10**places:{'+' if end else ''}.{places}f}" for end in ends)
 
     def __repr__(self) -> str:
         return format(self) if math.isfinite(self.gap) else "unknown"

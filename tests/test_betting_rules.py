@@ -1,0 +1,174 @@
+"""The betting rules, and histories as people type them."""
+
+import dataclasses
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from cardlab.betting import ACTIONS, Bounds, Rules, label, spot_after
+from cardlab.betting.histories import BLIND_WORDS, WORDS
+
+
+@pytest.mark.parametrize(
+    ("rules", "spots"), [(Rules(), 1797), (Rules(rounds=2), 380), (Rules(blind=(0, 0)), 142)]
+)
+def test_the_size_of_the_tree(rules, spots):
+    histories = [spot.history for spot in rules.start.onward()]
+    assert len(set(histories)) == len(histories) == spots
+    assert histories[:2] == [(), rules.start.actions[:1]]
+
+
+@pytest.mark.parametrize(
+    ("rules", "history", "prices"),
+    [
+        ({}, "", {"look": 0, "fold": 0, "call": 1, "raise": 2}),
+        ({}, "look", {"fold": 0, "call": 2, "raise": 4}),
+        ({}, "look call", {"look": 0, "fold": 0, "call": 1, "raise": 2}),
+        ({}, "raise look", {"fold": 0, "call": 4, "raise": 8}),
+        ({}, "raise raise", {"look": 0, "fold": 0, "call": 4, "compare": 4}),
+        ({}, "look call call", {"fold": 0, "call": 2, "raise": 4, "compare": 2}),
+        ({"cap": 3}, "raise look", {"fold": 0, "call": 4, "raise": 6}),
+        ({"cap": 1}, "look", {"fold": 0, "call": 2}),
+        ({"seen_pays": "2.5"}, "look", {"fold": 0, "call": 2.5, "raise": 5}),
+        ({"blind": (False, True)}, "", {"fold": 0, "call": 2, "raise": 4}),
+        ({"blind": (True, False)}, "call", {"fold": 0, "call": 2, "raise": 4}),
+        (
+            {"compare_from": 1, "compare_pays": 3},
+            "look",
+            {"fold": 0, "call": 2, "raise": 4, "compare": 6},
+        ),
+        ({"compare_from": 3, "cap": 1}, "call call call look", {"fold": 0, "call": 2}),
+        ({"compare_pays": 0, "cap": 1}, "call call look", {"fold": 0, "call": 2, "compare": 0}),
+        ({}, "call " * 6, {}),
+    ],
+)
+def test_what_may_be_done_and_at_what_price(rules, history, prices):
+    assert list(spot_after(Rules(**rules), history).prices.items()) == list(prices.items())
+
+
+@pytest.mark.parametrize(
+    ("history", "lose_tie_win"),
+    [
+        ("fold", [-1, -1, -1]),
+        ("raise look fold", [1, 1, 1]),
+        ("call look call compare", [-3, -3, 3]),
+        ("call look call call compare", [-3, 5, 5]),
+        ("call look call call call call call", [-4, 1.5, 7]),
+        ("raise raise call call call look call", [-11, 3, 17]),
+    ],
+)
+def test_who_takes_the_pot(history, lose_tie_win):
+    end = spot_after(Rules(), history)
+    assert end.over
+    assert [end.gain(0, outcome) for outcome in (-1, 0, 1)] == lose_tie_win
+    assert [-end.gain(1, -outcome) for outcome in (-1, 0, 1)] == lose_tie_win
+
+
+def test_a_spot_says_where_the_hand_stands():
+    spot = spot_after(Rules(), "call look raise call")
+    assert (spot.seat, spot.round, spot.stake, spot.paid, spot.pot) == (1, 2, 2, (4, 5), 9)
+    assert (spot.blind, spot.facing_blind, spot.over) == (False, True, False)
+    assert [earlier.history for earlier in spot.before] == [spot.history[:n] for n in range(4)]
+    assert repr(Rules().start) == "at the start"
+    with pytest.raises(ValueError, match="cannot look after 'call look raise call': the second"):
+        spot.after("look")
+
+
+def test_rules_are_plain_values():
+    typed = Rules(rounds=np.int64(3), cap=4.0, seen_pays=Fraction(2), blind=[1, True])
+    assert repr(typed) == repr(Rules())
+    assert {typed, Rules()} == {Rules()}
+    assert dataclasses.replace(typed, rounds=2) == Rules(rounds=2)
+    for value, field in [(typed, "rounds"), (typed.start, "stake")]:
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            setattr(value, field, 2)
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed", "refused"),
+    [
+        ("rounds", [1, 30], [0, 31, 2.5, True, None]),
+        ("cap", [1, 1024], [0.99, 1025, float("inf"), "high"]),
+        ("seen_pays", [1, 1.5], [0.99, float("nan")]),
+        ("compare_from", [1, 99], [0, 1.5]),
+        ("compare_pays", [0, 0.5], [-0.01]),
+        ("blind", [(False, True)], [True, "no", (True,), (True, "no"), (2, 1), (1, 1, 1)]),
+    ],
+)
+def test_each_rule_has_its_limits(rule, allowed, refused):
+    assert [getattr(Rules(**{rule: value}), rule) for value in allowed] == allowed
+    for value in refused:
+        with pytest.raises(ValueError, match=f"^{rule} "):
+            Rules(**{rule: value})
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        " Call, LOOK; raise -> look ",
+        "ｃａｌｌ　ｌｏｏｋ　ｒａｉｓｅ　ｌｏｏｋ",
+        "calls/sees/raises/looks.",
+        "call_look_raise_look",
+        "跟注 看牌 加注 看牌",
+        "跟注，看牌、加注→看牌。",
+        "跟看加看",
+        "跟注看牌加注看牌",
+        "闷看加看",
+        "闷跟 看牌 加註 看",
+        "call看牌raise看牌",
+        "\ufeffcall\nlook\traise look",
+        ["call", "看", "raise look"],
+        spot_after(Rules(rounds=2), "call look raise look"),
+    ],
+)
+def test_a_history_as_people_type_it(typed):
+    assert spot_after(Rules(), typed) == spot_after(Rules(), "call look raise look")
+
+
+def test_every_action_answers_to_its_own_names():
+    assert [WORDS[chinese] for chinese in ACTIONS.values()] == list(ACTIONS)
+    assert [WORDS[action] for action in ACTIONS] == list(ACTIONS)
+    assert label("compare") == "Compare 比牌"
+    assert spot_after(Rules(), "闷加 闷 开牌").history == ("raise", "call", "compare")
+    assert set(BLIND_WORDS.values()) == {"call", "raise"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (
+            "compare",
+            "action 1, 'compare', .* at the start: comparing starts in round 2, not round 1",
+        ),
+        ("call 比牌 call", "action 2, '比牌', is not allowed after 'call'"),
+        ("look look", "action 2, .* the first seat has already seen its cards"),
+        ("raise raise raise", "action 3, .* the stake is at its cap of 4"),
+        ("fold call", "action 2, .* the betting is over"),
+        ("call call compare fold", "action 4, .* the betting is over"),
+        ("call " * 7, "action 7, .* the betting is over"),
+        ("call check", "action 2, 'check', .* the actions are look, fold, call, raise, compare"),
+        ("raise 2", "action 2, '2'"),
+        ("跟注 不跟", "action 2, '不跟'"),
+        ("call look 闷", "action 3, '闷', .* the second seat is no longer blind"),
+        ("闷跟看", "'闷跟' in '闷跟看' may be one action or two"),
+        (None, "a history is actions in order"),
+        ({"call", "look"}, "a history is actions in order"),
+    ],
+)
+def test_an_illegal_history_is_refused_at_the_wrong_action(typed, cause):
+    with pytest.raises(ValueError, match=cause):
+        spot_after(Rules(), typed)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "spec", "shown"),
+    [
+        (-0.0561, -0.0549, "", "-0.057 to -0.054"),
+        (-0.0001, 0.0001, ".2f", "-0.01 to +0.01"),
+        (-1e-15, 1e-15, "", "0.000"),
+        (0.5, 0.5, ".1f", "+0.5"),
+    ],
+)
+def test_bounds_are_rounded_outward(low, high, spec, shown):
+    assert format(Bounds(low, high), spec) == shown
