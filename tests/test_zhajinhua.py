@@ -102,3 +102,5 @@ def test_the_highest_card_or_the_pair_gives_the_suit():
     suits = zhajinhua.game(suits_break_ties=True)
     assert suits.winners("Ks 9d 4d", "Kh 9s 4s") == [0]
     assert suits.winners("Kd 9s 9d", "Ks 9h 9c") == [0]
+    both = zhajinhua.game(suits_break_ties=True, two_three_five=True)
+    assert both.winners("As Ah Ad", "2s 3h 5d") == [1]

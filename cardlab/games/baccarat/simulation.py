@@ -21,6 +21,7 @@ BATCHES = 100  # at least, where there are that many shoes
 CARDS_IN_A_BATCH = 6_000_000  # at most
 MOST_LOGGED = 25_000  # shoes
 UNIT = 2**80  # to a chip: sums of squares cancel, so they are taken in whole numbers
+HARDLY_EVER = 1e-6  # would the shoes that were bet on lie so close together by chance
 HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
 
 
@@ -186,12 +187,17 @@ def _shoes_meant(rounds: pd.DataFrame) -> int:
     dealt: int = rounds.attrs["trials"]
     numbers = rounds.index.to_frame(index=False).groupby("shoe")["round"]
     lengths = numbers.size()
-    unbroken = (numbers.max() + 1 == lengths).all() and (lengths > 1).any()
-    if not unbroken:
-        return dealt
-    if lengths.index.max() - lengths.index.min() + 1 == len(lengths):
+    span = lengths.index.max() - lengths.index.min() + 1
+    whole_shoes = (numbers.max() + 1 == lengths).all() and (lengths > 1).any()
+    if whole_shoes and span == len(lengths):
         return len(lengths)
+    if whole_shoes:
+        picked, shoes = f"{len(lengths):,} whole shoes picked", len(lengths)
+    elif len(lengths) and len(lengths) * (span / dealt) ** (len(lengths) - 1) < HARDLY_EVER:
+        picked, shoes = f"some rounds of about {span:,} neighbouring shoes", span
+    else:
+        return dealt
     raise ValueError(
-        f"these look like {len(lengths):,} whole shoes picked from {dealt:,}; give "
-        f"shoes={len(lengths)} to average over them alone, or shoes={dealt} to count the rest as 0"
+        f"these look like {picked} from {dealt:,}; give the number of shoes to average over, such "
+        f"as shoes={shoes} for them alone, or shoes={dealt} to count the rest as 0"
     )
