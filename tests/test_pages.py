@@ -82,7 +82,7 @@ def test_a_games_page_opens_with_a_live_calculator_and_then_its_findings(name, p
     phone.goto((pages / f"{name}.html").as_uri())
     first, second, *_ = phone.locator("article > .cell").all()
     expect(first.get_by_role("status").first).not_to_be_empty()
-    expect(second).to_contain_class("findings")
+    expect(second).to_contain_class("tag-findings")
     assert first.bounding_box()["y"] < PHONE["height"]
 
 
@@ -94,7 +94,7 @@ def brightness(element):
 def test_words_and_charts_follow_a_dark_theme_but_not_in_print(browser, pages):
     page = browser.new_page(viewport=PHONE, color_scheme="dark")
     page.goto((pages / "zhajinhua.html").as_uri())
-    parts = [page.locator("h1"), page.locator(".cover img").first]
+    parts = [page.locator("h1"), page.locator(".tag-cover img").first]
     assert max(map(brightness, parts)) < 50
     page.emulate_media(media="print")
     assert min(map(brightness, parts)) > 200
@@ -102,7 +102,7 @@ def test_words_and_charts_follow_a_dark_theme_but_not_in_print(browser, pages):
 
 def test_code_is_folded_until_it_is_asked_for(phone, pages):
     phone.goto((pages / "zhajinhua.html").as_uri())
-    fold = phone.locator(".cell.findings > details")
+    fold = phone.locator(".cell.tag-findings > details")
     expect(fold.locator(".highlight")).to_be_hidden()
     fold.locator("summary").click()
     expect(fold.locator(".highlight")).to_be_visible()

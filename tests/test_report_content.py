@@ -152,29 +152,29 @@ def found(folder, selector, name="mine"):
 
 @pytest.mark.parametrize("cell", ["chinese", "styled", "maths"])
 def test_a_chinese_title_is_drawn_with_no_missing_glyph(cell, readers):
-    (results,) = found(readers, f".{cell} .results")
+    (results,) = found(readers, f".tag-{cell} .results")
     assert (len(results("img")), results.get_text()) == (1, "")  # matplotlib warns of each box
 
 
 def test_a_widget_leaves_its_settings_and_its_output(readers):
-    (results,) = found(readers, ".interact .results")
+    (results,) = found(readers, ".tag-interact .results")
     assert list(results.stripped_strings) == ["players: 6", "rule: high", "seats: 6"]
     assert len(results("img")) == 1
 
 
 def test_gif_and_webp(readers):
-    kinds = [image["src"].partition(";")[0] for image in found(readers, ".pictures img")]
+    kinds = [image["src"].partition(";")[0] for image in found(readers, ".tag-pictures img")]
     assert kinds == ["data:image/gif", "data:image/webp"]
 
 
 def test_a_frame_links_all_of_its_rows(readers):
-    (link,) = found(readers, ".frame a[download]")
+    (link,) = found(readers, ".tag-frame a[download]")
     csv = base64.b64decode(link["href"].partition(",")[2])
     assert pd.read_csv(io.BytesIO(csv))["牌"].tolist() == list(range(100))
 
 
 def test_a_rewritten_line_shows_as_it_ended(readers):
-    assert found(readers, ".stream .results")[0].get_text() == "step 2"
+    assert found(readers, ".tag-stream .results")[0].get_text() == "step 2"
 
 
 def test_the_contents_keep_formulas_and_the_index_keeps_links(readers):

@@ -22,7 +22,7 @@ add_type("image/webp", ".webp")  # unknown to Python before 3.13
 
 
 def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object]) -> Tag:
-    """Prose and results, with the calculators and findings first. A cell's tags become classes."""
+    """Prose and results, calculators and findings first. A tag `x` is the class `tag-x`."""
     tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
     for number, cell in enumerate(notebook.cells, start=1):
         tree.append(BeautifulSoup(_cell(cell, number), "html.parser"))
@@ -47,7 +47,7 @@ def _cell(cell: NotebookNode, number: int) -> str:
     fold = "<details open>" if is_open else "<details>"
     code = Highlight2HTML(pygments_lexer="ipython3")(cell.source)
     results = "".join(output_html(output, number) for output in cell.outputs)
-    classes = escape(" ".join(["cell", *tags]))
+    classes = escape(" ".join(["cell", *(f"tag-{tag}" for tag in tags)]))
     return (
         f'<div class="{classes}">{fold}<summary>code</summary>{code}</details>'
         f'<div class="results">{results}</div></div>'
@@ -70,7 +70,10 @@ def _join_folds(tree: Tag) -> None:
 
 def _lift(tree: Tag) -> None:
     """Move the calculators, and then the findings, up to just under the opening words."""
-    lifted = [*tree.select(".cell:has(.calculator):not(.findings)"), *tree.select(".cell.findings")]
+    lifted = [
+        *tree.select(".cell:has(.calculator):not(.tag-findings)"),
+        *tree.select(".cell.tag-findings"),
+    ]
     for cell in lifted:
         before, after = cell.find_previous_sibling(), cell.find_next_sibling()
         ends_section = after is None or after.name == "h2"

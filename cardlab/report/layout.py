@@ -56,7 +56,7 @@ def _without_links(heading: Tag) -> str:
 
 def _summary(page: Page) -> str:
     """A page's first finding, or else its first paragraph, with links that work from the index."""
-    places = (".findings li", ".findings p", "p")
+    places = (".tag-findings li", ".tag-findings p", "p")
     first = next(filter(None, map(page.article.select_one, places)), None)
     summary = BeautifulSoup(first.decode_contents() if first else "", "html.parser")
     for anchor in summary.select("a[href^='#']"):

@@ -37,6 +37,20 @@ class Words(NamedTuple):
         return cls(*both.groups()) if both else cls(label, label)
 
 
+@dataclass(frozen=True)
+class Menu:
+    """A choice on the page. It `resets` the typed fields if each option has its own."""
+
+    name: str
+    words: Words
+    options: Sequence[tuple[str, Words]]
+    opening: str
+    resets: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.words.english}: {dict(self.options)[self.opening].english}."
+
+
 @dataclass(frozen=True, repr=False)
 class Calculator:
     """A notebook shows the `still`. A report runs the `scripts`, which read the `tables`."""
@@ -61,7 +75,7 @@ class Calculator:
     def _saved(self) -> dict[str, str]:
         """The output's metadata. Tables that are too large should not stop a notebook."""
         content = {"scripts": self.scripts, "tables": self.tables}
-        text = json.dumps(content, ensure_ascii=False, separators=COMPACT, allow_nan=False)
+        text = json.dumps(content, ensure_ascii=False, separators=COMPACT, default=vars)
         return {"calculator": text} if len(text.encode()) <= MOST_BYTES else {}
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:

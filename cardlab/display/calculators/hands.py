@@ -12,9 +12,9 @@ import pandas as pd
 
 from cardlab.cards import Cards, Hand, read
 from cardlab.checks import whole
-from cardlab.display.calculators.calculator import Calculator, Words, packed
+from cardlab.display.calculators.calculator import Calculator, Menu, Words, packed
 from cardlab.display.calculators.cards import card_tables
-from cardlab.display.text import note, table
+from cardlab.display.text import Part, note, table
 from cardlab.estimates import Estimate
 from cardlab.games.showdown import Showdown
 from cardlab.showdown.standings import MOST_SEATS, Standings, standings
@@ -69,7 +69,7 @@ def showdown(
     rates = _standings(first, deals, seed)
     players = whole("players", players, 2, rates.seats)
     held = read(hand) or first.deal(2, seed=seed)[0]
-    category = first.labels[first.classify(held)]
+    still = _still(first, rates, held, players, menus)
     gap = _widest_gap(first, deals, seed)
     decks = list(dict.fromkeys(variant.deck for variant in games.values()))
     tables = {
@@ -83,29 +83,26 @@ def showdown(
         },
         "run": {"deals": f"{rates.deals:,}", "seed": str(seed), "tried": TRIED_HANDS, "gap": gap},
     }
-    chosen = [
-        f"{menu['words'].english}: {dict(menu['options'])[menu['opening']].english}."
-        for menu in menus
-    ]
-    sizes = sorted({2, players, rates.seats})
-    frame = pd.DataFrame(
-        {"Players": sizes, "Win rate": [_rate(first, rates, held, n) for n in sizes]}
-    )
-    about = (
-        f"The mean share of the pot, over hands that rank as this one does. {first.note}".strip()
-    )
-    still = [
-        note(" ".join([f"{held}: {category}.", *chosen])),
-        table(frame, {"Win rate": ".1%"}, caption=about),
-    ]
     return Calculator(["cards", "hands"], tables, still)
+
+
+def _still(
+    game: Showdown, found: Standings, held: Hand, players: int, menus: list[Menu]
+) -> list[Part]:
+    category = game.labels[game.classify(held)]
+    sizes = sorted({2, players, found.seats})
+    rates = [_rate(game, found, held, size) for size in sizes]
+    frame = pd.DataFrame({"Players": sizes, "Win rate": rates})
+    about = f"The mean share of the pot, over hands that rank as this one does. {game.note}"
+    settings = " ".join([f"{held}: {category}.", *map(str, menus)])
+    return [note(settings), table(frame, {"Win rate": ".1%"}, caption=about.strip())]
 
 
 def _house_rules(
     game: Showdown | Callable[..., Showdown],
     rules: Mapping[str, Any],
     options: Mapping[str, Iterable[Any]],
-) -> tuple[list[dict[str, Any]], str, dict[str, Showdown]]:
+) -> tuple[list[Menu], str, dict[str, Showdown]]:
     """The page's menus, the key of the opening game, and the game for every key."""
     if isinstance(game, Showdown):
         if rules or options:
@@ -121,12 +118,7 @@ def _house_rules(
         rule: values[values.index(rules.get(rule, values[0]))] for rule, values in offered.items()
     }
     menus = [
-        {
-            "name": rule,
-            "words": _words(rule),
-            "options": [(str(value), _words(value)) for value in values],
-            "opening": str(opening[rule]),
-        }
+        Menu(rule, _words(rule), [(str(v), _words(v)) for v in values], str(opening[rule]))
         for rule, values in offered.items()
     ]
     games = {

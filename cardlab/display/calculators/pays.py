@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cardlab.cards import MOST_DECKS
-from cardlab.display.calculators.calculator import Calculator, Words
+from cardlab.display.calculators.calculator import Calculator, Menu, Words
 from cardlab.display.text import note, table
 from cardlab.games import baccarat as _baccarat
 from cardlab.games import bao as _bao
@@ -59,15 +59,11 @@ def baccarat(rules: Source = "standard") -> Calculator:
         for name, house in houses.items()
         for decks, sheet in _sheets(house).items()
     }
+    offered = [(name, names[name]) for name in houses]
+    shoes = [(str(decks), Words.of(str(decks))) for decks in DECKS]
     menus = [
-        _menu(
-            "rules",
-            Words("Rules", "规则"),
-            {name: names[name] for name in houses},
-            opening,
-            new_pays=True,
-        ),
-        _menu("decks", Words("Decks", "几副牌"), {n: Words.of(str(n)) for n in DECKS}, own.decks),
+        Menu("rules", Words("Rules", "规则"), offered, opening, resets=True),
+        Menu("decks", Words("Decks", "几副牌"), shoes, str(own.decks)),
     ]
     about = Words(
         "Exact, for a fresh shoe. Each figure is the house's edge: the mean loss on one chip. A "
@@ -141,7 +137,7 @@ def bao(rules: _bao.Rules | str = "stated") -> Calculator:
     )
     zero = Words("A banker's 0 beats", "寶官的零点")
     tables = {
-        "menus": [_menu("zero_beats", zero, ZERO_BEATS, own.zero_beats)],
+        "menus": [Menu("zero_beats", zero, list(ZERO_BEATS.items()), own.zero_beats)],
         "sheets": sheets,
         "limits": {"least": 1, "most": _bao.MOST_PAY, "whole": True},
         "sides": [Words("the banker", "寶官"), Words("the players", "闲家")],
@@ -167,20 +163,6 @@ def _bao_slopes(zero_beats: str) -> dict[str, Fraction]:
     house = _bao.rules(zero_beats=zero_beats)
     raised = {line: _bao.rules(house, **{line: getattr(house, line) + 1}) for line in _bao.PAID}
     return {line: _bao.edge(rules) - _bao.edge(house) for line, rules in raised.items()}
-
-
-def _menu(
-    name: str, words: Words, options: dict[Any, Words], opening: object, new_pays: bool = False
-) -> dict[str, Any]:
-    """`new_pays` says that each option has a pay table of its own."""
-    listed = [(str(value), label) for value, label in options.items()]
-    return {
-        "name": name,
-        "words": words,
-        "options": listed,
-        "opening": str(opening),
-        "resets": new_pays,
-    }
 
 
 def _edge(words: Words, edge: Fraction, pays: Sequence[Pay]) -> dict[str, Any]:

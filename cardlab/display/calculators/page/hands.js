@@ -46,7 +46,7 @@ function method(game, row) {
   const { deals, seed, tried, gap } = tables.run;
   const hands = game.hands[row].toLocaleString("en");
   const averaged = say(
-    `It is sampled (${deals} deals, seed ${seed}) and averaged over ${hands} hands that rank with yours, so it is coarser than the notebook: in ${tried} trials, a hand's own odds were up to ${gap} points from it.`,
+    `It is sampled (${deals} deals, seed ${seed}) and averaged over the hands that rank with yours (${hands} in all), so it is coarser than the notebook: in ${tried} trials, a hand's own odds were up to ${gap} points from it.`,
     `数字来自模拟（${deals} 局，种子 ${seed}），是与你的牌大小相当的 ${hands} 手牌的平均，比笔记本粗略：抽查 ${tried} 手牌，最多相差 ${gap} 个百分点。`,
   );
   const meaning = say(
