@@ -17,8 +17,8 @@ _GAMES = (
 )
 _ROLES = (
     "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
-    "round, seat and winner, or for baccarat result, player, banker, cards, player_total, "
-    "banker_total and shoe"
+    "round, seat and winner, or for baccarat result, player, banker, cards, shoe, "
+    "and each side's total and pair, as in player_total"
 )
 
 

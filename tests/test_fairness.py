@@ -304,6 +304,15 @@ def test_a_showdown_is_not_called_rigging(kind):
     assert "categories" in check(GAME, SHOWDOWNS[kind], shown="all").failed
 
 
+def test_many_empty_rows_are_deals_with_nothing_shown(tmp_path):
+    log = log_of(lambda rng: honest(rng, 2))
+    path = tmp_path / "log.csv"
+    path.write_text("\n".join(",".join(d) if strong_hands(d) else "," for d in log), "utf-8")
+    assert list(check(GAME, path).tests) == ["suits shown"]
+    path.write_text("\n\n".join(map(",".join, log)), "utf-8")
+    assert check(GAME, path).p_values == check(GAME, log).p_values
+
+
 def test_a_log_that_hides_its_selection_names_the_argument():
     log = [list(filter(None, top_two(deal))) for deal in log_of(honest)]
     assert "shown='showdown'" in repr(check(GAME, log))
@@ -523,6 +532,18 @@ def test_a_shoe_cannot_deal_more_than_it_holds():
     assert check(one_deck, [row[1:] for row in log]).impossible == []
     tens = [header, *([shoe, "0 0 0", "0 0 0"] for shoe in (1, 1, 2, 2, 2))]
     assert check(one_deck, tens).impossible == [(6, "10 is dealt 17 times from a shoe that has 16")]
+
+
+def test_a_scoreboard_may_mark_its_pairs():
+    marks = [
+        [end.winner, int(end.banker.pair), "是" if end.player.pair else ""] for end in rounds()
+    ]
+    by_marks = counts_of(check(RULES, [["结果", "Banker pair", "闲对"], *marks]))
+    by_cards = counts_of(check(RULES, by_side(rounds())))
+    for what in ("Player has a pair", "Banker has a pair"):
+        assert by_marks.seen[what] == by_cards.seen[what]
+    with pytest.raises(ValueError, match="row 402: mark a pair"):
+        check(RULES, [["结果", "Banker pair", "闲对"], *marks, ["B", "maybe", ""]])
 
 
 def test_crooked_baccarat_is_caught():

@@ -294,6 +294,25 @@ def test_a_seat_first_shown_far_down_the_log_is_read(saved):
         assert hands_of(found)[-1] == DEALS[1]
 
 
+@pytest.mark.parametrize(
+    ("header", "label"),
+    [
+        ([], lambda n: [n, ""]),
+        (["game", "n"], lambda n: ["Zha Jin Hua", n]),
+        (["hand", "n"], lambda n: [f"niu {n % 3}", n]),
+        (["date", "n"], lambda n: [f"May {n // 9}", n]),
+    ],
+)
+def test_a_log_of_ones_own_hands_has_a_deal_to_a_row(header, label, saved):
+    rows = [[*label(n), deal[0]] for n, deal in enumerate(TEXTS)]
+    log = [[*header, "cards"], *rows] if header else rows
+    assert hands_of(deals_in(saved(log))) == [deal[:1] for deal in DEALS]
+
+
+def test_seats_with_the_same_hand_are_all_read():
+    assert hands_of(deals_in([TEXTS[0][:1] * 3])) == [DEALS[0][:1] * 3]
+
+
 def test_a_game_of_one_card_has_a_column_to_a_seat():
     found = deals_in([["Round", "Dragon", "Tiger"], [1, "As", "Kd"], [2, "2c", "2c"]], size=1)
     assert found.names == ["Dragon", "Tiger"]
@@ -343,6 +362,7 @@ def test_the_reading_accounts_for_every_row_and_column(saved):
         ([*TEXTS[:5], ["As Kd", "2c 3c 4c 5c"]], "row 6: a hand has 3 cards, but 'As Kd' has 2"),
         ("As Kd Qh 2c 3c 4c\n" * 99 + "As Kd Qh 2c", "row 100: 4 cards do not make hands of 3"),
         ([singles(deal)[:7] for deal in TEXTS], "7 columns of single cards.*columns="),
+        ([[a, b if n < 9 else "quit"] for n, (a, b, _) in enumerate(TEXTS)], "row 10: .*'quit'"),
         ([*LONG, LONG[-1]], "row 122 gives seat '3' a second hand"),
         ([*LONG, [41, 1, " ".join(TEXTS[0])]], "row 122 has more than one hand"),
         ([["x", "y", "z"], *LONG[1:]], "column 'x' may be the hands of one deal.*'round': 1"),

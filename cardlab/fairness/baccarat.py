@@ -110,13 +110,14 @@ def evidence(rules: Rules, rounds: Rounds, ties: bool) -> Evidence:
     opening = RANK[rounds.cards[(held >= 2).all(axis=1), :, :2]]
     if ties:
         tests["totals"] = list(_totals(rules, totals[has_totals]))
-        tests["pairs"] = list(_pairs(rules, opening, has_ranks))
+        tests["pairs"] = list(_pairs(rules, opening, rounds.pairs, has_ranks))
         tests["cards"] = list(_cards(rules, opening, has_ranks))
     else:
         untested.append("With the ties left out, ties, totals, pairs and cards cannot be tested.")
     if not has_cards.all():
         lacking = counted(int((~has_cards).sum()), "round")
-        untested.append(f"Draws, pairs and cards cannot be checked in {lacking} with no cards.")
+        what = "Draws, pairs" if (rounds.pairs == UNKNOWN).all() else "Draws"
+        untested.append(f"{what} and cards cannot be checked in {lacking} with no cards.")
     if has_cards.any() and not has_ranks:
         untested.append("With no J, Q or K, the cards are values: pairs of tens cannot be told.")
     assumed = [IF_NO_TIES] if ties and not (results == TIE).any() else []
@@ -200,11 +201,13 @@ def _totals(rules: Rules, totals: Array) -> Iterator[Count]:
             yield _share(f"{name} ends on {total}", totals[:, side] == total, chance)
 
 
-def _pairs(rules: Rules, opening: Array, has_ranks: bool) -> Iterator[Count]:
+def _pairs(rules: Rules, opening: Array, marks: Array, has_ranks: bool) -> Iterator[Count]:
     chance = (4 * rules.decks - 1) / (52 * rules.decks - 1)
     for side, name in enumerate(SIDES):
         first, second = opening[:, side].T
-        if has_ranks:
+        if (marks[:, side] != UNKNOWN).all():
+            yield _share(f"{name} has a pair", marks[:, side] == 1, chance)
+        elif has_ranks:
             yield _share(f"{name} has a pair", first == second, chance)
         else:
             hits = (first == second) & (first != TEN)

@@ -18,7 +18,7 @@ from cardlab.kernels import Array
 from cardlab.showdown import Game
 
 SHOWN = ("auto", "all", "showdown")
-IF_ALL = "If a missing hand is only an empty seat, say shown='all' (--shown all)."
+IF_ALL = "If every hand that was dealt is in the log, say shown='all' (--shown all)."
 IF_SHOWDOWN = (
     "This takes the hands tested to have been logged whatever they held. If they are only those "
     "that reached a showdown, say shown='showdown' (--shown showdown)."
@@ -33,9 +33,7 @@ def evidence(game: Game, deals: Deals, shown: str) -> Evidence:
     claims = winners.checked(every, deals, possible)
     impossible = sorted([*impossible, *claims.impossible])
 
-    trusted = _shown_regardless(
-        every, "showdown" if deals.only_winners and shown == "auto" else shown
-    )
+    trusted = _shown_regardless(every, "showdown" if deals.picked and shown == "auto" else shown)
     tests = hands.tests(_only(every, trusted)) if trusted.any() else {}
     untested = [*claims.untested]
     assumed = [*claims.assumed, *([IF_SHOWDOWN] if tests else [])]
@@ -45,9 +43,7 @@ def evidence(game: Game, deals: Deals, shown: str) -> Evidence:
         if _is_blind_to_suits(game):
             tests["suits shown"] = list(_suits(every))
         untested.append(_what_selection_hides(every, trusted, shown))
-    elif every.players.max(initial=0) == 1 or (
-        (every.dealt & ~trusted).any() and trusted.sum(axis=1).max() == 1
-    ):
+    elif trusted.sum(axis=1).max(initial=0) == 1:
         untested.append("One hand of each deal is shown, so seats cannot be compared.")
     if len(np.unique(seats[trusted])) > hands.MOST_TESTED:
         untested.append(f"Only the {hands.MOST_TESTED} busiest players were tested one by one.")
@@ -81,9 +77,8 @@ def _shown_regardless(every: Hands, shown: str) -> Array:
         return every.shown & (shown == "all")
     if _has_no_gaps(every) and np.array_equal(every.shown, every.dealt):
         return every.shown
-    is_constant = np.bincount(every.seats[every.shown], minlength=len(every.names)) == len(
-        every.seats
-    )
+    times_shown = np.bincount(every.seats[every.shown], minlength=len(every.names))
+    is_constant = times_shown == len(every.seats)
     shown_first = (every.shown[:, :-1] >= every.shown[:, 1:]).all() and _has_no_gaps(every)
     if shown_first and is_constant.sum() > 1:  # the columns may be a showdown's hands, not seats
         return np.zeros_like(every.shown)
@@ -136,9 +131,8 @@ def _suits(every: Hands) -> Iterator[Count]:
     """Where suits do not rank, a deal is as likely to be shown with its suits swapped about."""
     in_suit = [[getattr(card, "suit", "") == suit for card in CARDS] for suit in SUITS]
     held = np.array([every.holdings[:, codes].sum(axis=1) for codes in in_suit])
-    null = nulls.total(
-        (nulls.one_of(*four), deals) for four, deals in kinds(*np.sort(held, axis=0))
-    )
+    shapes = kinds(*np.sort(held, axis=0))
+    null = nulls.total((nulls.one_of(*four), deals) for four, deals in shapes)
     for suit, seen in zip(SUITS[::-1], held.sum(axis=1).tolist()[::-1], strict=True):
         yield Count(f"Any {suit}, shown", seen, int(held.sum()), "cards", null)
 

@@ -18,6 +18,8 @@ CARDS: list[Card | int] = [*deck(), JOKER, *RANKS]  # a number is a rank with no
 HIDDEN = len(CARDS)  # a card that was not shown
 WINNERS = ["banker", "player", "tie"]
 REMEMBERED = 2**18  # different cells: every order of any three cards
+YES = re.compile(r"1|y|yes|true|w|win|won|winner|[是有赢贏胜勝✓✔√]")
+NO = re.compile(r"0|n|no|false|l|lose|loss|lost|loser|[否输輸负負]")
 
 _CODES = {card: bytes([code]) for code, card in enumerate(CARDS)}
 _UNSHOWN = re.compile(

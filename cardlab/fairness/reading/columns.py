@@ -15,6 +15,7 @@ from cardlab.fairness.reading.sheets import MOST_COLUMNS, SAMPLE, Row, Sheet, fi
 from cardlab.progress import progress
 
 MOST_LISTED = 8
+EMPTY = "with nothing in"
 STRIDE = 4096  # rows between steps of the progress bar
 _REMARK = re.compile(r"#|//|```|:?[-=]{3}|(?:grand )?totals?\b|sum\b|[合总總小][计計]")
 _NUMBERING = re.compile(r"(?<![a-z])(?:no|num|number|nr|id|index)(?![a-z])|[编編序]?[号號]$")
@@ -182,7 +183,7 @@ class Survey:
         """Why a row with no content is not a round of play; empty if it is one."""
         texts = {place: tidy(cell) for place, cell in enumerate(row) if cell.strip()}
         if not texts:
-            return "with nothing in"
+            return EMPTY
         if number < self.header_row:
             return "above the header"
         if list(texts.values()) == [tidy(name) for name in self.header if name.strip()]:

@@ -16,11 +16,13 @@ import pandas as pd
 from cardlab.checks import tidy
 from cardlab.fairness.reading import cells, layouts
 from cardlab.fairness.reading.cells import HIDDEN
-from cardlab.fairness.reading.columns import Reading, Roles, Survey, counted, naming, survey
+from cardlab.fairness.reading.columns import EMPTY, Reading, Roles, Survey, counted, naming, survey
+from cardlab.fairness.reading.layouts import MOST_SEATS
 from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
 from cardlab.kernels import Array
 
-MOST_DEALS, MOST_SEATS = 5_000_000, 52
+MOST_DEALS = 5_000_000
+MANY_EMPTY = 0.2  # the share of rows from which empty ones may be deals with nothing shown
 NOBODY = -1
 
 
@@ -34,7 +36,7 @@ class Deals:
     names: list[str]  # of the seats, as the log has them
     claims: Array  # what the winner's column says beside each hand, as places in `claimed`
     claimed: list[str]
-    only_winners: bool  # the header says that these hands were picked for winning
+    picked: bool  # the header or the empty rows suggest that even whole deals were shown by choice
     reading: Reading
 
 
@@ -81,17 +83,28 @@ def read_deals(log: Log, size: int, roles: Roles, encoding: str | None, skip_bad
         table[hands.deals, position] = values
         return table
 
+    rows = hands.rows[position == 0]
+    picked = all(map(layouts.is_for_winners, found.roles["hands"]))
+    if not by_hand and _has_many_holes(rows, found.skipped.get(EMPTY, [])):
+        picked = True
+        remarks += ["The empty rows were taken for deals in which nothing was shown."]
     layout = "a hand to a row" if by_hand else "a deal to a row"
     return Deals(
-        rows=hands.rows[position == 0],
+        rows=rows,
         cards=spread(hands.cards, HIDDEN),
         seats=spread(hands.seats, NOBODY),
         names=names,
         claims=spread(hands.claims, 0),
         claimed=claimed,
-        only_winners=all(map(layouts.is_for_winners, found.roles["hands"])),
+        picked=picked,
         reading=found.reading(shape[0], "deal", layout, remarks),
     )
+
+
+def _has_many_holes(rows: Array, empty: list[int]) -> bool:
+    """Whether empty rows lie among the deals too thickly and unevenly to be mere spacing."""
+    holes = np.diff(np.searchsorted(empty, rows))
+    return bool(holes.sum() >= MANY_EMPTY * (rows[-1] - rows[0]) and len(set(holes) - {0}) > 1)
 
 
 def _gathered(

@@ -11,12 +11,15 @@ from cardlab.fairness.reading import cells
 from cardlab.fairness.reading.columns import Column, Survey, bare, counted, naming, some
 from cardlab.fairness.reading.sheets import Row
 
+MOST_SEATS = 52
 ROLES = ("hands", "round", "seat", "winner")
 ROUND = r"round|deal|game|hand|match|牌?局[数數次]?|[轮輪][数數次]?|回合|[场場]次|期[数數]?|[盘盤]"
 TABLE = r"table|session|room|[桌台]子?|牌桌|房[间間]"
 SEAT = r"seat|position|pos|座位?|位置"
 PLAYER = r"player(?:name)?|user(?:name)?|name|玩家(?:名称|名稱)?|用[户戶]名?|姓名|[昵暱][称稱]"
-WINNER = r"(?:is)?winners?(?:seat|name|player)?|winning(?:seat|player)|won|win|[赢贏]家|[胜勝]者"
+WINNER = r"(?:is)?winners?(?:seat|name|player)?|winning(?:seat|player)|[赢贏]家|[胜勝]者"
+WON = r"won|win|[输輸][赢贏]|[胜勝][负負]"  # beside each hand
+_WHEN = r".*(?:date|day|time|日期|[时時][间間]).*"
 _FOR_WINNERS = r".*(?:winn|best|[赢贏胜勝]|最大).*"
 _NOT_A_HAND = r"deck.*|.*(?:burn|undealt|remaining|unused|stub|剩余|剩餘).*"
 _CARD_WORD = r"cards?|c|第|牌|[张張]"
@@ -38,9 +41,10 @@ def is_for_winners(column: Column) -> bool:
 
 def _held(column: Column) -> float:
     """How many cards its cells usually hold; 0 if it is not a column of cards."""
-    if column.share(cells.apparent_cards) < 0.5:
-        return 0
-    return median(filter(None, map(cells.apparent_cards, column.given)))
+    counts = list(filter(None, map(cells.apparent_cards, column.given)))
+    usual = median(counts or [0])
+    enough = 0.1 if usual > 1 else 0.5  # a stray word may read as one card, but hardly as a hand
+    return usual if len(counts) >= enough * len(column.given) else 0
 
 
 def seat_columns(found: Survey, size: int) -> list[list[int]]:
@@ -83,7 +87,7 @@ def _repeats_others(column: Column, columns: Sequence[Column]) -> bool:
     sources = set()
     for row, cell in enumerate(column.cells):
         alike = {other for other in columns if other.cells[row] == cell} - {column}
-        if not alike:
+        if cell.strip() and len(alike) != 1:
             return False
         sources |= alike if cell.strip() else set()
     return len(sources) > 1 and _held(column) > 1
@@ -128,29 +132,38 @@ def is_hand_to_a_row(found: Survey, size: int) -> bool:
     """Whether rows must be gathered into deals. If so, the round and seat get their roles."""
     if sum(map(_held, found.roles["hands"])) > size:
         return False
-    if "round" not in found.roles and any(column.is_named(ROUND) for column in found.free):
-        found.assign("round", lambda column: column.is_named(f"{ROUND}|{TABLE}"))
+    if "round" not in found.roles and any(map(_numbers_rounds, found.free)):
+        found.assign("round", lambda column: _numbers_rounds(column) or column.is_named(TABLE))
     if "round" not in found.roles:
         _guess_round(found)
     if found.places("round"):
         found.assign("seat", lambda column: column.is_named(SEAT), most=1)
         found.assign("seat", lambda column: column.is_named(PLAYER), most=1)
         found.assign("seat", lambda column: _tells_seats(column, found.roles["round"][-1]), most=1)
+    if found.places("seat"):
+        found.assign("winner", lambda column: column.is_named(WON), most=1)
     return bool(found.places("round"))
+
+
+def _numbers_rounds(column: Column) -> bool:
+    """Under "game" may also stand the name of the game, and under "hand" a category."""
+    number = r"^\W*[a-zA-Z]?[\d.]+$" if column.is_named("hand") else r"\d"
+    return column.is_named(ROUND) and column.share(re.compile(number).search) >= 0.9
 
 
 def _guess_round(found: Survey) -> None:
     """Without a name to go by, a round's column has runs, in which another counts off the seats."""
     for column in found.free:
-        runs = _runs(column)
-        lengths = [len(run) for run in runs]
-        if len(runs) < len(set(column.cells)) * 2 and 1 < median(lengths) <= 52:
-            seats = [other for other in found.free if _tells_seats(other, column)]
-            if len(runs) == 1 and not seats:
-                continue
-            if seats and (not found.header or any(s.is_named(f"{SEAT}|{PLAYER}") for s in seats)):
-                found.roles["round"] = [column]
-                return
+        lengths = list(map(len, _runs(column)))
+        if not (
+            1 < len(lengths) < 2 * len(set(column.cells)) and 1 < median(lengths) <= MOST_SEATS
+        ):
+            continue
+        seats = [other for other in found.free if _tells_seats(other, column)]
+        if seats and (not found.header or any(s.is_named(f"{SEAT}|{PLAYER}") for s in seats)):
+            found.roles["round"] = [column]
+            return
+        if seats or not column.is_named(_WHEN):
             example = naming(round=[column.place + 1])
             raise found.refusal(
                 f"rows that agree in column {column} may be the hands of one deal. If they are, "
@@ -169,4 +182,6 @@ def _tells_seats(column: Column, rounds: Column) -> bool:
     differ = all(len({column.cells[row] for row in run}) == len(run) for run in runs)
     commonest = max(Counter(column.cells).values())
     is_full = len(column.given) >= 0.9 * len(column.cells)
-    return differ and is_full and commonest >= len(runs) / 2 and len(runs) < len(column.cells)
+    return (
+        differ and is_full and commonest >= max(2, len(runs) / 2) and len(runs) < len(column.cells)
+    )

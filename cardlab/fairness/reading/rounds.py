@@ -27,7 +27,8 @@ from cardlab.fairness.reading.deals import MOST_DEALS
 from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
 from cardlab.kernels import Array
 
-ROLES = ("result", "player", "banker", "cards", "player total", "banker total", "shoe")
+_TOTALS, _PAIRS = ("player total", "banker total"), ("player pair", "banker pair")
+ROLES = ("result", "player", "banker", "cards", *_TOTALS, *_PAIRS, "shoe")
 ROOM = 4  # for one side's cards: one more than it can have, so that too many shows
 UNKNOWN = 255  # a result or a total
 ENOUGH, CONVINCING = 20, 0.9  # rounds, and the share of them drawn rightly, to tell sides apart
@@ -51,6 +52,7 @@ class Rounds:
     results: Array  # places in WINNERS, or UNKNOWN
     cards: Array  # [round, Player or Banker, ROOM], filled out with HIDDEN
     totals: Array  # [round, Player or Banker] as the log gives them, or UNKNOWN
+    pairs: Array  # likewise: 1 for a pair, and 0 for none
     reading: Reading
 
 
@@ -59,10 +61,7 @@ class _Entry(NamedTuple):
 
     results: bytes
     sides: Sides
-    totals: bytes
-
-
-_NOTHING = _Entry(b"", (b"", b""), bytes([UNKNOWN, UNKNOWN]))
+    figures: bytes  # the two totals, then the two pairs
 
 
 def read_rounds(
@@ -74,7 +73,10 @@ def read_rounds(
     _find_named(found)
     _find_results(found)
     remarks = _find_cards(found, fault)
-    if not any(found.places(role) for role in ROLES if role != "shoe"):
+    if not (found.places("player") or found.places("cards")):
+        for side, name in _SIDES.items():
+            found.assign(f"{side} pair", _named_with(f"{name}(?:pair|[对對]子?)", _is_mark), most=1)
+    if not any(map(found.places, ("result", "player", "cards", "player total"))):
         example = f"{naming(result=[2])} or {naming(player=[1, 2, 3], banker=[4, 5, 6])}"
         raise found.refusal(f"no column holds results or cards; name them, as in {example}")
     _refuse_ranks_from_zero(found)
@@ -84,7 +86,7 @@ def read_rounds(
     if by_shoe:
         found.roles = {role: found.roles.get(role, []) for role in ("result", "shoe")}
 
-    rows, shoes, outcomes, cards, totals = _gathered(found, fault, by_shoe, by_column, skip_bad)
+    rows, shoes, outcomes, cards, figures = _gathered(found, fault, by_shoe, by_column, skip_bad)
     order = np.argsort(shoes, kind="stable")
     layout = f"a {'shoe' if by_shoe else 'round'} to a {'column' if by_column else 'row'}"
     return Rounds(
@@ -93,7 +95,8 @@ def read_rounds(
         has_shoes=bool(found.places("shoe")),
         results=outcomes[order],
         cards=cards[order],
-        totals=totals[order],
+        totals=figures[order, :2],
+        pairs=figures[order, 2:],
         reading=found.reading(len(rows), "round", layout, remarks),
     )
 
@@ -101,22 +104,25 @@ def read_rounds(
 def _gathered(
     found: Survey, fault: Fault, by_shoe: bool, by_column: bool, skip_bad: bool
 ) -> tuple[Array, ...]:
-    """Each round's row, shoe, result, cards and totals."""
+    """Each round's row, shoe, result, cards and figures."""
     places = {role: found.places(role) for role in ROLES}
     sides_of = _sides_reader(places, fault)
-    total_places = [*places["player total"][:1], *places["banker total"][:1]]
+    readers = zip((*_TOTALS, *_PAIRS), (_total, _total, _pair, _pair), strict=True)
+    given = [(at, read, places[role][0]) for at, (role, read) in enumerate(readers) if places[role]]
 
     def read(row: Row) -> _Entry | None:
         results = _joined(cells.results, places["result"], row)
         if len(results) > 1 and not by_shoe:
             text = quoted(row[places["result"][0]])
             raise ValueError(f"{text} is {len(results)} results, where other rows have one")
-        totals = bytes(_total(row[place] if place < len(row) else "") for place in total_places)
-        entry = _Entry(results, sides_of(row), totals if len(totals) == 2 else _NOTHING.totals)
-        return entry if results or all(entry.sides) or UNKNOWN not in entry.totals else None
+        figures = bytearray([UNKNOWN] * 4)
+        for at, figure, place in given:
+            figures[at] = figure(row[place] if place < len(row) else "")
+        entry = _Entry(results, sides_of(row), bytes(figures))
+        return entry if results or all(entry.sides) or UNKNOWN not in figures[:2] else None
 
     numbers, shoes = array("i"), array("i")
-    results, cards, totals = bytearray(), bytearray(), bytearray()
+    results, cards, figures = bytearray(), bytearray(), bytearray()
     shoe, shoe_name = 0, ""
     for number, row, entry in found.walk(read, skip_bad):
         if entry is None:
@@ -132,7 +138,7 @@ def _gathered(
             shoes.extend([shoe] * count)
         numbers.extend([number] * count)
         results += entry.results or bytes([UNKNOWN])
-        totals += entry.totals * count
+        figures += entry.figures * count
         cards += _padded(*entry.sides) * count
         if len(numbers) > MOST_DEALS:
             raise found.refusal(f"it is over the limit of {MOST_DEALS:,} rounds; check it in parts")
@@ -143,7 +149,7 @@ def _gathered(
         np.array(shoes),
         np.array(results),
         np.array(cards).reshape(-1, 2, ROOM),
-        np.array(totals).reshape(-1, 2),
+        np.array(figures).reshape(-1, 4),
     )
 
 
@@ -163,6 +169,19 @@ def _total(cell: str) -> int:
     if not _is_total(cell):
         raise ValueError(f"a total is from 0 to 9, not {quoted(cell)}")
     return int(cells.whole_number(cell))
+
+
+@lru_cache(64)
+def _pair(cell: str) -> int:
+    """A scoreboard marks the pairs, and leaves the other rounds empty."""
+    if not _is_mark(cell):
+        raise ValueError(f"mark a pair with yes or no, 1 or 0, not {quoted(cell)}")
+    return int(bool(cells.YES.fullmatch(cells.whole_number(cell))))
+
+
+def _is_mark(cell: str) -> bool:
+    text = cells.whole_number(cell)
+    return text in ("", "-") or bool(cells.YES.fullmatch(text) or cells.NO.fullmatch(text))
 
 
 def _is_total(cell: str) -> bool:
