@@ -196,6 +196,7 @@ def test_lab_opens_copies_and_never_the_originals(folder, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     assert main(["lab", *folder]) == 0
     assert opened[0][0] == str(tmp_path / "cardlab-notebooks")
+    assert opened[0][1].endswith("=cardlab.report.kernel.Kernels")  # with Chinese in its charts
     assert (tmp_path / "cardlab-notebooks/01_zhajinhua.ipynb").is_file()
 
 

@@ -22,6 +22,6 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
     page = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=2)
     page.goto(f"{file.as_uri()}?hand=9♠ 9♥ 4♦&players=6")
     page.wait_for_selector(".calculator svg")
-    page.add_style_tag(content=".calculator :is(.fields, .about) { display: none; }")
+    page.add_style_tag(content=".calculator .about { display: none; }")
     shot = Image.open(io.BytesIO(page.locator(".calculator").screenshot())).convert("RGB")
     shot.quantize(method=Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
