@@ -85,6 +85,7 @@ AWKWARD = {
     "a wide grid": lambda: grid(3, 30),
     "a tall grid": lambda: grid(30, 3),
     "a wordy grid": lambda: grid(4, 9, "Three of a kind 豹子 {}".format),
+    "a wide and wordy grid": lambda: grid(2, 40, "Hand {}".format),
     "one outcome": lambda: distribution_chart(Distribution([7])),
     "many sums": lambda: distribution_chart(Distribution({-1: 3, 2: 1}).sum_of(900)),
     "many names": lambda: distribution_chart(Distribution(f"name {n}" for n in range(99))),
@@ -129,6 +130,13 @@ def test_names_stand_in_the_order_of_their_lines(end, monkeypatch):
         words = drawn_words(figure, monkeypatch)
         heights = {text.get_text(): box.y0 for text, box in words.items()}
     assert all(low < high for low, high in pairwise(heights[f"Line {n}"] for n in range(15)))
+
+
+def test_a_grid_keeps_the_name_of_every_column(monkeypatch):
+    names = [f"{score:,}" for score in (0, 3000, 6000, 8000, 10_000, 12_000, 13_000, 14_000)]
+    with grid(8, 8, names.__getitem__).laid_out(phone=True) as figure:
+        words = drawn_words(figure, monkeypatch)
+        assert [t.get_text() for t in figure.axes[0].get_xticklabels() if t in words] == names
 
 
 def test_no_line_is_lost_when_the_colours_run_out():

@@ -103,7 +103,7 @@ class Layout(ExitStack):
         self._grow(self.rows * max(map(self._least_height, self.panels)) - self._plot_height)
         self._measure()
         for panel in self.panels:
-            self._fit_x_ticks(panel.ax)
+            self._fit_x_ticks(panel)
             self._fit_cells(panel)
             self._wrap_titles(panel.ax)
         self._measure()
@@ -232,26 +232,29 @@ class Layout(ExitStack):
         on_end = [_text_width(text) + SPACE for text in panel.cells if text.get_rotation()]
         return max(least, names, len(rows) * max([*map(_height, rows), *on_end], default=0))
 
-    def _fit_x_ticks(self, ax: Axes) -> None:
-        """Where ticks would collide, show fewer numbers; wrap names, or stand them on end."""
-        ticks = self._shown_x_ticks(ax)
+    def _fit_x_ticks(self, panel: Panel) -> None:
+        """Where ticks would collide, show fewer of a scale's; wrap names, or stand them on end."""
+        axis, ticks = panel.ax.xaxis, self._shown_x_ticks(panel.ax)
         if _clear(ticks):
             return
-        if all(re.fullmatch(r"[-−+\d.,%e]*", text.get_text()) for _, text in ticks):
-            every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
-            kept = {text.get_text() for _, text in ticks[::every]}
-            words = [word if word in kept else "" for word in _words(ax.xaxis)]
-            self._change(ax.xaxis, major_locator=ticker.FixedLocator(list(ax.get_xticks())))
-            self._reword(ax.xaxis, words)
-            return
-        room = min(right - left for (left, _), (right, _) in pairwise(ticks)) - SPACE
+        words = [text.get_text() for _, text in ticks]
+        room = min(right - left for (left, _), (right, _) in pairwise(ticks))
         size = _font_size(ticks[0][1])
-        if all(ems(word) * size <= room for _, text in ticks for word in text.get_text().split()):
-            self._wrap_ticks(ax.xaxis, room)
-            return
-        self._grow(max(_text_width(text) for _, text in ticks))
-        for _, text in ticks:
-            self._change(text, rotation=90)
+        if not panel.cells and all(re.fullmatch(r"[-−+\d.,%e]*", word) for word in words):
+            every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
+            self._keep_ticks(axis, words[::every])
+        elif max(map(ems, " ".join(words).split())) * size <= room - SPACE:
+            self._wrap_ticks(axis, room - SPACE)
+        else:
+            self._grow(max(_text_width(text) for _, text in ticks))
+            self._keep_ticks(axis, words[:: math.ceil(size / max(room, 1))])
+            for _, text in ticks:
+                self._change(text, rotation=90)
+
+    def _keep_ticks(self, axis: Axis, kept: list[str]) -> None:
+        words = [word if word in kept else "" for word in _words(axis)]
+        self._change(axis, major_locator=ticker.FixedLocator(list(axis.get_majorticklocs())))
+        self._reword(axis, words)
 
     def _shown_x_ticks(self, ax: Axes) -> list[tuple[float, Text]]:
         """Each level tick label in view, with its distance from the left."""
