@@ -196,6 +196,14 @@ def test_a_bankroll_that_is_too_much_work_is_a_close_ceiling():
     assert str(awkward).startswith("at most ")
 
 
+def test_a_jackpot_is_still_counted():
+    lottery, no_win = bet(1, 9999, 10**9), 0.9999**500
+    assert lottery.ahead(500) == pytest.approx(1 - no_win)
+    assert lottery.ahead(500, banker=True) == pytest.approx(no_win)
+    assert lottery.bankroll(0.5, 10_000) == math.ceil(math.log(0.5) / math.log(0.9999)) - 1
+    assert bet(1, 1, 5).ahead(5, or_level=True) == bet(1, 1, 5).ahead(5) == Fraction(31, 32)
+
+
 def test_bankrolls_at_the_edges():
     assert bet(1, 0).bankroll() == 0
     assert bet(0, 1).bankroll(rounds=7) == 7

@@ -10,6 +10,7 @@ import pandas as pd
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import CHECKED_FIGURES, Part, Shown, note, table, with_csv
 from cardlab.estimates import percent
+from cardlab.figures import fraction_in_words
 from cardlab.spreadsheets import csv_text
 from cardlab.stakes import Sheet, amounts
 
@@ -67,7 +68,7 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         yield sheet_table(priced)
         try:
             wanted = amounts.per_cent("the target edge", target, -100, 100)
-            pay = amounts.in_words(priced.pay_for(solve_for, wanted))
+            pay = fraction_in_words(priced.pay_for(solve_for, wanted))
             yield note(f"For an edge of {percent(wanted)}, {names[solve_for]} must pay {pay}.")
         except ValueError as error:
             yield note(f"⚠ {error}")

@@ -115,6 +115,10 @@ def pays(
     found = {name: given.get(name, Fraction(1)) for name in LABELS}
     for name in read_specials(specials):
         found[name] = given.get(name, list(found.values())[-1])
+    if idle := [name for name in given if name not in found]:
+        raise ValueError(
+            f"{idle[0]!r} has a multiplier, but is not among the special hands in play"
+        )
     return found
 
 

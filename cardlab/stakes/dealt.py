@@ -153,8 +153,8 @@ class DealtSheet(Sheet):
     def variance(self, players: int = 1) -> Fraction:
         """The exact variance of the banker's gain from so many players in one round."""
         players = whole("players", players, 1, self.most_players)
-        pairs = players * (players - 1)
-        return Fraction(players * self.gains.variance + (pairs and pairs * self.covariance))
+        shared = (players - 1) * self.covariance if players > 1 else 0
+        return Fraction(players * (self.gains.variance + shared))
 
     @cached_property
     def _search(self) -> Search:

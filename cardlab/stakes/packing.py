@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.kernels import Array
+from cardlab.kernels import Array, kernel
 from cardlab.showdown import stocks
 
-MOST_PRICINGS = 60
-ENTERING = 60  # hands that join the linear program at each pricing
+MOST_PRICINGS = 30
+ENTERING = 101  # hands of each role that join the linear program at each pricing
 MOST_HANDS, MOST_BRANCHES = 20_000, 500  # of an integer program
-TOLERANCE = 1e-7  # of the solver, as a share of the greatest value
+LARGEST_COST, TOLERANCE = 10**6, 1e-6  # of the solver
 
 
 class Packed(NamedTuple):
@@ -54,7 +54,7 @@ class Packing:
                 profits, ceiling = latest, bound
             greedy = self._greedy(latest)
             deal = max(deal, greedy, key=self._worth)
-            tried = np.union1d(tried, [*greedy, *self._most(latest, ENTERING)])
+            tried = np.union1d(tried, [*greedy, *self._entering(latest)])
         deal = max(deal, self._solved(tried, deal).rows, key=self._worth)
         needed = max(self._worth(deal), to_beat) + 1
         if self._whole(ceiling) < needed:
@@ -71,7 +71,8 @@ class Packing:
 
     @cached_property
     def _scale(self) -> float:
-        return float(np.abs(self.values).max(initial=1))
+        """The worth of one of the solver's units."""
+        return float(np.abs(self.values).max(initial=LARGEST_COST)) / LARGEST_COST
 
     @property
     def _tolerance(self) -> float:
@@ -91,17 +92,27 @@ class Packing:
         return profits - best[self.roles], float(prices @ self.stock + best @ self.seats)
 
     def _greedy(self, profits: Array) -> Array:
-        """Give each seat in turn the first of the most profitable hands that are left."""
-        left, deal = self.stock, []
-        for rows, seats in zip(self._by_role, self.seats, strict=True):
-            for _ in range(seats):
-                rows = rows[stocks.ways(left, self.hands[rows]) > 0]
-                deal.append(rows[profits[rows].argmax()])
-                left = stocks.less(left, self.hands[deal[-1]])
-        return np.array(deal)
+        """The last role has the value, so it picks first, unless that leaves a seat empty."""
+        roles = range(len(self.seats))
+        return np.sort(self._in_turn(profits, roles[::-1]) or self._in_turn(profits, roles))
 
-    def _most(self, profits: Array, count: int) -> Array:
-        return np.argpartition(-profits, min(count, len(profits) - 1))[:count]
+    def _in_turn(self, profits: Array, roles: range) -> list[int]:
+        """Give each seat the first of the most profitable hands left. Nothing, if there is none."""
+        left, deal = self.stock, []
+        for role in roles:
+            rows = self._by_role[role]
+            for _ in range(self.seats[role]):
+                rows = _dealable(left, self.hands, rows)
+                if not len(rows):
+                    return []
+                deal.append(int(rows[profits[rows].argmax()]))
+                left = stocks.less(left, self.hands[deal[-1]])
+        return deal
+
+    def _entering(self, profits: Array) -> list[int]:
+        """The best of each of many interleaved lists, since the very best hands are much alike."""
+        lists = (rows[first::ENTERING] for rows in self._by_role for first in range(ENTERING))
+        return [rows[profits[rows].argmax()] for rows in lists if len(rows)]
 
     def _program(self, rows: Array, **how: Any) -> Any:
         from scipy.optimize import linprog
@@ -121,7 +132,18 @@ class Packing:
         limits = {"mip_rel_gap": 0, "mip_max_nodes": MOST_BRANCHES, "presolve": False}
         solved = self._program(rows, integrality=1, options=limits)
         if solved.x is None:
-            return Packed(known, int(self._scale) * sum(self.seats))
+            return Packed(known, int(self.values.max()) * self.seats[-1])
         deal = np.repeat(rows, solved.x.round().astype(int))
         proven = self._worth(deal) if solved.success else -solved.mip_dual_bound * self._scale
         return Packed(deal, self._whole(proven))
+
+
+@kernel
+def _dealable(stock: Array, hands: Array, rows: Array) -> Array:
+    """Those of the rows whose hands the stock can deal."""
+    kept = np.empty_like(rows)
+    count = 0
+    for row in rows:
+        kept[count] = row
+        count += stocks.ways_to_deal(stock, hands[row]) > 0
+    return kept[:count]

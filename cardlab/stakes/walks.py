@@ -59,6 +59,7 @@ def ahead(gains: Distribution, rounds: int, least: int, seed: int) -> Fraction |
     """The chance that so many rounds gain `least` chips or more in all, which is 0 or 1."""
     if min(gains) >= 0 or max(gains) <= 0:
         return _one_sided(gains, rounds, least)
+    gains = _capped(gains, rounds * min(max(gains), -min(gains)) + 1)  # one of these decides it
     if _is_quick(gains, rounds):
         return gains.sum_of(rounds).chance(lambda total: total >= least)
     if gains.mean <= 0:
@@ -72,6 +73,11 @@ def ahead(gains: Distribution, rounds: int, least: int, seed: int) -> Fraction |
     chunk = 10**5 // len(gains) + 1
     hits = run(work, trials=SAMPLED_NIGHTS, chunk=chunk, seed=seed, label="nights")
     return proportion(hits, SAMPLED_NIGHTS, seed, "nights")
+
+
+def _capped(gains: Distribution, most: int) -> Distribution:
+    """A jackpot cut down to a size that has the same effect, and takes less room."""
+    return gains.map(lambda gain: max(-most, min(gain, most)))
 
 
 def _one_sided(gains: Distribution, rounds: int, least: int) -> Fraction | float:
@@ -134,13 +140,14 @@ def bankroll(gains: Distribution, rounds: int | None, risk: float) -> int | AtMo
         return 0
     walk = Walk.of(gains)
     width = _enough(walk, rounds, risk * 1e-9) + 1  # with more chips than this, ruin is ignored
+    gains = _capped(gains, width)
     spread = max(max(gains), 0) - min(gains)
     if rounds:
         work = rounds * len(gains) * (width + 2000)  # a step costs 2,000, however narrow
         if width + spread <= MOST_TOTALS and work <= MOST_RUIN_WORK:
-            return _fewest(_ruin_within(walk, rounds, width), risk)
+            return _fewest(_ruin_within(Walk.of(gains), rounds, width), risk)
     elif width * spread <= 4 * MOST_TOTALS and width * spread**2 <= MOST_RUIN_WORK:
-        return _fewest(_ruin_ever(walk, width), risk)
+        return _fewest(_ruin_ever(Walk.of(gains), width), risk)
     return AtMost(Fraction(_enough(walk, rounds, risk)))
 
 

@@ -21,7 +21,7 @@ from cardlab.stakes.merging import Merged
 from cardlab.stakes.packing import Packing
 from cardlab.stakes.wagers import NEVER, Wager
 
-MOST_RANGES = 60  # tried for one table size
+MOST_RANGES, MOST_HANDS = 60, 30_000_000  # tried for one table size, and ranges × the game's hands
 MOST_KEPT = 200_000  # hands in a packing that is kept for other table sizes
 
 
@@ -42,8 +42,9 @@ class Search:
         places: list[int] = []
         loss = unproven = -math.inf
         waiting = [(-math.inf, 0, len(self.wager.table.ranks))]  # the highest ceiling first
-        with progress("worst case", MOST_RANGES) as bar:
-            for _ in range(MOST_RANGES):
+        tries = min(MOST_RANGES, MOST_HANDS // len(self.wager.table.hands))
+        with progress("worst case", tries) as bar:
+            for _ in range(tries):
                 if not waiting or -waiting[0][0] <= loss:
                     break
                 negated, start, stop = heapq.heappop(waiting)
@@ -52,10 +53,9 @@ class Search:
                 ceiling = min(-negated, found.ceiling)
                 if found.loss > loss:
                     places, loss = found.places, found.loss
-                if parts := self._split(strengths):
-                    for part in parts:
-                        heapq.heappush(waiting, (-ceiling, part.start, part.stop))
-                else:
+                for part in (parts := self._split(strengths)):
+                    heapq.heappush(waiting, (-ceiling, part.start, part.stop))
+                if not parts:
                     unproven = max(unproven, ceiling)
                 bar.update()
         ceiling = max(loss, unproven, *(-each[0] for each in waiting))
@@ -79,7 +79,9 @@ class Search:
         scores = wager.table.scores
         theirs = scores[places[0] if wager.has_banker else seated]
         terms = wager.settled(wager.play_of_hand[seated], scores[seated], theirs)
-        return Found(places.tolist(), wager.chips[terms].sum(), packed.ceiling)
+        loss = wager.chips[terms].sum()
+        is_reached = math.isclose(loss, packed.ceiling, rel_tol=1e-14)  # the ceiling was a float
+        return Found(places.tolist(), loss, loss if is_reached else packed.ceiling)
 
     def _packing(self, strengths: range) -> tuple[Merged, Packing]:
         """The banker's hands, weakest first, and then the players', strongest first."""
