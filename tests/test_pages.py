@@ -86,6 +86,12 @@ def test_a_games_page_opens_with_a_live_calculator_and_then_its_findings(name, p
     assert first.bounding_box()["y"] < PHONE["height"]
 
 
+def test_the_index_leads_straight_to_each_calculator(phone, pages):
+    phone.goto((pages / "index.html").as_uri())
+    links = phone.eval_on_selector_all(".calculators a", LINKS)
+    assert {f"{name}.html" for name in CALCULATORS} <= set(links)
+
+
 def brightness(element):
     picture = Image.open(io.BytesIO(element.screenshot())).convert("L")
     return ImageStat.Stat(picture).median[0]

@@ -8,15 +8,25 @@ var MathJax = {
     require: (file) => (0, eval)(read(file)),
   },
   startup: { typeset: false },
-  tex: { inlineMath: [["$", "$"], ["\\(", "\\)"]], packages: { "[-]": ["require", "autoload"] } },
-  svg: { fontCache: "none" },  // so that a formula can be copied to the contents or the index
+  tex: {
+    inlineMath: [
+      ["$", "$"],
+      ["\\(", "\\)"],
+    ],
+    packages: { "[-]": ["require", "autoload"] },
+  },
+  svg: { fontCache: "none" }, // so that a formula can be copied to the contents or the index
 };
 MathJax.loader.require("mathjax/startup.js");
 
 // A JSON list of escaped texts in, and the same list with its formulas drawn out.
 function typeset(texts) {
   const { adaptor, getDocument } = MathJax.startup;
-  const page = getDocument(JSON.parse(texts).map((text) => `<p>${text}</p>`).join(""));
+  const page = getDocument(
+    JSON.parse(texts)
+      .map((text) => `<p>${text}</p>`)
+      .join(""),
+  );
   page.render();
   for (const formula of page.math) {
     if (formula.isEscaped) continue;

@@ -10,15 +10,18 @@ function spelt(typed, grammar) {
     if (token.unknown || token.bare_rank) {
       const words = [...text.matchAll(new RegExp(`[^${grammar.separators}]+`, "gu"))];
       const word = words.find((found) => found.index + found[0].length > index)[0].slice(0, 20);
-      throw new Mistake(say(
-        `Cannot read “${word}”. A card is a rank and a suit, as in As or 10♥.`,
-        `无法识别“${word}”。每张牌要有花色和点数，如 黑桃A、10♥。`,
-      ));
+      throw new Mistake(
+        say(
+          `Cannot read “${word}”. A card is a rank and a suit, as in As or 10♥.`,
+          `无法识别“${word}”。每张牌要有花色和点数，如 黑桃A、10♥。`,
+        ),
+      );
     }
     const rank = token.rank ?? token.led_rank;
     const suit = token.suit ?? token.joined_suit ?? token.lead ?? token.joined_lead;
     if (token.joker) cards.push("Joker");
-    else if (rank) cards.push(grammar.ranks[rank.toLowerCase()] + grammar.suits[suit.toLowerCase()]);
+    else if (rank)
+      cards.push(grammar.ranks[rank.toLowerCase()] + grammar.suits[suit.toLowerCase()]);
   }
   return cards;
 }
@@ -30,14 +33,18 @@ function wholeHand(typed, grammar) {
     const copies = grammar.deck[card]?.[1];
     if (!copies) throw new Mistake(say(`${card} is not in this deck.`, `这副牌里没有 ${card}。`));
     if (cards.filter((other) => other === card).length > copies) {
-      throw new Mistake(say(`The deck has only ${copies} ${card}.`, `这副牌里只有 ${copies} 张 ${card}。`));
+      throw new Mistake(
+        say(`The deck has only ${copies} ${card}.`, `这副牌里只有 ${copies} 张 ${card}。`),
+      );
     }
   }
   if (cards.length !== grammar.size) {
-    throw new Mistake(say(
-      `A hand has ${grammar.size} cards, and this is ${cards.length}.`,
-      `一手牌有 ${grammar.size} 张，现在是 ${cards.length} 张。`,
-    ));
+    throw new Mistake(
+      say(
+        `A hand has ${grammar.size} cards, and this is ${cards.length}.`,
+        `一手牌有 ${grammar.size} 张，现在是 ${cards.length} 张。`,
+      ),
+    );
   }
   return cards;
 }
@@ -50,11 +57,19 @@ function lookUp(cards, grammar, tree) {
 
 const colour = (card) => (/[♥♦]/.test(card) ? "red" : "");
 const shownCards = (cards) =>
-  tag("span", { class: "hand" }, ...cards.map((card) => tag("span", { class: colour(card) }, card)));
+  tag(
+    "span",
+    { class: "hand" },
+    ...cards.map((card) => tag("span", { class: colour(card) }, card)),
+  );
 
 // A field for a hand, and keys: a rank and a suit, in either order, make a card.
 function handField(opening, grammars) {
-  const hand = textField("hand", say("Your hand: type it, or tap ranks and suits", "你的牌：可输入，也可点选点数和花色"), opening);
+  const hand = textField(
+    "hand",
+    say("Your hand: type it, or tap ranks and suits", "你的牌：可输入，也可点选点数和花色"),
+    opening,
+  );
   hand.element.classList.add("tapped", "cards");
   const waiting = { rank: null, suit: null };
 
@@ -71,7 +86,7 @@ function handField(opening, grammars) {
   }
   function add(card) {
     const cards = held();
-    put(cards.length < grammars[0].size ? [...cards, card] : [card]);  // a whole hand starts anew
+    put(cards.length < grammars[0].size ? [...cards, card] : [card]); // a whole hand starts anew
   }
   function wait(part, key) {
     waiting[part]?.setAttribute("aria-pressed", "false");
@@ -84,7 +99,9 @@ function handField(opening, grammars) {
       wait(part, key);
       if (waiting.rank && waiting.suit) add(waiting.rank.textContent + waiting.suit.textContent);
     }
-    return [...names].map((name) => button(name, press, { "aria-pressed": "false", class: colour(name) }));
+    return [...names].map((name) =>
+      button(name, press, { "aria-pressed": "false", class: colour(name) }),
+    );
   }
 
   const hasJoker = grammars.some((grammar) => grammar.deck.Joker);

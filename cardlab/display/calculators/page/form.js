@@ -4,7 +4,7 @@
 const root = document.currentScript.parentElement;
 const tables = JSON.parse(root.querySelector("script[type='application/json']").textContent);
 const place = [...document.querySelectorAll("div.calculator")].indexOf(root);
-const prefix = place ? `${place + 1}.` : "";  // for the second calculator of a page, and later ones
+const prefix = place ? `${place + 1}.` : ""; // for the second calculator of a page, and later ones
 const inputs = new Map(
   [...new URLSearchParams(location.search)]
     .filter(([name]) => name.startsWith(prefix) && !/^\d+\./.test(name.slice(prefix.length)))
@@ -40,13 +40,21 @@ function field(name, label, control, opening) {
   const printed = tag("b", { class: "printed" });
   Object.assign(control, { id, name, value: inputs.get(name) ?? opening });
   control.setAttribute("aria-describedby", message.id);
-  const element = tag("div", { class: "field" }, tag("label", { for: id }, label), control, printed, message);
+  const element = tag(
+    "div",
+    { class: "field" },
+    tag("label", { for: id }, label),
+    control,
+    printed,
+    message,
+  );
   function read(parse = (text) => text) {
     printed.textContent = control.selectedOptions?.[0]?.text ?? control.value;
     message.textContent = "";
     control.removeAttribute("aria-invalid");
     try {
-      if (control.selectedIndex === -1) throw new Mistake(say("Choose one of these.", "请选择一项。"));
+      if (control.selectedIndex === -1)
+        throw new Mistake(say("Choose one of these.", "请选择一项。"));
       return parse(control.value);
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
@@ -96,7 +104,8 @@ async function unpacked(text) {
   const numbers = new Float64Array(bytes.length / 4);
   for (let i = 0, number = 0; i < numbers.length; i++) {
     let folded = 0;
-    for (let plane = 3; plane >= 0; plane--) folded = folded * 256 + bytes[plane * numbers.length + i];
+    for (let plane = 3; plane >= 0; plane--)
+      folded = folded * 256 + bytes[plane * numbers.length + i];
     number += folded % 2 ? -(folded + 1) / 2 : folded / 2;
     numbers[i] = number;
   }
@@ -123,7 +132,10 @@ function keepInAddress(form) {
 // Put a fresh form in the place of the last one, or of the still, and focus this part of it.
 function draw(focus) {
   const { title, elements, refresh } = layout();
-  const language = button(say("中文", "English"), switchLanguage, { class: "language", lang: say("zh", "en") });
+  const language = button(say("中文", "English"), switchLanguage, {
+    class: "language",
+    lang: say("zh", "en"),
+  });
   const heading = tag("header", {}, tag("b", {}, title), language);
   const form = tag("form", { lang: say("en", "zh"), "aria-label": title }, heading, ...elements);
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -150,5 +162,5 @@ function draw(focus) {
 async function start() {
   await unpackAll(tables);
   draw();
-  if (inputs.has("lang") && !location.hash) root.scrollIntoView();  // it is a shared answer
+  if (inputs.has("lang") && !location.hash) root.scrollIntoView(); // it is a shared answer
 }

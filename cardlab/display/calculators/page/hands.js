@@ -7,7 +7,12 @@ function winRates(game, row) {
   return Array.from({ length: game.seats - 1 }, (_, column) => {
     const cell = column * game.hands.length + row;
     const [rate, margin] = [game.rates[cell], game.margins[cell]];
-    return { players: column + 2, rate, low: Math.max(rate - margin, 0), high: Math.min(rate + margin, 1000) };
+    return {
+      players: column + 2,
+      rate,
+      low: Math.max(rate - margin, 0),
+      high: Math.min(rate + margin, 1000),
+    };
   });
 }
 
@@ -15,7 +20,8 @@ function chart(points, here) {
   const [left, right, top, bottom] = [44, 330, 24, 144];
   const x = (players) => left + ((right - left) * (players - 2)) / Math.max(points.length - 1, 1);
   const y = (tenths) => bottom - ((bottom - top) * tenths) / 1000;
-  const through = (list, height) => list.map((point) => `${x(point.players)},${y(height(point))}`).join(" ");
+  const through = (list, height) =>
+    list.map((point) => `${x(point.players)},${y(height(point))}`).join(" ");
   const words = (text, atX, atY, anchor, look = "") =>
     tag("text", { x: atX, y: atY, "text-anchor": anchor, class: look }, text);
   const levels = [0, 500, 1000].flatMap((level) => [
@@ -29,7 +35,11 @@ function chart(points, here) {
   const said = points.map(({ players, rate }) => `${players}: ${percent(rate)}`).join(", ");
   return tag(
     "svg",
-    { viewBox: "0 0 340 184", role: "img", "aria-label": `${say("Win rate by players", "各人数的胜率")}: ${said}` },
+    {
+      viewBox: "0 0 340 184",
+      role: "img",
+      "aria-label": `${say("Win rate by players", "各人数的胜率")}: ${said}`,
+    },
     ...levels,
     ...ticks,
     words(say("Players at the table", "桌上人数"), (left + right) / 2, bottom + 35, "middle"),
@@ -59,7 +69,13 @@ function method(game, row) {
 function layout() {
   const hand = handField(tables.hand, tables.cards);
   const seats = Math.max(...Object.values(tables.games).map((game) => game.seats));
-  const players = numberMenu("players", ["Players, with you", "人数（含你）"], 2, seats, tables.players);
+  const players = numberMenu(
+    "players",
+    ["Players, with you", "人数（含你）"],
+    2,
+    seats,
+    tables.players,
+  );
   const rules = tables.menus.map(menu);
   const [answer, picture, about] = [answerBox(), tag("div"), tag("div")];
 
@@ -80,15 +96,34 @@ function layout() {
     const here = points[count - 2];
     const [low, high] = [percent(here.low), percent(here.high)];
     answer.append(
-      tag("p", {}, shownCards(cards), " ", tag("b", { class: "category" }, say(...game.labels[game.categories[row]]))),
-      tag("p", {}, tag("strong", {}, percent(here.rate)), say(` win rate with ${count} players`, ` 胜率（${count} 人）`)),
-      tag("p", { class: "interval" }, say(`95% interval ${low} to ${high}`, `95% 置信区间 ${low} 至 ${high}`)),
+      tag(
+        "p",
+        {},
+        shownCards(cards),
+        " ",
+        tag("b", { class: "category" }, say(...game.labels[game.categories[row]])),
+      ),
+      tag(
+        "p",
+        {},
+        tag("strong", {}, percent(here.rate)),
+        say(` win rate with ${count} players`, ` 胜率（${count} 人）`),
+      ),
+      tag(
+        "p",
+        { class: "interval" },
+        say(`95% interval ${low} to ${high}`, `95% 置信区间 ${low} 至 ${high}`),
+      ),
     );
     picture.append(chart(points, here));
     about.append(method(game, row));
   }
 
   const asked = tag("div", {}, hand.element, ...hand.keys, players.element);
-  const elements = [tag("div", { class: "sides" }, asked, tag("div", {}, answer, picture)), fields(rules), about];
+  const elements = [
+    tag("div", { class: "sides" }, asked, tag("div", {}, answer, picture)),
+    fields(rules),
+    about,
+  ];
   return { title: say("What are my odds?", "我的胜率是多少？"), elements, refresh };
 }

@@ -17,7 +17,11 @@ function decimal(text) {
 function pay(typed) {
   const { least, most, whole } = tables.limits;
   const number = String.raw`(\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})`;
-  const text = typed.normalize("NFKC").toLowerCase().replace(/\s*(?:[/:]|to)\s*/, "/").trim();
+  const text = typed
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s*(?:[/:]|to)\s*/, "/")
+    .trim();
   const [, first, second = "1"] = text.match(`^${number}(?:(?:/| ?[赔賠] ?)${number})?$`) ?? [];
   const [won, staked] = /[赔賠]/.test(text) ? [second, first] : [first, second];
   if (first) {
@@ -26,17 +30,21 @@ function pay(typed) {
     if (fits && !(whole && top % bottom)) return [top, bottom];
   }
   const limit = most.toLocaleString("en");
-  throw new Mistake(say(
-    `Give a ${whole ? "whole " : ""}number from ${least} to ${limit}.`,
-    `请输入 ${least} 至 ${limit} 的${whole ? "整数" : "数"}。`,
-  ));
+  throw new Mistake(
+    say(
+      `Give a ${whole ? "whole " : ""}number from ${least} to ${limit}.`,
+      `请输入 ${least} 至 ${limit} 的${whole ? "整数" : "数"}。`,
+    ),
+  );
 }
 
 function verdict([top, bottom]) {
   const points = Number((top * 10n ** 14n) / bottom) / 1e12;
   const figure = top && Math.abs(points) < 0.005 ? points.toPrecision(1) : points.toFixed(2);
   const side = top ? say(...tables.sides[top > 0n ? 0 : 1]) : "";
-  const favours = side ? say(`favours ${side}`, `对${side}有利`) : say("favours neither", "双方公平");
+  const favours = side
+    ? say(`favours ${side}`, `对${side}有利`)
+    : say("favours neither", "双方公平");
   return [
     tag("strong", {}, `${figure.replace("-", "−")}%`),
     tag("span", { class: top < 0n ? "favours against" : "favours" }, favours),
@@ -46,7 +54,9 @@ function verdict([top, bottom]) {
 function layout() {
   const menus = tables.menus.map(menu);
   const bets = (tables.sheets[chosen(menus)] ?? []).map((bet) => {
-    const lines = bet.pays.map((line) => textField(line.name, say(...line.words), line.opening, { inputmode: "decimal" }));
+    const lines = bet.pays.map((line) =>
+      textField(line.name, say(...line.words), line.opening, { inputmode: "decimal" }),
+    );
     const answer = answerBox();
     const name = tag("b", {}, say(...bet.words));
     const look = lines.length > 2 ? "bet long" : "bet";

@@ -8,20 +8,35 @@ function chips(typed) {
 
 function advice(policemen, diceLeft, banked) {
   if (policemen === tables.limits.length) {
-    return [say("Jail", "入狱"), say("The turn is over, and scores nothing.", "本回合结束，不得分。")];
+    return [
+      say("Jail", "入狱"),
+      say("The turn is over, and scores nothing.", "本回合结束，不得分。"),
+    ];
   }
   const limit = tables.limits[policemen][diceLeft];
-  if (limit === null) return [say("Roll", "再掷"), say("The rule never stops here.", "这种局面总是再掷。")];
+  if (limit === null)
+    return [say("Roll", "再掷"), say("The rule never stops here.", "这种局面总是再掷。")];
   const figure = Math.ceil(limit).toLocaleString("en");
-  const reason = say(`Here the rule stops at ${figure} chips or more.`, `这种局面到 ${figure} 分就停。`);
+  const reason = say(
+    `Here the rule stops at ${figure} chips or more.`,
+    `这种局面到 ${figure} 分就停。`,
+  );
   return [banked >= limit ? say("Stop", "停手") : say("Roll", "再掷"), reason];
 }
 
 function layout() {
   const mostDice = tables.limits[0].length - 1;
   const police = numberMenu("police", ["Policemen", "警察"], 0, tables.limits.length, 1);
-  const dice = numberMenu("dice", ["Property dice left", "剩余地产骰"], 0, mostDice, Math.ceil(mostDice / 2));
-  const banked = textField("chips", say("Chips if you stop", "停手可得分数"), "1500", { inputmode: "numeric" });
+  const dice = numberMenu(
+    "dice",
+    ["Property dice left", "剩余地产骰"],
+    0,
+    mostDice,
+    Math.ceil(mostDice / 2),
+  );
+  const banked = textField("chips", say("Chips if you stop", "停手可得分数"), "1500", {
+    inputmode: "numeric",
+  });
   const answer = answerBox();
 
   function refresh() {
