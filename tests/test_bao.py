@@ -342,7 +342,7 @@ def test_the_explorer_opens_on_the_settings_given_and_has_every_pay():
     house = bao.rules(**{line: pay for pay, line in enumerate(bao.PAID, start=2)})
     shown = explorer(3, 1, house, "riffle * 2 + cut", risk=0.001, seed=7)
     assert [shown.values[line] for line in bao.PAID] == [str(pay) for pay in range(2, 15)]
-    for words in "Shuffle: riffle * 2 + cut", "0.1% risk", "2,000 matches, seed 7":
+    for words in "Shuffle: riffle * 2 + cut", "0.1% risk", "5,000 matches, seed 7":
         assert words in repr(shown)
     for typed in "", "-1", "2.5", "ten":
         shown.controls["aces"].value = typed

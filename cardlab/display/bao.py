@@ -17,7 +17,9 @@ from cardlab.frames import estimates
 from cardlab.games import bao
 from cardlab.shuffles import NAMES, Shuffle, model, table
 
-MATCHES, POINTS_ON_A_LINE = 2_000, 10
+MATCHES, MOST_MATCHES = 2_000, 50_000
+RUINS = 5  # expected in a sample, if it is to bound the bankroll
+POINTS_ON_A_LINE = 10
 ZERO_BEATS = {
     "Nothing": "nothing",
     "0 (as stated)": "zero",
@@ -43,6 +45,7 @@ def explorer(
     house = bao.rules(rules)
     players = whole("players", players, 2, bao.MOST_PLAYERS)
     rounds = whole("rounds", rounds, 1, 10**6)
+    risk = float(exactly("risk", risk, *bao.RISKS))
     routine = repr(model(shuffle))
     return Explorer(
         partial(_prospects, risk=risk, seed=seed),
@@ -58,7 +61,7 @@ def explorer(
 
 def _pay_box(line: str, pay: int) -> Any:
     """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
-    return widgets.Text(str(pay), description=bao.LABELS[line], layout={"width": "15em"})
+    return widgets.Text(str(pay), description=bao.LABELS[line], layout={"width": "18em"})
 
 
 def _prospects(
@@ -68,12 +71,13 @@ def _prospects(
     house = bao.rules(zero_beats=zero_beats, **pays)
     steps = range(1, POINTS_ON_A_LINE + 1)
     lengths = sorted({math.ceil(rounds * step / POINTS_ON_A_LINE) for step in steps})
-    played = with_intervals(bao.simulate(players, lengths, MATCHES, house, seed, shuffle, risk))
+    matches = min(max(MATCHES, math.ceil(RUINS / risk)), MOST_MATCHES)
+    played = with_intervals(bao.simulate(players, lengths, matches, house, seed, shuffle, risk))
     exact = [bao.moments(players, length, house) for length in lengths]
     ahead, bankroll = played["ahead"].iloc[-1], played["bankroll"].iloc[-1]
     yield note(
         f"The banker's edge is {percent(bao.edge(house))} of a stake, or a mean gain of "
-        f"{float(exact[-1].mean):,.1f} chips a match. The bankroll for a {float(risk) * 100:g}% "
+        f"{float(exact[-1].mean):,.1f} chips a match. The bankroll for a {risk * 100:g}% "
         f"risk of ruin is {bankroll:,.0f} chips."
     )
     chart = Chart(

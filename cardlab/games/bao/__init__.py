@@ -1,7 +1,7 @@
 """Bao 寶: two cards each, and every player settles with the banker."""
 
 from cardlab.games.bao.exact import edge, match, moments, settlement, sheet
-from cardlab.games.bao.matches import simulate
+from cardlab.games.bao.matches import RISKS, simulate
 from cardlab.games.bao.settling import (
     LABELS,
     MOST_PAY,
@@ -25,6 +25,7 @@ __all__ = [
     "PAID",
     "PRESETS",
     "PUBLISHED",
+    "RISKS",
     "STATED",
     "Rules",
     "edge",

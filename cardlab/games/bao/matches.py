@@ -23,6 +23,7 @@ from cardlab.shuffles.steps import lift, perform
 
 MOST_STEPS, MOST_LENGTHS = 10**6, 1_000  # of shuffling in one match; of matches in one call
 STEPS_A_CHUNK = 500_000
+RISKS = 0.000001, 0.999999  # the least and the most
 UNIT = "matches"
 
 
@@ -46,7 +47,7 @@ def simulate(
     steps_a_round = max(1, len(steps))
     lengths = sorted(wholes("rounds", rounds, 1, MOST_STEPS // steps_a_round))
     whole("the number of match lengths", len(lengths), 1, MOST_LENGTHS)
-    safety = 1 - exactly("risk", risk, 0.000001, 0.999999)
+    safety = 1 - exactly("risk", risk, *RISKS)
     gains = checked(rules).gains()
     setup = _Setup(strengths(), gains, np.array(steps, np.int64), np.array(lengths))
     steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # tallying costs as two steps
