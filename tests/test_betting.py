@@ -299,7 +299,7 @@ def test_the_reference_bounds(solved):
         assert max(found.low, low) <= min(found.high, high)
         assert found.high - found.low <= 0.004
     assert (solved.chances()["call"], solved.chances(history="call")["look"]) == (1, 1)
-    assert solved.at("call look").by_strength().eval("reached * fold").sum() == pytest.approx(
+    assert solved.at("call look").by_strength().eval("share * fold").sum() == pytest.approx(
         0.34, abs=0.01
     )
     assert [d for d in two_rounds.decisions() if d.frequency and not d.spot.blind] == []
@@ -333,7 +333,7 @@ def test_every_opening_is_solved(solved):
     for history in ["look", "raise look", "raise raise call look"]:
         assert solved.bounds_after(history).gap <= 0.004 * solved.at(history).spot.pot
     assert solved.bounds_after("") == solved.bounds
-    assert solved.bounds_after("raise fold") == pytest.approx((1, 1))
+    assert tuple(solved.bounds_after("raise fold")) == pytest.approx((1, 1))
     with pytest.raises(ValueError, match="a seen player has acted after 'look call'"):
         solved.bounds_after("look call")
 
@@ -375,7 +375,7 @@ def test_strategies_are_tested_in_a_game_with_other_ranks():
     referee = Referee(other, SEEN_SECOND)
     advice = referee.chances(solved.chances)
     low, high = -referee.worth(1, None, advice).sum(), referee.worth(0, None, advice).sum()
-    assert solved.bounds_in(other) == pytest.approx((low, high), abs=1e-12)
+    assert tuple(solved.bounds_in(other)) == pytest.approx((low, high), abs=1e-12)
     with pytest.raises(ValueError, match="the same deck"):
         solved.bounds_in(zhajinhua.game())
 
@@ -384,11 +384,12 @@ def test_a_habit_is_priced_even_if_it_cares_about_suits():
     solved, referee, advice = case("two cards")
     game = solved.game
     spades = game.range(lambda hand: 0.75 * (hand[0].suit == "♠"))
+    later = {"compare": 0, "call": "As Qh", "跟": "pair"}
 
     def habit(spot):
         if spot.blind:
             return {"看": 0.5, "Call": True}
-        return {"compare": "pair", "call": spades} if spot.round == 1 else {"call": "As Qh"}
+        return {"compare": ["Pair"], "fold": [], "call": spades} if spot.round == 1 else later
 
     def by_hand(hand, history):
         spot, high = betting.spot_after(solved.rules, history), max(hand)
@@ -432,6 +433,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         (lambda spot: spot.cards, "AttributeError"),
         (lambda spot: "look" if spot.blind else {"call": "full house"}, "not a category"),
         (lambda spot: "look" if spot.blind else {"call": None}, "give a range"),
+        (lambda spot: "look" if spot.blind else {"call": ["pairs"]}, "a category must be one of"),
         (
             lambda spot: (
                 "look" if spot.blind else {"call": high_card("Ks As").range(at_least="As")}

@@ -73,6 +73,8 @@ def test_a_spot_says_where_the_hand_stands():
     assert repr(Rules().start) == "at the start"
     with pytest.raises(ValueError, match="cannot look after 'call look raise call': the second"):
         spot.after("look")
+    with pytest.raises(ValueError, match="the betting is not over"):
+        spot.gain(0, 1)
 
 
 def test_rules_are_plain_values():
@@ -165,10 +167,16 @@ def test_an_illegal_history_is_refused_at_the_wrong_action(typed, cause):
     ("low", "high", "spec", "shown"),
     [
         (-0.0561, -0.0549, "", "-0.057 to -0.054"),
-        (-0.0001, 0.0001, ".2f", "-0.01 to +0.01"),
-        (-1e-15, 1e-15, "", "0.000"),
-        (0.5, 0.5, ".1f", "+0.5"),
+        (-0.0001, 0.0001, ".2f", "-0.01 to 0.01"),
+        (-1e-15, 1e-15, "", "0"),
+        (0.5, 0.5, "+.1f", "+0.5"),
     ],
 )
 def test_bounds_are_rounded_outward(low, high, spec, shown):
     assert format(Bounds(low, high), spec) == shown
+
+
+def test_bounds_on_a_difference_and_for_the_other_seat():
+    assert Bounds(1, 2) - Bounds(10, 20) == Bounds(-19, -8)
+    assert [Bounds(1, 4).of(seat) for seat in (0, 1)] == [Bounds(1, 4), Bounds(-4, -1)]
+    assert (Bounds(1, 4).value, Bounds(1, 4).gap) == (2.5, 3)

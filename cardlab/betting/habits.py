@@ -1,7 +1,7 @@
 """A reader's own strategy, spelt out for every spot and every hand."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from numbers import Number
 from typing import Any, TypeAlias
 
@@ -12,7 +12,7 @@ from cardlab.betting.kinds import Kinds, sorted_into_kinds
 from cardlab.betting.rules import Rules, Spot
 from cardlab.betting.trees import Strategy, check_size
 from cardlab.cards import Hand
-from cardlab.checks import exactly, tidy
+from cardlab.checks import choice, exactly, tidy
 from cardlab.kernels import Array
 from cardlab.showdown import Game, Range
 
@@ -47,6 +47,7 @@ class _Reader:
         self.habit, self.game = habit, game
         self.claims: dict[tuple[str, ...], Claims] = {}
         self._at_least = cache(lambda weakest: game.range(at_least=weakest))
+        self._only = cache(partial(_only, game))
 
     def ask(self, spot: Spot, seat: int, reach: Array) -> None:
         if spot.over or not reach.any():
@@ -78,11 +79,20 @@ class _Reader:
             raise ValueError("a blind player cannot choose by their cards")
         if isinstance(given, str | Hand):
             return self._at_least(given)
+        if isinstance(given, list | set | frozenset):
+            return self._only(frozenset(given))
         if not isinstance(given, Range):
-            raise ValueError(f"give a range, a category, a hand or a chance, not {given!r:.60}")
+            raise ValueError(f"give a range, categories, a hand or a chance, not {given!r:.60}")
         if (given.table.deck, given.table.hand_size) != (self.game.deck, self.game.hand_size):
             raise ValueError(f"the range {given.name!r} is from a game with another deck or hand")
         return given
+
+
+def _only(game: Game, categories: frozenset[str]) -> "float | Range":
+    numbers = {tidy(str(name)): number for number, name in enumerate(game.categories)}
+    chosen = [numbers[choice("a category", str(name), numbers)] for name in categories]
+    inside = np.isin(game.table.categories, chosen)[game.table.strengths]
+    return Range("some categories", game.table, inside.astype(np.uint8)) if inside.any() else 0.0
 
 
 def _action(spot: Spot, word: object) -> str:

@@ -53,6 +53,10 @@ class Kinds:
         return len(self.places)
 
     @cached_property
+    def strengths(self) -> Array:
+        return ranking.strength(self.table.scores[self.places])
+
+    @cached_property
     def ways(self) -> Array:
         """To deal a hand of each kind."""
         return np.bincount(self.of, self.table.ways).astype(np.int64)

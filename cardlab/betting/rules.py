@@ -135,6 +135,8 @@ class Spot:
 
     def share(self, seat: int, outcome: int) -> float:
         """A seat's part of the pot at the end, if its hand wins (1), ties (0) or loses (-1)."""
+        if not self.over:
+            raise ValueError(f"the betting is not over {self}")
         acted_last = seat != self.seat
         if self.history[-1] == "fold" or (self.history[-1] == "compare" and outcome == 0):
             return 0 if acted_last else 1

@@ -75,8 +75,8 @@ class Solution:
         """What a strategy of your own gains in each seat, and loses beside the solution's gain.
 
         `habit(spot)` returns an action, or a dict from actions to the hands that take them: a
-        range, the weakest category or hand, or a chance. Each takes from what those before it
-        left, and the rest fold.
+        range, the weakest category or hand, a list of categories, or a chance. Each takes from
+        what those before it left, and the rest fold.
         """
         kinds, own = habits.spelt_out(habit, self.game, self.rules, self.kinds)
         tree = Tree(self.rules.start, kinds)
@@ -175,18 +175,29 @@ class Decision:
         """The share of hands that come to this spot, if both play the solution."""
         return math.fsum(self.reached.tolist())
 
+    @property
+    def hands(self) -> Array:
+        """Each kind's share of the hands that the player comes here with, slips included."""
+        kinds, reach = self.solution.kinds, self._reach(self.spot.seat, slips=True)
+        hands: Array = kinds.shares * reach / kinds.mean(reach)
+        return hands
+
     def by_strength(self) -> pd.DataFrame:
-        """`game.strengths()`, with the chance that each is `reached`, and that of each action."""
-        kinds = self.solution.kinds
-        strengths = kinds.table.strengths[kinds.places]
-        weights = self._reach(self.spot.seat, slips=True) * kinds.shares
-        totals = np.bincount(strengths, weights)
-        actions = zip(self.spot.actions, self.chances.T, strict=True)
-        taken = {
-            action: np.bincount(strengths, weights * each) / totals for action, each in actions
-        }
-        reached = np.bincount(strengths, self.reached)
-        return self.solution.game.strengths().assign(reached=reached, **taken)
+        """`game.strengths()`, with each one's `share` of `hands` and its chance of each action."""
+        return self.solution.game.strengths().join(self._grouped(self.solution.kinds.strengths))
+
+    def by_category(self) -> pd.DataFrame:
+        """Each category's `share` of `hands`, and its chance of each action."""
+        game, kinds = self.solution.game, self.solution.kinds
+        grouped = self._grouped(game.table.categories[kinds.strengths])
+        return grouped.set_axis(pd.Index(game.categories, name="category")[grouped.index])
+
+    def _grouped(self, groups: Array) -> pd.DataFrame:
+        hands, present = self.hands, np.unique(groups)
+        columns = {"share": np.bincount(groups, hands)[present]}
+        for action, chances in zip(self.spot.actions, self.chances.T, strict=True):
+            columns[action] = np.bincount(groups, hands * chances)[present] / columns["share"]
+        return pd.DataFrame(columns, present)
 
     def _reach(self, seat: int, slips: bool = False) -> Array:
         """For each kind, the chance that a seat's own actions were those of this history."""

@@ -92,7 +92,7 @@ class _Opening:
         """The branch that two optimists come to. Its gap is at least that of the spot."""
         if spot.history in self.branches:
             return self.branches[spot.history]
-        hopes = [self._gains(spot.seat, option).high for option in self.options[spot.history]]
+        hopes = [self.bounds(option).of(spot.seat).high for option in self.options[spot.history]]
         return self.in_doubt(self.options[spot.history][np.argmax(hopes)])
 
     def strategy(self, spot: Spot) -> Strategy:
@@ -102,15 +102,11 @@ class _Opening:
         if spot.history in self.branches:
             return self.branches.pop(spot.history).strategy()
         options = self.options[spot.history]
-        choice = np.argmax([self._gains(spot.seat, option).low for option in options])
+        choice = np.argmax([self.bounds(option).of(spot.seat).low for option in options])
         strategy = {spot.history: np.eye(len(options))[:, [choice]]}
         for option in options:
             strategy |= self.strategy(option)
         return strategy
-
-    def _gains(self, seat: int, spot: Spot) -> Bounds:
-        first = self.bounds(spot)
-        return first if seat == 0 else Bounds(-first.high, -first.low)
 
 
 def _narrow(opening: _Opening, within: float) -> Bounds:

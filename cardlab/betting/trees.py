@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -41,8 +41,9 @@ def _count(spot: Spot, known: dict[object, int]) -> int:
     return known[state]
 
 
-class Bounds(NamedTuple):
-    """The first seat's mean gain in antes, with best play by both, is from `low` to `high`."""
+@dataclass(frozen=True, repr=False)
+class Bounds:
+    """A mean gain in antes, with best play by both seats, is from `low` to `high`."""
 
     low: float
     high: float
@@ -55,16 +56,27 @@ class Bounds(NamedTuple):
     def gap(self) -> float:
         return self.high - self.low
 
+    def of(self, seat: int) -> "Bounds":
+        """That seat's gain, if these are the first seat's."""
+        return self if seat == 0 else Bounds(-self.high, -self.low)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.low, self.high))
+
+    def __sub__(self, other: "Bounds") -> "Bounds":
+        return Bounds(self.low - other.high, self.high - other.low)
+
     def __format__(self, spec: str) -> str:
-        """Both ends, rounded outward to the places of a spec such as ".2f"; three by default.
+        """Both ends, rounded outward to the places of a spec such as ".2f".
 
         >>> Bounds(-0.0563, -0.0543), f"{Bounds(0.2, 0.2001):.1f}"
-        (-0.057 to -0.054, '+0.2 to +0.3')
+        (-0.057 to -0.054, '0.2 to 0.3')
         """
-        places = len(format(0.0, spec or ".3f").partition(".")[2])
-        low, high = (round(end * 10**places, 6) for end in self)  # less the floats' own error
+        spec = spec or "+.3f"
+        scale = 10 ** len(format(0.0, spec).partition(".")[2])
+        low, high = (round(end * scale, 6) for end in self)  # less the floats' own error
         ends = sorted({math.floor(low), math.ceil(high)})
-        return " to ".join(f"{end / 10**places:{'+' if end else ''}.{places}f}" for end in ends)
+        return " to ".join(format(end / scale, spec) if end else "0" for end in ends)
 
     def __repr__(self) -> str:
         return format(self) if math.isfinite(self.gap) else "unknown"
