@@ -113,3 +113,9 @@ def test_win_rates_match_the_reference():
     rates = game.win_rates(4, deals=10**7)
     reference = [0.002, 0.137, 0.523, 0.773, 0.927, 0.969, 0.969, 0.996, 1.0]  # itself sampled
     assert (abs(rates["rate"] - reference) < 0.001 + rates["high"] - rates["low"]).all()
+
+
+def test_the_lowest_straight_is_led_by_its_top_card_and_the_deck_ends_at_ten():
+    assert suoha.game(ace_low=True).winners("Ad Js Td 9d 8d", "As Jh Ts 9s 8s") == [0]
+    with pytest.raises(ValueError, match=r"lowest .* 2 to 10"):
+        suoha.game(lowest=11)
