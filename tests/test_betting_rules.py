@@ -82,6 +82,8 @@ def test_rules_are_plain_values():
     assert repr(typed) == repr(Rules())
     assert {typed, Rules()} == {Rules()}
     assert dataclasses.replace(typed, rounds=2) == Rules(rounds=2)
+    with pytest.raises(TypeError):
+        Rules(2, 4)
     for value, field in [(typed, "rounds"), (typed.start, "stake")]:
         with pytest.raises(dataclasses.FrozenInstanceError):
             setattr(value, field, 2)

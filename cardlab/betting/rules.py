@@ -47,7 +47,7 @@ class Rules:
         return Spot(self, self.blind)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Spot:
     """A moment in the betting: all that both players know. Seats are 0 and 1.
 
