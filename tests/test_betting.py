@@ -291,6 +291,14 @@ def test_a_sweep_agrees_with_trying_every_hand(house, count):
         assert worth[found.of[table.place(mine)]] == pytest.approx(expected, abs=1e-12)
 
 
+def test_a_sweep_of_five_card_hands_agrees_with_the_odds():
+    game = suoha.game(lowest=10)
+    found = kinds.sorted_into_kinds(game.table)
+    for held in ["As Ah Kd Kc Qs", "As Ks Qs Js Th", "Th Td Js Qs Ks"]:
+        odds, kind = game.odds(held), found.of[game.table.place(game.read(held))]
+        assert found.odds[:, kind] == pytest.approx([odds.lose, odds.tie, odds.win], abs=1e-10)
+
+
 def test_the_reference_bounds(solved):
     two_rounds = betting.solve(zhajinhua.game(), Rules(rounds=2))
     all_seen = betting.bounds(zhajinhua.game(), Rules(blind=(False, False)))
@@ -327,6 +335,14 @@ def test_advice_is_sound_where_best_play_never_goes(solved):
         shortfall = worth.max(axis=1) - (chances * worth).sum(axis=1)
         shortfalls.append(solved.kinds.mean(shortfall) / spot.pot)
     assert np.mean(shortfalls) < 0.01
+
+
+def test_worth_is_sound_when_i_hold_the_one_card_that_they_bet_with():
+    rules = Rules(rounds=8, cap=1, compare_from=9, blind=(False, False))
+    solved = betting.solve(high_card("Qs Ks As"), rules, within=1e-3)
+    aces_only = {history: np.array([[1.0, 1, 0], [0, 0, 1]]) for history in solved.strategy}
+    rigid = betting.Solution(solved.game, rules, solved.kinds, aces_only, slips={(): 1e-4})
+    assert rigid.advise("As", "call " * 15).worth.tolist() == pytest.approx([-15, 17], abs=1e-4)
 
 
 def test_every_opening_is_solved(solved):

@@ -62,7 +62,9 @@ def test_the_adviser_follows_what_is_typed(solved):
 
 def test_the_adviser_says_when_a_spot_is_rare(solved):
     rules = Rules(rounds=1, cap=1, seen_pays=4)
-    assert "rougher" in repr(adviser(betting.solve(solved.game, rules), "As", "look call look"))
+    assert "rougher" in repr(
+        adviser(betting.solve(solved.game, rules), "As", ["look", "call", "look"])
+    )
 
 
 def test_an_actions_area_is_how_often_it_is_taken(solved):

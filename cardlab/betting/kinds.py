@@ -141,15 +141,21 @@ def _steps(scores: Array) -> Iterator[Array]:
     """Rows of kinds, old outcomes and new, from scores in order. At first I lose to everything."""
     levels, level_of = np.unique(scores, return_inverse=True)
     at_level = np.split(np.arange(len(scores)), np.cumsum(np.bincount(level_of))[:-1])
-    old = np.full(len(levels), LOSE)
+    roles, outcomes = levels & ranking.ROLES, np.full(len(levels), LOSE)
     for level, mine in enumerate(levels):
-        best = ranking.best(np.array([np.full_like(levels, mine), levels]))
-        new = np.where(best == mine, WIN, LOSE)
-        new[level] = TIE
-        for changed in np.flatnonzero(new != old):
-            yield np.array(np.broadcast_arrays(at_level[changed], old[changed], new[changed]))
-        yield np.array(np.broadcast_arrays(at_level[level], READ, READ))
-        old = new
+        new_role = level == 0 or roles[level] != roles[level - 1]  # else only neighbours change
+        near = np.arange(len(levels)) if new_role else np.array([level - 1, level])
+        best = ranking.best(np.array([np.full(len(near), mine), levels[near]]))
+        new = np.select([near == level, best == mine], [TIE, WIN], LOSE)
+        changed = new != outcomes[near]
+        for theirs, outcome in zip(near[changed], new[changed], strict=True):
+            yield _rows(at_level[theirs], outcomes[theirs], outcome)
+        yield _rows(at_level[level], READ, READ)
+        outcomes[near] = new
+
+
+def _rows(kinds: Array, old: int, new: int) -> Array:
+    return np.array([kinds, [old] * len(kinds), [new] * len(kinds)])
 
 
 @kernel

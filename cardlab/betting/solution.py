@@ -18,6 +18,7 @@ from cardlab.kernels import Array
 from cardlab.showdown import Game
 
 PLACES = 10  # of a worth; beyond them is only the floats' rounding
+FAINTEST = 1e-9  # weight in a range; any less would be lost when my cards remove all the rest
 
 
 class Solution:
@@ -156,6 +157,7 @@ class Decision:
         tree = Tree(spot, solution.kinds)
         mine, theirs = (tree.chances(each, solution.strategy) for each in (seat, 1 - seat))
         their_range = self._reach(1 - seat, slips=True)
+        their_range = np.maximum(their_range / their_range.max(), FAINTEST)
         their_reach = rows.reaches(tree.plans[1 - seat], theirs, their_range, 0.0)
         won = tree.parts(seat, tree.worth(seat, mine, their_reach))[spot.history]
         met = solution.kinds.mean(their_range) if spot.blind else solution.kinds.beside(their_range)

@@ -1,6 +1,6 @@
 """Charts of a solved betting game, and its adviser."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -132,13 +132,13 @@ def _situation(spot: Spot) -> str:
     )
 
 
-def adviser(solved: Solution, hand: Cards = "", history: str = "") -> Explorer:
+def adviser(solved: Solution, hand: Cards = "", history: str | Iterable[str] = "") -> Explorer:
     """The solution's advice for a typed hand, after typed actions."""
     return Explorer(
         partial(_advice, solved),
         hand=widgets.Text(str(read(hand)), placeholder="Ks 9h 4d, or nothing if blind"),
         history=widgets.Text(
-            history,
+            history if isinstance(history, str) else " ".join(history),
             description="Actions so far",
             placeholder="call look call look, or 跟注 看牌",
             layout={"width": "34em", "max_width": "100%"},
