@@ -16,7 +16,7 @@ def test_niu_niu_follows_its_parameters(run_lab):
     multipliers = {"niu 9": 1.5, "niu niu": 2, "bomb": 7}
     lab = run_lab(
         "niuniu",
-        cells={"doubling": "pass"},  # it is slow, and reads no parameter but the multipliers
+        cells={"doubling": "", "doubled": ""},  # they are slow, and read only the multipliers
         HAND="Ks Kh Kd Kc 2s",
         PLAYERS=3,
         MULTIPLIERS=multipliers,
