@@ -344,8 +344,9 @@ def test_bad_questions_are_named(ask, words):
         ask(THREE_CARD)
 
 
-def test_too_much_counting_is_refused(monkeypatch):
-    monkeypatch.setattr(meetings, "MOST_WORK", 100)
+@pytest.mark.parametrize("limit", ["MOST_WORK", "MOST_COUNTS"])
+def test_too_much_counting_is_refused(limit, monkeypatch):
+    monkeypatch.setattr(meetings, limit, 30)
     with pytest.raises(ValueError, match="66 hands of 2 cards, in 3 kinds, are too many"):
         Showdown(TWELVE, 2, rank, NAMES).banked(arbitrary(1))
 

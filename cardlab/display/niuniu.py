@@ -52,7 +52,7 @@ def explorer(
             options=[(" < ".join(order) or "none", order) for order in orders],
             value=specials,
             description="Special hands",
-            layout={"width": "28em"},
+            layout={"width": "33em"},
         ),
         commission=amount_box("Commission, %", 100 * amounts.share("commission", commission)),
         **{name: amount_box(label, pays[name]) for name, label in labels.items()},

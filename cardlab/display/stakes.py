@@ -14,6 +14,7 @@ from cardlab.figures import fraction_in_words
 from cardlab.spreadsheets import csv_text
 from cardlab.stakes import Sheet, amounts
 
+LONGEST_SHORT_LABEL = 20  # with longer ones, each box has a row to itself
 RISK_COLUMNS = {
     "mean": "Mean gain",
     "sd": "SD",
@@ -55,7 +56,7 @@ def amount_box(label: str, amount: Fraction) -> Any:
     """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
     is_short = 10**6 % amount.denominator == 0
     written = amounts.in_words(amount).replace(",", "") if is_short else str(amount)
-    return widgets.Text(written, description=label, tooltip=label, layout={"width": "16em"})
+    return widgets.Text(written, description=label, tooltip=label, layout={"width": "18.5em"})
 
 
 def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explorer:
@@ -73,7 +74,7 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         except ValueError as error:
             yield note(f"⚠ {error}")
 
-    return Explorer(
+    explorer = Explorer(
         answer,
         **{box: amount_box(names[line.outcome], line.pay) for box, line in boxes.items()},
         solve_for=widgets.Dropdown(
@@ -82,3 +83,8 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         ),
         target=amount_box("Target edge, %", 100 * amounts.share("edge", edge, -1, 1)),
     )
+    if max(map(len, names.values())) > LONGEST_SHORT_LABEL:
+        for box in boxes:
+            explorer.controls[box].layout.width = "95%"
+            explorer.controls[box].style.description_width = "85%"
+    return explorer
