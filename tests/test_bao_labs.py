@@ -53,7 +53,7 @@ def test_shuffling(run_lab, cards, shuffle, players, verdict):
 @pytest.mark.parametrize(
     ("rules", "cards", "players"),
     [
-        ({"lowest": 9, "ace_low": True, "tiebreak": "kickers"}, "As 9h Td Jc Qs", 3),
+        ({"lowest": 7, "ace_low": True, "tiebreak": "kickers"}, "As 7h 8d 9c Ts", 3),
         ({"lowest": 10, "tiebreak": "split", "flush_beats_full_house": True}, "Ks Kh Ts Jd Qd", 2),
     ],
 )
