@@ -124,6 +124,8 @@ def test_pays_that_cannot_be_found_are_explained():
         UNEVEN.pay_for("big", 3)
     with pytest.raises(ValueError, match="found no pay"):
         pay_for(lambda pay: RED, 0.5)
+    with pytest.raises(ValueError, match="found no pay"):
+        bet(1, 10**12).pay_for("win", 0)
     with pytest.raises(ValueError, match="two pays"):
         RED.repriced({"red": 1, "RED": 2})
 

@@ -388,3 +388,21 @@ def test_a_search_that_is_cut_short_gives_a_ceiling(monkeypatch):
     found = game.banked(settle).worst_case(4)
     assert isinstance(found.loss, AtMost)
     assert found.found <= truth <= found.loss.ceiling
+
+
+def test_a_strategy_that_is_too_long_to_tell_is_counted():
+    def settle(mine, theirs, result):
+        return {"odd": THREE_CARD.categories.index(mine) % 2, "even": 0.5}
+
+    sheet = THREE_CARD.banked(settle)
+    assert sheet.strategy.choice.tolist() == ["even", "odd"] * 7 + ["even"]
+    assert "it changes 14 times" in repr(sheet)
+
+
+def test_a_sampled_sd_allows_for_a_jackpot_that_was_not_seen(monkeypatch):
+    truth = math.sqrt(THREE_CARD.side_bet({"straight flush": 400}).variance(2))
+    monkeypatch.setattr(crowds, "MOST_WORK", 0)
+    row = THREE_CARD.side_bet({"straight flush": 400}).banker_risk(2, 1, nights=20).loc[2]
+    assert row.worst_seen == -2
+    assert row.sd.covers(truth)
+    assert row.sd.high == pytest.approx(800 * math.sqrt(-math.log(0.025) / 20), rel=0.01)
