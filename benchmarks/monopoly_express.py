@@ -2,7 +2,7 @@
 
 python benchmarks/monopoly_express.py [--alone]
 
-`--alone` also solves the race for one player afresh at every score, which takes five minutes.
+`--alone` also solves the race for one player afresh at every score, which takes some minutes.
 """
 
 import resource
@@ -10,22 +10,24 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from random import Random
 from typing import TypeVar
 
 import numpy as np
 
-from cardlab import monopoly_express
+from cardlab.games.monopoly_express import Game, game
+from cardlab.games.monopoly_express.advice import options
 from cardlab.games.monopoly_express.goals import Gains
 from cardlab.games.monopoly_express.racer import NO_RIVAL, Racer, Standings
+from cardlab.games.monopoly_express.rules import Position, Roll
 from cardlab.games.monopoly_express.solver import solve
 from cardlab.games.monopoly_express.tables import Tables
+from cardlab.kernels import Array
 from cardlab.progress import progress
 
 Result = TypeVar("Result")
 ROLL = "green, chance, dark blue, pink, utility, green, red"
-SCORES = [(0, 0), (3500, 9000), (9000, 3500), (6200, 13000), (9000, 14000), (11400, 11400)]
-SCORES += [(12800, 8000), (13500, 14500)]
-TURNS = 200_000
+SCOREBOARDS, TURNS, MOST_GOS = 24, 40, 11
 
 
 def timed(name: str, work: Callable[[], Result]) -> Result:
@@ -35,28 +37,47 @@ def timed(name: str, work: Callable[[], Result]) -> Result:
     return result
 
 
-def best_gain(table: Tables, gains: Gains) -> float:
-    """The most that a turn can gain over jail, solved for these very gains and 11 Gos."""
-    stopping = gains(table.chips(table.at_every_spot(np.arange(12)))).astype(np.float32)
-    with progress("solving", 12) as bar:
-        return float(solve(table, stopping, 1e-5, bar)[0, table.first_spot[0]])
+def solved_afresh(table: Tables, gains: Gains) -> Array:
+    """[Gos, spot] the most that rolling can gain over jail, solved for these very gains."""
+    stopping = gains(table.chips(table.at_every_spot(np.arange(MOST_GOS + 1))))
+    with progress("solving", MOST_GOS + 1) as bar:
+        return solve(table, stopping.astype(np.float32), 1e-5, bar)
 
 
-def losses(dice: monopoly_express.Game, racer: Racer) -> None:
-    print("\nChance of winning, in %, if later turns are worth what the racer's standings say")
-    print(f"{'scores':<16}{'best turn':>10}{'racer says':>12}{'racer plays':>13}{'95% ±':>8}")
-    for mine, theirs in SCORES:
-        row = racer.standings.steps(np.array(dice.target - theirs))
-        need = np.array(dice.target - mine)
-        gains = partial(racer.standings.gains, row, need)
-        jail = float(racer.standings.after(row, need, 0))
-        start, _ = dice.position("-,-,-,-,-,-,-", scores=(mine, theirs))
-        played = dice.simulate(racer, TURNS, start=start).counts("score").map(gains)
-        print(
-            f"{f'{mine:,} v {theirs:,}':<16}{100 * (jail + best_gain(racer.table, gains)):10.2f}"
-            f"{100 * racer.chance(mine, theirs):12.2f}{100 * (jail + played.mean):13.2f}"
-            f"{196 * played.sd / TURNS**0.5:8.2f}"
-        )
+def audit(dice: Game, racer: Racer, mine: int, theirs: int) -> tuple[list[float], list[float]]:
+    """For each decision of some turns: the chance lost by the racer's move, and its own error.
+
+    The truth is a turn solved afresh, with later turns worth what the racer's standings say.
+    """
+    table, standings = racer.table, racer.standings
+    row, need = standings.steps(np.array(dice.target - theirs)), np.array(dice.target - mine)
+    rolling = solved_afresh(table, partial(standings.gains, row, need))
+    lost, errors = [], []
+
+    def audited(now: Position, roll: Roll) -> tuple[dict[int, str], bool]:
+        found = options(dice, racer, now, roll)
+        boards = [table.board_of(Position(now.board + option.placed)) for option in found]
+        spots = table.spot(table.turns(now)._replace(board=np.array(boards)))
+        if_rolling = standings.after(row, need, 0) + rolling[min(now.gos, MOST_GOS), spots]
+        own = if_rolling[0] if found[0].again else found[0].stop
+        lost.append(max(*if_rolling, *(option.stop for option in found)) - own)
+        errors.append(abs(found[0].worth - own))
+        return racer(now, roll)
+
+    for seed in range(TURNS):
+        dice.turn(audited, now=Position(scores=(mine, theirs)), seed=seed)
+    return lost, errors
+
+
+def losses(dice: Game, racer: Racer) -> None:
+    random = Random(1)
+    scores = [random.choices(range(0, dice.target, 50), k=2) for _ in range(SCOREBOARDS)]
+    audits = [audit(dice, racer, mine, theirs) for mine, theirs in scores]
+    lost, errors = (100 * np.concatenate(part) for part in zip(*audits, strict=True))
+    print(f"\n{len(lost):,} decisions at {SCOREBOARDS} scoreboards, in points of winning chance")
+    print(f"{'':<24}{'mean':>8}{'95% under':>11}{'worst':>8}")
+    for name, found in {"lost by the move": lost, "error in its chance": errors}.items():
+        print(f"{name:<24}{found.mean():8.3f}{np.quantile(found, 0.95):11.2f}{found.max():8.2f}")
 
 
 def fewest_turns(racer: Racer) -> float:
@@ -70,7 +91,7 @@ def fewest_turns(racer: Racer) -> float:
         worth[steps] = worth[steps - 1] + guess[steps] - guess[steps - 1]
         gains = partial(exact.gains, np.array(NO_RIVAL), np.array(steps * exact.step))
         while True:
-            excess = best_gain(racer.table, gains) - 1
+            excess = solved_afresh(racer.table, gains)[0, racer.table.first_spot[0]] - 1
             worth[steps] += excess / 0.67  # about the chance of banking
             if abs(excess) < 0.005:
                 break
@@ -78,7 +99,7 @@ def fewest_turns(racer: Racer) -> float:
 
 
 def main() -> None:
-    dice = monopoly_express.game()
+    dice = game()
     best = timed("best_turn()", dice.best_turn)
     timed("best_turn(need=6000)", partial(dice.best_turn, need=6000))
     racer = timed("best_racer()", dice.best_racer)

@@ -143,6 +143,7 @@ def test_only_a_colour_group_brings_the_house_die():
         (((), 0, False), {1: "police", 2: "go", 3: "go"}, "get_out_of_jail", (0, 0, False, 2)),
         (((1, 2), 4, False), {3: "police"}, "get_out_of_jail", (3, 4, False, 0)),
         (((1, 2), 4, False), {3: "police"}, "hotel", (3, 4, False, 0)),
+        (((1,), 1, False), {}, "house", (1, 2, False, 0)),
         (((), 3, False), {}, "hotel", (0, 3, False, 0)),
         (((), 4, False), {}, "hotel", (0, 4, True, 0)),
         (((), 4, False), {}, "house", (0, 4, False, 0)),
@@ -154,6 +155,21 @@ def test_only_a_colour_group_brings_the_house_die():
 def test_reading_the_jail_and_house_dice(before, jail_roll, face, after):
     now = rules.read_dice(DICE, Position((), frozenset(before[0]), *before[1:]), jail_roll, face)
     assert (len(now.police), now.houses, now.hotel, now.gos) == after
+    assert now.rolls == 1
+
+
+@pytest.mark.parametrize(("held", "left"), [({1, 2}, {1}), ({2, 3}, {2}), ({1, 3}, {1})])
+def test_get_out_of_jail_frees_the_mildest_die(held, left):
+    dice = express.game(jail_dice=[jail_die(3, 3), jail_die(2, 0), jail_die(2, 1)])
+    now = Position(police=frozenset(held))
+    assert rules.read_dice(dice, now, {}, "get_out_of_jail").police == left
+
+
+def test_every_placing_of_a_roll_is_listed():
+    now, roll = DICE.position("[chance as red], chance, brown, -, -, -, -")
+    chosen = [[placed.group for placed in after.board[1:]] for after in DICE.placings(now, roll)]
+    wild = [[name] for name in DICE.groups if name != "red"]
+    assert chosen == [[], *wild, ["brown"], *([*one, "brown"] for one in wild)]
 
 
 @pytest.mark.parametrize(

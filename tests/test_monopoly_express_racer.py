@@ -98,7 +98,7 @@ def test_it_is_solved_again_for_another_target():
 
 
 @pytest.mark.parametrize(
-    "changes", [{"go": 0}, {"go": 7, "target": 1001}, {"target": 1}, {"go": 3000}], ids=str
+    "changes", [{"go": 0}, {"go": 7, "target": 301}, {"target": 1}, {"go": 3000}], ids=str
 )
 def test_odd_games_are_raced_about_as_it_says(changes):
     dice = changed(TINY, **changes)

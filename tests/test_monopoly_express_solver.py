@@ -241,6 +241,11 @@ def test_races_match_a_closed_form():
     assert near(rolled_off.mean("turns"), 1 / (1 - miss**3))
 
 
+def test_every_seat_gets_its_whole_turns_before_a_race_is_given_up():
+    dice = changed(SMALL, target=200 * 100)  # about 600 turns of one roll, for a Go in six
+    assert dice.race(*[lambda now, roll: ({}, False)] * 3, races=1).mean("turns") > 400
+
+
 def test_a_policy_sees_the_scores_with_its_own_first():
     seen = []
 

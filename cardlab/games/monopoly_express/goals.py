@@ -8,6 +8,7 @@ A solved table has a row for each count of Gos, and each row is a goal of its ow
 with some chips already in hand. One table therefore serves a whole run of scores.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -20,7 +21,7 @@ from cardlab.kernels import Array, kernel
 
 MOST_POINTS = 150  # numbers of chips at which gains are compared
 BEFORE, AFTER = 5, 8  # the goals of one table, in Gos before its own scoreboard and from it on
-TOLERANCE = 1e-3  # of the solver, as a share of a typical gain
+TOLERANCE = 1e-2  # of the solver, as a share of a typical gain
 Gains = Callable[[Array], Array]  # from chips
 
 
@@ -33,8 +34,8 @@ class Likeness(NamedTuple):
     @classmethod
     def of(cls, typical: float, step: int, target: int) -> Self:
         """Weights that fall away as a turn's scores do, past `typical` chips."""
-        steps = -(-min(target, round(6 * typical)) // step)
-        stride = -(-steps // MOST_POINTS)
+        steps = math.ceil(min(target, 6 * typical) / step)
+        stride = math.ceil(steps / MOST_POINTS)
         chips = step * np.arange(stride, steps + stride, stride)
         spread = chips / (1.5 * typical)
         weights = 1 / (1 + spread * spread) ** 2

@@ -66,7 +66,7 @@ class Sample:
 
     def __repr__(self) -> str:
         heading = f"Means of {self.trials:,} {self.unit}, seed {self.seed}, with 95% intervals"
-        return "\n".join([heading, *(f"{name}: {self.mean(name):}" for name in self.tally)])
+        return "\n".join([heading, *(f"{name}: {self.mean(name)}" for name in self.tally)])
 
 
 class Ends(NamedTuple):
