@@ -7,7 +7,7 @@ report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write repo
 	$(BIN)/cardlab report $(NAMES) $(FLAGS)
 
 test: .venv/ready  ## pytest, doctests and strict nbval
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lab: .venv/ready  ## open your own copies of the notebooks in JupyterLab
 	$(BIN)/cardlab lab $(FLAGS)

@@ -42,13 +42,15 @@ def caller(view):
 SIMULATIONS = {
     "win rates": lambda: zhajinhua.game(two_three_five=True).win_rates([2, 6], 1_200_000),
     "odds": lambda: suoha.game().odds("As Kd", players=4, deals=1_200_000),
+    "ranges": lambda: own.odds("As Kd", 5, against=[own.range(at_least="suited")] * 3, deals=10**5),
+    "wild shoe": lambda: zhajinhua.game(decks=8, jokers=4).win_rates(6, 200_000),
     "own game": lambda: own.win_rates(3, 1_200_000),
     "disputes": lambda: suoha.game().disputes(suoha.game(tiebreak="kickers"), deals=200_000),
     "duel": lambda: suoha.duel(
         lambda view: "fold" if view.cards[0].rank < 10 else caller(view), caller, 100
     ),
     "bao": lambda: bao.simulate([3, 6], 60, 20_000),
-    "shuffles": lambda: pd.DataFrame((shuffles.riffle * 7).orders(50_000)),
+    "shuffles": lambda: pd.DataFrame((shuffles.riffle * 7).orders(50_000, seed=1)),
     "baccarat": lambda: baccarat.simulate(side_bet, 2000),
     "dice turns": lambda: dice.simulate(dice.rule_of_thumb(3000), 30_000),
     "dice races": lambda: dice.race(dice.rule_of_thumb(3000), lambda *_: ({}, False), races=200),
@@ -58,7 +60,7 @@ SIMULATIONS = {
 
 
 def same(a, b):
-    return a.equals(b) if isinstance(a, pd.DataFrame) else a == b
+    return a.equals(b) if isinstance(a, pd.DataFrame) else repr(a) == repr(b)
 
 
 @pytest.fixture(scope="module")
