@@ -406,3 +406,10 @@ def test_a_sampled_sd_allows_for_a_jackpot_that_was_not_seen(monkeypatch):
     assert row.worst_seen == -2
     assert row.sd.covers(truth)
     assert row.sd.high == pytest.approx(800 * math.sqrt(-math.log(0.025) / 20), rel=0.01)
+
+
+def test_a_side_bet_that_is_cut_short_gives_a_ceiling(monkeypatch):
+    monkeypatch.setattr(packing, "MOST_PRICINGS", 0)
+    monkeypatch.setattr(packing, "MOST_HANDS", 0)
+    found = THREE_CARD.side_bet({"three of a kind": 30}).worst_case(17)
+    assert (found.found, found.loss) == (13 * 30 - 4, AtMost(17 * 30))
