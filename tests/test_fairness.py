@@ -3,7 +3,8 @@
 import random
 import re
 from collections import Counter
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -13,6 +14,7 @@ import cardlab
 from cardlab import baccarat, suoha, zhajinhua
 from cardlab.display import fairness as shown
 from cardlab.fairness import check
+from cardlab.fairness.counts import AIM
 
 GAME, RULES = zhajinhua.game(), baccarat.rules()
 DECK = [str(card) for card in cardlab.deck()]
@@ -197,6 +199,27 @@ def test_a_shoe_may_be_dealt_down_but_a_single_deck_may_not():
     assert verdict.passed
     assert counts_of(verdict).trials["A card of the last deal comes back"] == 800 * 12
     assert "comes back: too seldom" in repr(check(GAME, dealt_down(1)))
+
+
+def test_seats_are_compared_from_two_up():
+    alone, two = (check(GAME, log_of(partial(honest, players=n), 30)) for n in (1, 2))
+    assert list(alone.tests) == ["categories", "cards", "between deals"]
+    assert not alone.counts.what.str.contains("gets back").any()
+    assert [len(two.tests[test]) for test in ("seat strength", "seat wins")] == [6, 2]
+    assert "Seat 2 gets back a card of its last hand" in counts_of(two).index
+    assert list(two.power.what[1:3]) == ["Any A", "Seat 1 is dealt any A"]
+
+
+def test_an_empty_seat_knocks_nobody_out():
+    log = [["As Ah Ad", "Ks 9h 4d"], ["As Ah Ad", "Ks 9h 4d", "2s 3h 5d"]]
+    seen = counts_of(check(zhajinhua.game(two_three_five=True), log)).seen
+    assert (seen["Seat 1 holds the best hand"], seen["Seat 2 holds the best hand"]) == (1, 1)
+
+
+def test_meetings_have_more_margin_since_one_crooked_hand_makes_several():
+    verdict = check(GAME, log_of(honest))
+    count = verdict.tests["strong hands meeting"][0]
+    assert replace(count, aim=AIM).caught_from(1e-3) < count.caught_from(1e-3) < 0.2
 
 
 def test_repeats_are_counted_only_where_they_are_rare():

@@ -142,6 +142,15 @@ def test_groups_have_their_exact_chances():
     assert groups.chance_of_both(game, trips) == near(float(Fraction(52 * 48, 22100 * 18424)))
 
 
+def test_one_meeting_needs_no_simulation():
+    game = zhajinhua.game()
+    for group in groups.strong(game):
+        both = groups.chance_of_both(game, group)
+        assert groups.meetings_in(game, group, 2).chances.tolist() == [1 - both, both]
+    aces = cardlab.Showdown("As Ks Qs Js", 1, lambda hand: (hand[0].rank == 14,), ["low", "ace"])
+    assert as_dict(groups.meetings_in(aces, groups.categories(aces)[0], 3)) == {0: 1}
+
+
 def test_a_game_with_one_category_has_strong_hands_all_the_same():
     war = cardlab.Showdown(cardlab.deck(), 1, lambda hand: (0, hand[0].rank), ["card"])
     assert groups.categories(war) == ()
