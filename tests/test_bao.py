@@ -264,6 +264,13 @@ def test_a_level_match_counts_as_ahead_and_a_loss_of_zero_is_bounded_by_the_next
     assert row[["bankroll", "bankroll_low", "bankroll_high"]].tolist() == [0, 0, 1]
 
 
+def test_a_loss_of_zero_in_a_small_sample_is_bounded_by_the_least_loss_seen():
+    losses = sorted({-net for net in each_match(2, 1, 30, seed=1) if net < 0})
+    row = bao.simulate(2, 1, 30, risk=0.95).iloc[0]
+    assert row[["bankroll", "bankroll_low", "bankroll_high"]].tolist() == [0, 0, losses[0]]
+    assert losses[0] == 1 < losses[-1]
+
+
 def test_the_spread_of_a_few_matches():
     assert bao.simulate(9, 40, 2)["sd"][0] == pytest.approx(each_match(9, 40, 2, 1).std(ddof=1))
     assert bao.simulate(9, 40, 3)["sd_low"][0] == 0
