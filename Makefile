@@ -18,6 +18,10 @@ refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSV
 bench: .venv/ready  ## measure cardlab and its peers
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/bench.py
+	$(BIN)/python benchmarks/stakes.py
+	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/betting.py
+	$(BIN)/python benchmarks/monopoly_express.py
+	$(BIN)/python benchmarks/fairness.py speed
 
 lint: .venv/ready  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/python -m pip install --quiet -r .ci/requirements.txt

@@ -8,12 +8,23 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 
 import numpy as np
 import peers
 from joblib import cpu_count, parallel_config
 
-from cardlab import Showdown, baccarat, bao, display, monopoly_express, suoha, zhajinhua
+from cardlab import (
+    Showdown,
+    baccarat,
+    bao,
+    deck,
+    display,
+    monopoly_express,
+    niuniu,
+    suoha,
+    zhajinhua,
+)
 from cardlab.display import baccarat as baccarat_display
 from cardlab.display import bao as bao_display
 from cardlab.display import monopoly_express as dice_display
@@ -61,22 +72,18 @@ def speed(time):
 
 
 def against_peers():
-    heading("Work", "cardlab", "Peer", "Peer's figure", "Ratio", "Target")
+    heading("Work", "cardlab", "Peer", "Peer's figure", "Ratio")
 
-    def compare(work, ours, peer, theirs, target, unit=speed):
-        row(work, unit(ours), peer, unit(theirs), f"{theirs / ours:,.1f}", f"{target:,}")
+    def compare(work, ours, peer, theirs, unit=speed):
+        row(work, unit(ours), peer, unit(theirs), f"{theirs / ours:,.1f}")
 
+    by_numpy = peers.numpy_deals(three)
+    np.testing.assert_allclose(by_numpy(2**21), three.win_rates(6, 2**21)["rate"], atol=0.005)
     ours = each(lambda n: three.win_rates(6, n), 2 * 10**7)
-    compare(
-        "Zha Jin Hua, six-player deals",
-        ours,
-        "batched numpy",
-        each(peers.numpy_deals(three), 10**6),
-        20,
-    )
+    compare("Zha Jin Hua, six-player deals", ours, "batched numpy", each(by_numpy, 2**22))
     ours, work = each(lambda n: five.win_rates(6, n), 10**7), "Five cards from 52, six-player deals"
-    compare(work, ours, "poker-equity", each(peers.poker_equity_deals, 10**6), 8)
-    compare(work, ours, "treys", each(peers.treys_deals, 50_000), 70)
+    compare(work, ours, "poker-equity", each(peers.poker_equity_deals, 10**6))
+    compare(work, ours, "treys", each(peers.treys_deals, 50_000))
 
     shoes = np.random.default_rng(1).integers(1, 33, (100_000, 10))
     first = shoes[0].tolist()
@@ -88,7 +95,6 @@ def against_peers():
         ours,
         "plain Python",
         theirs,
-        8000,
         lambda t: f"{t * 1e6:,.0f} µs",
     )
 
@@ -102,14 +108,13 @@ def against_peers():
         seconds(counts),
         "icepool",
         theirs,
-        5,
         lambda t: f"{t * 1e3:.0f} ms",
     )
 
 
 def on_one_core():
     heading("Work on one core", "CPU time or rate")
-    rounds = baccarat.simulate(standard, 300_000).attrs["trials"]
+    rounds = baccarat.simulate(standard, 300_000).attrs["rounds"]
     row(
         "Bao rounds, six players, table shuffle",
         speed(each(lambda n: bao.simulate(6, 500, n // 500), 5 * 10**6)),
@@ -118,7 +123,20 @@ def on_one_core():
         "Baccarat rounds, whole shoes",
         speed(seconds(lambda: baccarat.simulate(standard, 300_000)) / rounds),
     )
-    row("Suoha, four-player deals", speed(each(lambda n: suoha.game().win_rates(4, n), 10**7)))
+    for name, game in {
+        "Zha Jin Hua with two jokers": zhajinhua.game(jokers=2),
+        "Zha Jin Hua from eight decks": zhajinhua.game(decks=8),
+        "Suoha with 52 cards and suits": suoha.game(lowest=2),
+        "Niu Niu": niuniu.game(),
+    }.items():
+        row(f"{name}, six-player deals", speed(each(partial(game.win_rates, 6), 10**7)))
+    strong = three.range(at_least="pair")
+    for opponents in (3, 16):
+        asked = partial(three.odds, "Ks Kh 4d", against=[strong] * opponents, deals=10**5)
+        row(f"Zha Jin Hua, deals against {opponents} ranges", speed(seconds(asked) / 10**5))
+    for name, cards, wild in [("one joker", deck(jokers=1), "joker"), ("twos wild", deck(), "2")]:
+        build = partial(Showdown, cards, 5, peers.plain_poker, range(10), wild=wild)
+        row(f"Poker with {name}, building the table", f"{seconds(build, repeats=1):.0f} s")
     for name, work in {
         "Zha Jin Hua, exact odds against two": lambda: three.odds("As Ah Kd", 3, seen="2c"),
         "Suoha, exact odds after two cards each": lambda: suoha.game().odds("As Kd", against="Qh"),
@@ -163,7 +181,6 @@ def in_a_new_process():
         "Win rates from 10^9 deals": f"{game}.win_rates(6, 10**9)",
         "Suoha with 28 cards": "from cardlab import suoha; suoha.game()",
         "Suoha with 52 cards": "from cardlab import suoha; suoha.game(lowest=2)",
-        "Monopoly solved": "from cardlab import monopoly_express as m\nm.game().best_turn()",
     }.items():
         with tempfile.TemporaryDirectory() as cache:
             row(name, fresh(code, cache)[0], *fresh(code, cache))
@@ -190,7 +207,7 @@ def responses():
         "Baccarat": baccarat_display.pay_table_explorer(),
         "Monopoly Express": dice_display.move_explorer(monopoly_express.game()),
     }.items():
-        if "players" in explorer.controls:
+        if hasattr(explorer.controls.get("players"), "max"):
             explorer.controls["players"].value = explorer.controls["players"].max
         row(
             f"{name} explorer, warm",

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from collections import Counter
 
 import icepool
 import numpy as np
@@ -38,6 +39,19 @@ def numpy_deals(game):
         return np.bincount(game.table.categories, won) / np.bincount(game.table.categories, dealt)
 
     return deal
+
+
+def plain_poker(hand):
+    """A `rank` as a reader would write it, with no thought for speed."""
+    sizes = Counter(card.rank for card in hand)
+    groups = tuple(sorted(sizes.values(), reverse=True))
+    ranks = sorted(sizes, key=lambda rank: (sizes[rank], rank), reverse=True)
+    ranks = [5, 4, 3, 2, 1] if ranks == [14, 5, 4, 3, 2] else ranks
+    straight = len(ranks) == 5 and ranks[0] - ranks[4] == 4
+    flush = len({card.suit for card in hand}) == 1
+    by_groups = {(2, 1): 1, (2, 2): 2, (3, 1): 3, (3, 2): 6, (4, 1): 7, (5,): 9}.get(groups[:2], 0)
+    by_run = 8 if straight and flush else 5 if flush else 4 if straight else 0
+    return (max(by_groups, by_run), *ranks)
 
 
 def poker_equity_deals(deals):
