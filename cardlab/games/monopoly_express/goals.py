@@ -34,7 +34,8 @@ class Likeness(NamedTuple):
     @classmethod
     def of(cls, typical: float, step: int, target: int) -> Self:
         """Weights that fall away as a turn's scores do, past `typical` chips."""
-        steps = math.ceil(min(target, 6 * typical) / step)
+        reach = np.clip(target, 4 * typical, 6 * typical)  # a near target is often overshot
+        steps = math.ceil(reach / step)
         stride = math.ceil(steps / MOST_POINTS)
         chips = step * np.arange(stride, steps + stride, stride)
         spread = chips / (1.5 * typical)
