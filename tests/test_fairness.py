@@ -15,6 +15,7 @@ from cardlab import baccarat, suoha, zhajinhua
 from cardlab.display import fairness as shown
 from cardlab.fairness import check
 from cardlab.fairness.counts import AIM
+from cardlab.fairness.verdicts import strain
 
 GAME, RULES = zhajinhua.game(), baccarat.rules()
 DECK = [str(card) for card in cardlab.deck()]
@@ -418,6 +419,25 @@ def test_a_pass_states_its_power_and_never_says_fair():
         assert "fair" not in repr(check(GAME, log)).lower()
 
 
+def test_the_words_follow_the_figures():
+    passed, log = check(GAME, log_of(honest)), log_of(favourite, 30)
+    assert (passed.headline, passed.untested) == (
+        "Passed: 7 tests found nothing off in 300 deals.",
+        [],
+    )
+    assert check(GAME, [["As As As"]]).headline.startswith("Failed")
+    assert "at most 1 in 200 logs" in repr(check(GAME, log, alpha=0.005))
+    assert "at most 3% of logs" in repr(check(GAME, log, alpha=0.03))
+    assert check(GAME, [[*deal[:2], ""] for deal in log], shown="all").untested == []
+
+
+def test_strain_is_beyond_one_just_where_a_count_fails():
+    counts = check(GAME, log_of(favourite)).counts
+    assert list(strain(counts) > 1) == list(counts.seen > counts.high)
+    assert list(strain(counts) < -1) == list(counts.seen < counts.low)
+    assert (strain(counts) < -1).any()
+
+
 def test_the_stated_power_is_true_and_not_idle():
     expected, caught = check(GAME, log_of(honest, 60)).power.loc[
         "seat wins", ["expected", "caught"]
@@ -555,6 +575,11 @@ def test_a_shoe_cannot_deal_more_than_it_holds():
     assert check(one_deck, [row[1:] for row in log]).impossible == []
     tens = [header, *([shoe, "0 0 0", "0 0 0"] for shoe in (1, 1, 2, 2, 2))]
     assert check(one_deck, tens).impossible == [(6, "10 is dealt 17 times from a shoe that has 16")]
+
+
+@pytest.mark.parametrize("court", "JQK")
+def test_one_court_card_shows_that_cards_are_ranks(court):
+    assert check(RULES, [["Player", "Banker"], [f"9 {court}", "8 10"]]).untested == []
 
 
 def test_a_scoreboard_may_mark_its_pairs():

@@ -44,7 +44,7 @@ def evidence(game: Game, deals: Deals, shown: str) -> Evidence:
             tests["suits shown"] = list(_suits(every))
         untested.append(_what_selection_hides(every, trusted, shown))
     elif trusted.sum(axis=1).max(initial=0) == 1:
-        untested.append("One hand of each deal is shown, so seats cannot be compared.")
+        untested.append("With one hand to a deal, seats cannot be compared.")
     if len(np.unique(seats[trusted])) > hands.MOST_TESTED:
         untested.append(f"Only the {hands.MOST_TESTED} busiest players were tested one by one.")
     return Evidence(impossible, tests, untested, assumed)
