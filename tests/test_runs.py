@@ -44,6 +44,8 @@ SIMULATIONS = {
     "odds": lambda: suoha.game().odds("As Kd", players=4, deals=1_200_000),
     "ranges": lambda: own.odds("As Kd", 5, against=[own.range(at_least="suited")] * 3, deals=10**5),
     "wild shoe": lambda: zhajinhua.game(decks=8, jokers=4).win_rates(6, 200_000),
+    "sheet": lambda: own.banked(lambda mine, theirs, result: 2 * result).simulate(700_000),
+    "bank": lambda: own.side_bet({"suited": 3}).banker_risk([1, 4], 20, nights=20_000).map(repr),
     "own game": lambda: own.win_rates(3, 1_200_000),
     "disputes": lambda: suoha.game().disputes(suoha.game(tiebreak="kickers"), deals=200_000),
     "duel": lambda: suoha.duel(

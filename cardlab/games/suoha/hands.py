@@ -44,6 +44,22 @@ class Shape(NamedTuple):
     five_ranks: bool  # so it may be a flush
 
 
+@cache
+def shape_of(ranks: tuple[int, ...], lowest: int, tiebreak: str, ace_low: bool) -> Shape:
+    sizes = Counter(ranks)
+    order = tuple(sorted(sizes, key=lambda rank: (sizes[rank], rank), reverse=True))
+    five_ranks = len(order) == 5
+    if five_ranks and ranks[0] - ranks[4] == 4:
+        return Shape("straight", ranks[:1], 0, five_ranks)
+    if five_ranks and ace_low and ranks[:2] == (14, lowest + 3):
+        return Shape("straight", ranks[1:2], 1, five_ranks)
+    category = BY_GROUPS[tuple(sizes[rank] for rank in order if sizes[rank] > 1)]
+    if tiebreak == "suit":
+        order = order[: 2 if category == "two pair" else 1]
+    lead = ranks.index(order[0]) if sizes[order[0]] < 3 else None
+    return Shape(category, order, lead, five_ranks)
+
+
 def categories(flush_beats_full_house: bool) -> list[str]:
     return swapped(LABELS, "flush", "full house", flush_beats_full_house)
 
@@ -52,24 +68,9 @@ def ranking(lowest: int, tiebreak: str, ace_low: bool, flush_beats_full_house: b
     """Ranks five cards, or the fewer that are showing, which make no straight or flush."""
     place = {name: number for number, name in enumerate(categories(flush_beats_full_house))}
 
-    @cache
-    def shape_of(ranks: tuple[int, ...]) -> Shape:
-        sizes = Counter(ranks)
-        order = tuple(sorted(sizes, key=lambda rank: (sizes[rank], rank), reverse=True))
-        five_ranks = len(order) == 5
-        if five_ranks and ranks[0] - ranks[4] == 4:
-            return Shape("straight", ranks[:1], 0, five_ranks)
-        if five_ranks and ace_low and ranks[:2] == (14, lowest + 3):
-            return Shape("straight", ranks[1:2], 1, five_ranks)
-        category = BY_GROUPS[tuple(sizes[rank] for rank in order if sizes[rank] > 1)]
-        if tiebreak == "suit":
-            order = order[: 2 if category == "two pair" else 1]
-        lead = ranks.index(order[0]) if sizes[order[0]] < 3 else None
-        return Shape(category, order, lead, five_ranks)
-
     def rank(hand: tuple[Card, ...]) -> Rank:
         ranks = tuple([card.rank for card in hand])
-        category, order, lead, five_ranks = shape_of(ranks)
+        category, order, lead, five_ranks = shape_of(ranks, lowest, tiebreak, ace_low)
         suit = () if tiebreak == "split" or lead is None else (hand[lead].suit_rank,)
         if not five_ranks or len({card.suit for card in hand}) > 1:
             return (place[category], *order, *suit)
