@@ -3,6 +3,8 @@
 import io
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -10,11 +12,29 @@ from tqdm import tqdm
 from cardlab.shell import running_shell
 
 
-def progress(label: str, total: int) -> Any:
-    """A bar that appears after half a second. CARDLAB_PROGRESS=0 hides it."""
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Any]:
+    """A bar that appears after half a second. CARDLAB_PROGRESS=0 hides it.
+
+    Ctrl-C inside it is always a KeyboardInterrupt. One that arrives while a kernel hands back its
+    arrays comes from numba wrapped in a SystemError, which would read as a crash.
+    """
     hidden = os.environ.get("CARDLAB_PROGRESS") == "0"
     kind = _NotebookBar if hasattr(running_shell(), "kernel") else tqdm
-    return kind(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
+    bar = kind(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
+    try:
+        with bar:
+            yield bar
+    except SystemError as error:
+        if _is_ctrl_c(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
+def _is_ctrl_c(error: BaseException | None) -> bool:
+    if isinstance(error, SystemError):
+        return _is_ctrl_c(error.__cause__)
+    return isinstance(error, KeyboardInterrupt)
 
 
 class _NotebookBar(tqdm):  # type: ignore[type-arg]

@@ -48,7 +48,8 @@ def run_each(
     With `draws.branch`, each trial is then the same however long it runs and however it is chunked.
     """
     trials, seed = checked(label, trials, seed)
-    backend, workers = get_active_backend(prefer="threads")
+    backend, _ = get_active_backend(prefer="threads")
+    _, workers = get_active_backend()  # None unless the caller chose; the line above would say 1
     if client := getattr(backend, "client", None):
         work = _sent_once(client, work)
     elif in_order and getattr(backend, "uses_threads", False):

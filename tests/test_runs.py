@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from joblib import parallel_config
+from joblib import cpu_count, parallel_config
 
 from cardlab import (
     Showdown,
@@ -144,3 +144,20 @@ def test_ctrl_c_stops_a_run_and_the_next_one_works():
     with pytest.raises(KeyboardInterrupt):
         own.win_rates(4, 10**12)
     assert own.win_rates(4, 10**6).equals(before)
+
+
+def test_ctrl_c_inside_a_kernel_is_no_crash():
+    bao.simulate(6, 60, 10)
+    threading.Timer(0.3, _thread.interrupt_main).start()
+    with parallel_config(n_jobs=1), pytest.raises(KeyboardInterrupt):
+        bao.simulate(matches=10**9)
+
+
+def test_every_core_works_by_default_unless_a_readers_function_is_called():
+    cores = cpu_count()
+    all_at_once = threading.Barrier(cores, timeout=30)
+    how = {"chunk": 1, "seed": 1, "label": "chunks"}
+    places = runs.run(lambda *_: [all_at_once.wait()], trials=cores, **how)
+    assert sorted(places) == list(range(cores))
+    threads = runs.run(lambda *_: [threading.current_thread()], trials=9, in_order=True, **how)
+    assert set(threads) == {threading.current_thread()}
