@@ -188,6 +188,7 @@ def in_a_new_process():
 
 def responses():
     heading("Response", "Wall time")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     for name, work in {
         "win rates": lambda: five.win_rates(10, 10**12),
         "Bao": lambda: bao.simulate(matches=10**9),
