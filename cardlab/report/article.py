@@ -62,8 +62,8 @@ def _is_bare_value(output: NotebookNode) -> bool:
 def _join_folds(tree: Tag) -> None:
     """Folded code that shows nothing goes into the next fold, in place of a stack of them."""
     folded = ".cell:has(> details:first-child:not([open]))"
-    for cell in tree.select(f"{folded}:has(> .results:empty):has(+ {folded})"):
-        (following,) = cell.find_next_siblings(limit=1)
+    for following in tree.select(f"{folded}:has(> .results:empty) + {folded}"):
+        (cell,) = following.find_previous_siblings(limit=1)
         following.select("summary")[0].insert_after(*cell.select(".highlight"))
         cell.decompose()
 
