@@ -22,6 +22,15 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().lower()
 
 
+def label_forms(label: str) -> list[str]:
+    """The ways to type a label: in full, or by its Chinese end alone.
+
+    >>> label_forms("Flush 金花"), label_forms("two pair")
+    (['Flush 金花', '金花'], ['two pair'])
+    """
+    return [label, *(word for word in label.split()[-1:] if not word.isascii())]
+
+
 def whole(name: str, value: object, low: int, high: int) -> int:
     """A whole number from `low` to `high`; 1e7 counts as one, True does not."""
     if isinstance(value, Real) and not isinstance(value, bool):

@@ -12,7 +12,7 @@ import pandas as pd
 
 from cardlab import frames
 from cardlab.cards import MOST_DECKS, MOST_JOKERS, Card, Cards, Deal, Hand, deal, hand, read, times
-from cardlab.checks import choice, flag, tidy, whole, wholes
+from cardlab.checks import choice, flag, label_forms, tidy, whole, wholes
 from cardlab.estimates import Estimate, proportion
 from cardlab.kernels import Array
 from cardlab.runs import checked
@@ -263,9 +263,8 @@ class Game:
             return None
         spelt: dict[str, int] = {}
         for number, name in enumerate(self.categories):
-            label = tidy(str(self.labels[name]))
-            chinese = [word for word in label.split()[-1:] if not word.isascii()]
-            spelt = dict.fromkeys([label, *chinese], number) | spelt | {tidy(str(name)): number}
+            forms = label_forms(tidy(str(self.labels[name])))
+            spelt = dict.fromkeys(forms, number) | spelt | {tidy(str(name)): number}
         return spelt.get(" ".join(tidy(typed).split()))
 
     def _scores(self, hands: Sequence[Cards]) -> list[int]:

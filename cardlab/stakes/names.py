@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from cardlab.checks import tidy
+from cardlab.checks import label_forms, tidy
 
 MOST_LISTED = 30  # names in an error
 
@@ -13,8 +13,7 @@ def spellings(labels: Mapping[Any, str]) -> dict[str, Any]:
     """Each name, by itself, its label and the label's Chinese end."""
     spelt: dict[str, Any] = {}
     for name, label in labels.items():
-        chinese = [word for word in label.split()[-1:] if not word.isascii()]
-        spelt |= dict.fromkeys(map(bare, [label, *chinese]), name)
+        spelt |= dict.fromkeys(map(bare, label_forms(label)), name)
     return spelt | {bare(name): name for name in labels}
 
 
