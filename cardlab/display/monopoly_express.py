@@ -12,7 +12,7 @@ import pandas as pd
 
 from cardlab.checks import tidy
 from cardlab.display.explorer import Adjust, Explorer
-from cardlab.display.text import Part, note, table
+from cardlab.display.text import Part, listed, note, table
 from cardlab.games.monopoly_express import Game
 from cardlab.games.monopoly_express.advice import Option, options
 from cardlab.games.monopoly_express.dice import spoken
@@ -177,7 +177,7 @@ def _words(placed: Sequence[Placed], roll: Roll, numbered: bool = False) -> str:
         else:
             phrase = f"{NUMBERS[count]} {name}"
         phrases.append(phrase if face == group else f"{phrase} as {spoken(group)}")
-    return _listed(phrases) or "nothing"
+    return listed(phrases) if phrases else "nothing"
 
 
 def _best_moves(advice: Advice) -> list[str]:
@@ -204,7 +204,7 @@ def _by_answer(advice: dict[Reading, Advice], alike: list[int]) -> dict[str, dic
     """The readings, sorted by what they say that these dice show."""
     answers: dict[str, dict[Reading, Advice]] = {}
     for reading, moves in advice.items():
-        answer = _listed([_said(reading[die - 1]) for die in alike])
+        answer = listed([_said(reading[die - 1]) for die in alike])
         answers.setdefault(answer, {})[reading] = moves
     return answers
 
@@ -251,17 +251,12 @@ def _said(showing: Showing) -> str:
 
 def _faces_of(dice: Game, number: int) -> str:
     sides = Counter(dice.property_dice[number - 1]).items()
-    return _listed([spoken(f) if n == 1 else f"{NUMBERS[n]} {plural(f)}" for f, n in sides])
+    return listed([spoken(f) if n == 1 else f"{NUMBERS[n]} {plural(f)}" for f, n in sides])
 
 
 def _numbered(numbers: Sequence[int]) -> str:
-    return f"{'Die' if len(numbers) == 1 else 'Dice'} {_listed([str(n) for n in numbers])}"
+    return f"{'Die' if len(numbers) == 1 else 'Dice'} {listed([str(n) for n in numbers])}"
 
 
 def _control(alike: list[int]) -> str:
     return f"die_{alike[0]}"
-
-
-def _listed(phrases: Sequence[str]) -> str:
-    *first, last = phrases or [""]
-    return f"{', '.join(first)} and {last}" if first else last
