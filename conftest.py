@@ -6,6 +6,7 @@ import io
 import linecache
 import os
 import shutil
+import signal
 import warnings
 from dataclasses import dataclass, field
 
@@ -18,6 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # A background job starts with Ctrl-C ignored, and a test that sends it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.option.nbval_sanitize_with = str(config.rootpath / "tests" / "nbval.cfg")
 
 
