@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lab refresh bench lint
+.PHONY: report test quick lab refresh bench lint
 
 report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write reports/
 	$(BIN)/cardlab report $(NAMES) $(FLAGS)
 
 test: .venv/ready  ## pytest, doctests and strict nbval
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+quick: .venv/ready  ## the unit tests, less the slow ones
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -q -m "not slow" \
+		cardlab tests --ignore tests/browser --ignore tests/notebooks --ignore tests/report
 
 lab: .venv/ready  ## open your own copies of the notebooks in JupyterLab
 	$(BIN)/cardlab lab $(FLAGS)

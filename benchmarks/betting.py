@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from cardlab import Showdown, betting, zhajinhua
-from cardlab.betting import kinds, rows
-from cardlab.betting.learning import Learner
+from cardlab.betting import kinds, sequence_form
+from cardlab.betting.cfr import CFR
 from cardlab.betting.trees import Tree
 
 RULES, WITHIN = betting.Rules(), 0.004
@@ -50,7 +50,7 @@ class Dense(Tree):
             pays = sparse.csr_array((chips, plan.against, plan.first_payoffs), shape)
             worth += self.product(pays @ reach, matrix)
         worth[plan.blind, 0] = worth[plan.blind] @ self.kinds.shares
-        rows.back_up(plan, worth, self.kinds.shares, chances, False)
+        sequence_form.back_up(plan, worth, self.kinds.shares, chances, False)
         return worth
 
     def product(self, gains, matrix):
@@ -72,10 +72,13 @@ def iterations():
     times, values = [], []
     for name, method, count in methods:
         tree = method(RULES.start, found)
-        even = [rows.in_proportion(plan, tree.zeros(seat)) for seat, plan in enumerate(tree.plans)]
+        even = [
+            sequence_form.regret_matching(plan, tree.zeros(seat))
+            for seat, plan in enumerate(tree.plans)
+        ]
         values.append(tree.gain(0, *even))
         np.testing.assert_allclose(values[-1], values[0])
-        times.append(timed(Learner(tree).iterate, count)[1] / count)
+        times.append(timed(CFR(tree).iterate, count)[1] / count)
         show(f"One iteration: {name}", times[-1], f"{times[-1] / times[0]:.0f} x")
 
 
@@ -100,7 +103,7 @@ def as_efg(game):
 
 
 def open_spiel():
-    """Its compiled CFR+, to the same gap. Only its iterations are timed, not its best replies."""
+    """Its compiled CFR+, to the same gap. Only its iterations are timed, not its best responses."""
     import pyspiel
 
     game = pyspiel.load_efg_game(as_efg(SMALL))

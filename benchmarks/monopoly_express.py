@@ -15,6 +15,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
 from cardlab.games.monopoly_express import Game, game
 from cardlab.games.monopoly_express.advice import options
 from cardlab.games.monopoly_express.goals import Gains
@@ -22,8 +24,6 @@ from cardlab.games.monopoly_express.racer import NO_RIVAL, Racer, Standings
 from cardlab.games.monopoly_express.rules import Position, Roll
 from cardlab.games.monopoly_express.solver import solve
 from cardlab.games.monopoly_express.tables import Tables
-from cardlab.kernels import Array
-from cardlab.progress import progress
 
 Result = TypeVar("Result")
 ROLL = "green, chance, dark blue, pink, utility, green, red"

@@ -1,17 +1,22 @@
-"""The real odds of table games, by exact counting and by simulation."""
+"""The real odds of table games, by exact counting and by simulation.
+
+The helper is `cards`, `distributions`, `estimates`, `experiments`, `shuffles` and `showdown`: it
+deals, shuffles, classifies, counts and simulates. `games` holds rules. `stakes`, `betting`,
+`fairness` and `audit` each ask one question of a game, and `display`, `report` and `cli` show the
+answers.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cardlab import shell
 from cardlab.cards import JOKER, Card, Hand, deal, deck, hand
 from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
 
 if TYPE_CHECKING:
+    from cardlab.files import save_csv
     from cardlab.games.showdown import Showdown
     from cardlab.showdown import Knockout, Odds, Range
-    from cardlab.spreadsheets import save_csv
 
 __all__ = [
     "JOKER",
@@ -37,7 +42,7 @@ _HOMES = {
     "Odds": "showdown",
     "Range": "showdown",
     "Showdown": "games.showdown",
-    "save_csv": "spreadsheets",
+    "save_csv": "files",
 }
 
 
@@ -53,7 +58,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, *_GAMES, *_PACKAGES]
-
-
-if notebook := shell.running_shell():
-    shell.show_fractions_as_figures(notebook)

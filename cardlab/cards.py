@@ -7,8 +7,8 @@ from numbers import Integral
 from random import Random
 from typing import TypeAlias
 
-from cardlab.checks import fresh_seed, whole
-from cardlab.spellings import JOKER_RANK, JOKER_SUIT, spelt
+from cardlab._input.cards import JOKER_RANK, JOKER_SUIT, spelt
+from cardlab._input.numbers import fresh_seed, whole
 
 SUITS = "♦♣♥♠"  # lowest first, for the games that rank them
 RANKS = dict(zip(range(2, 15), [*map(str, range(2, 11)), *"JQKA"], strict=True))

@@ -12,9 +12,9 @@ from html import escape
 from numbers import Real
 from typing import Any
 
-from cardlab.checks import exactly, plain, whole
-from cardlab.figures import readable
-from cardlab.progress import progress
+from cardlab._engine.figures import readable
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import exactly, plain, whole
 
 MOST_ROWS = 24  # in the table that a distribution shows of itself
 MOST_SUMS, MOST_BITS, MOST_WORK = 10**6, 3 * 10**9, 10**11  # of `sum_of`

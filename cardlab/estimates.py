@@ -1,9 +1,9 @@
-"""Sampled numbers, each with its 95% interval."""
+"""Numbers that are not exact: Monte Carlo estimates with 95% intervals, and proven bounds."""
 
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self, SupportsFloat, TypeAlias
@@ -13,7 +13,7 @@ from cardlab.distributions import Distribution
 TAIL = 0.025  # the chance that the truth lies beyond one end of an interval
 UNSEEN = -math.log(TAIL)  # a result that never came up may still be expected this many times
 Exact: TypeAlias = int | Fraction
-Bounds: TypeAlias = tuple[SupportsFloat, SupportsFloat]
+Limits: TypeAlias = tuple[SupportsFloat, SupportsFloat]
 
 
 def _forward(operation: Callable[[Any, Any], Any]) -> Callable[["Estimate", Any], Any]:
@@ -114,6 +114,75 @@ class Estimate:
         return f"{self._figure()} (95% interval {self.interval()}; {self.run})"
 
 
+@dataclass(frozen=True, repr=False)
+class Bounds:
+    """A number that is proved to be from `low` to `high`. Its ends are printed rounded outwards.
+
+    >>> Bounds(-0.0563, -0.0543), f"{Bounds(0.2, 0.2001):.1f}"
+    (-0.057 to -0.054, '0.2 to 0.3')
+    """
+
+    low: Any
+    high: Any
+
+    @property
+    def value(self) -> float:
+        """Halfway between the ends."""
+        return float(self.low + self.high) / 2
+
+    @property
+    def gap(self) -> float:
+        """The distance between the ends."""
+        return float(self.high - self.low)
+
+    def of(self, seat: int) -> "Bounds":
+        """The gain of `seat` 0 or 1 in a game for two, if these bound the gain of seat 0."""
+        return self if seat == 0 else Bounds(-self.high, -self.low)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.low, self.high))
+
+    def __sub__(self, other: "Bounds") -> "Bounds":
+        return Bounds(self.low - other.high, self.high - other.low)
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or "+.3f"
+        scale = 10 ** len(format(0.0, spec).partition(".")[2])
+        low, high = (round(float(end) * scale, 6) for end in self)  # less the floats' own error
+        if high == math.inf:
+            return "unknown"
+        if low == -math.inf:
+            return f"at most {math.ceil(high) / scale:{spec}}"
+        ends = sorted({math.floor(low), math.ceil(high)})
+        return " to ".join(format(end / scale, spec) if end else "0" for end in ends)
+
+    def __repr__(self) -> str:
+        return format(self)
+
+
+class AtMost(Bounds):
+    """Bounds with only a `high` end, for an amount that is too much work to find exactly.
+
+    >>> AtMost(Fraction(35, 2)), float(AtMost(Fraction(35, 2)) * 2)
+    (at most 17.5, 35.0)
+    """
+
+    def __init__(self, high: Exact) -> None:
+        super().__init__(-math.inf, high)
+
+    def __float__(self) -> float:
+        return float(self.high)
+
+    def __mul__(self, times: Exact) -> "AtMost":
+        return AtMost(self.high * times)
+
+    def __repr__(self) -> str:
+        return format(self, ",.6f").rstrip("0").rstrip(".")
+
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else repr(self)
+
+
 def percent(chance: SupportsFloat, places: int = 2) -> str:
     """A chance as a percentage, with its interval if it was sampled.
 
@@ -187,7 +256,7 @@ class Sums:
 
 
 def ratio(
-    sums: Sums, trials: int, seed: int, within: Bounds | None = None, unit: str = "trials"
+    sums: Sums, trials: int, seed: int, within: Limits | None = None, unit: str = "trials"
 ) -> Estimate:
     """A total for each unit of size, such as chips a round, with Student's interval.
 
@@ -215,7 +284,7 @@ def mean(
     squares: Exact,
     trials: int,
     seed: int,
-    within: Bounds | None = None,
+    within: Limits | None = None,
     unit: str = "trials",
 ) -> Estimate:
     """The mean of independent trials, from their sum and sum of squares.

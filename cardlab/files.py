@@ -1,4 +1,4 @@
-"""The project's own files, and a reader's JSON files."""
+"""Files in and out: the project's own, a reader's JSON, and CSV for a spreadsheet."""
 
 import json
 import re
@@ -8,16 +8,44 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from cardlab.checks import tidy
+from cardlab._input.labels import tidy
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+    from cardlab.frames import Tabular
 
 _PACKAGE = Path(__file__).parent
 _HOME = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 DATA, NOTEBOOKS = _HOME / "data", _HOME / "notebooks"
 MOST_BYTES = 1_000_000
 Model = TypeVar("Model", bound="BaseModel")
+
+
+def save_csv(frame: "Tabular", path: str | Path) -> None:
+    """Write `frame`, a DataFrame, Series, Distribution or Sheet, as CSV at `path`.
+
+    An existing file is never replaced, and a failure leaves no file.
+    """
+    from cardlab.frames import csv_text  # pandas is slow to import
+
+    content = csv_bytes(csv_text(frame))
+    path = Path(path).expanduser()
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        raise ValueError(f"{path} already exists; remove it or choose another name") from None
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise
+
+
+def csv_bytes(text: str) -> bytes:
+    """ASCII stays ASCII. Other text gets the byte-order mark by which a spreadsheet knows UTF-8."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def read_json(path: str | Path) -> dict[str, Any]:

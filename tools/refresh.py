@@ -9,9 +9,8 @@ from pathlib import Path
 
 import nbformat
 
-from cardlab.files import DATA
+from cardlab.files import DATA, csv_bytes
 from cardlab.report import notebooks
-from cardlab.spreadsheets import csv_bytes
 
 FIGURES = DATA.parent / "figures"
 

@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
 from cardlab.cards import Hand
-from cardlab.kernels import Array
-from cardlab.progress import progress
 from cardlab.showdown import stocks
 from cardlab.showdown.ranking import outcome
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 BOUNDARY, NEAREST, TIE, CORNER, RANDOM = "boundary", "nearest", "tie", "categories", "random"
 ABOUT = 20_000  # boundary pairs: a game with few strengths gets up to 8 at each
@@ -29,7 +29,7 @@ class Case(NamedTuple):
     kind: str
 
 
-def cases(table: Table, pairs: int, seed: int, covered: Counter[str]) -> Iterator[Case]:
+def cases(table: ScoreTable, pairs: int, seed: int, covered: Counter[str]) -> Iterator[Case]:
     """Each pair with its cards in order, then shuffled from both seats.
 
     `covered` counts the searches of each kind that found a pair.
@@ -50,7 +50,7 @@ def cases(table: Table, pairs: int, seed: int, covered: Counter[str]) -> Iterato
             yield Case(shuffled(second), shuffled(first), -expected, kind)
 
 
-def as_frame(table: Table, pairs: int, seed: int) -> pd.DataFrame:
+def as_frame(table: ScoreTable, pairs: int, seed: int) -> pd.DataFrame:
     """The cases in plain ASCII, for a comparer in another language."""
     rows = (
         case._replace(first=case.first.ascii, second=case.second.ascii)  # type: ignore[arg-type]
@@ -62,7 +62,7 @@ def as_frame(table: Table, pairs: int, seed: int) -> pd.DataFrame:
 class Ladder:
     """Every hand from the weakest up, those of one strength in a random order."""
 
-    def __init__(self, table: Table, seed: int) -> None:
+    def __init__(self, table: ScoreTable, seed: int) -> None:
         self.table = table
         self.strengths = len(table.ranks)
         self.random = np.random.default_rng(seed)

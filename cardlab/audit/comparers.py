@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
 
+from cardlab._input.numbers import plain
 from cardlab.cards import Hand
-from cardlab.checks import plain
 
 Comparer: TypeAlias = Callable[[Hand, Hand], Any]
 Answer: TypeAlias = bool | int | str  # True or False; a sign; or what went wrong

@@ -4,7 +4,7 @@ from cardlab.betting.histories import label, spot_after
 from cardlab.betting.rules import ACTIONS, SEATS, Rules, Spot
 from cardlab.betting.solution import Decision, Solution
 from cardlab.betting.solver import bounds, solve
-from cardlab.betting.trees import Bounds
+from cardlab.estimates import Bounds
 
 __all__ = [
     "ACTIONS",

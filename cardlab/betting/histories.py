@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from cardlab._input.labels import tidy
 from cardlab.betting.rules import ACTIONS, SEATS, Rules, Spot
-from cardlab.checks import tidy
 
 History: TypeAlias = "str | Iterable[str] | Spot"
 

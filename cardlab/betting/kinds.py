@@ -2,49 +2,30 @@
 
 Two hands are of one *kind* if a change of suits turns one into the other, and that change alters
 neither the deck nor any score. Zha Jin Hua has 1,755 kinds, or 22,100 if suits break ties.
-
-The hands that share no card with mine are all hands, less those that hold each of my cards, plus
-those that hold each two of them, and so on. So a *sweep* keeps, for each kind of subset, the gain
-against the hands that hold it. It takes my kinds from weakest to strongest, and enters the change
-whenever one of theirs passes from beating me to tying, or to losing. That is linear in the kinds.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, permutations
-from typing import NamedTuple
+from itertools import combinations
 
 import numpy as np
 
-from cardlab.cards import SUITS, Card
-from cardlab.kernels import Array, kernel
+from cardlab._engine.kernels import Array
 from cardlab.showdown import ranking
-from cardlab.showdown.table import Table
+from cardlab.showdown.card_removal import LOSE, READ, TIE, WIN, Sweep, add_gains
+from cardlab.showdown.symmetry import least_places, suit_symmetries
+from cardlab.showdown.table import ScoreTable
 
 OUTCOMES = (-1, 0, 1)
-LOSE, TIE, WIN = range(3)  # their places in an array
-READ = 3  # in place of an outcome: a step that reads off my gain
-
-
-class Sweep(NamedTuple):
-    """The steps of a sweep, and the subsets that they touch."""
-
-    kinds: Array  # of each step
-    old: Array  # my outcome against that kind before the step
-    new: Array  # and after it, or READ
-    shares: Array  # of each kind, among all hands
-    subsets: Array  # [kind, subset of its cards]: the subset's own kind
-    factors: Array  # the same shape: the subset's sign, over the ways to deal its kind
-    subset_kinds: int
 
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
     """A game's hands in kinds, weakest first."""
 
-    table: Table
+    table: ScoreTable
     symmetries: list[Array]  # each gives the card that takes each card's place
     of: Array  # each hand's kind, by place
     places: Array  # of one hand of each kind
@@ -98,7 +79,7 @@ class Kinds:
         subsets, factors, first = [], [], 0
         for held in range(size + 1):
             parts = [hands[:, list(chosen)] for chosen in combinations(range(size), held)]
-            least = _least_places(table, self.symmetries, np.vstack(parts))
+            least = least_places(table, self.symmetries, np.vstack(parts))
             kinds = np.unique(least, return_inverse=True)[1].reshape(len(parts), -1)
             holders = np.bincount(kinds.ravel(), np.tile(self.ways, len(parts)))
             ways = holders / math.comb(cards - held, size - held)
@@ -108,33 +89,15 @@ class Kinds:
         return np.vstack(subsets).T.astype(np.uint32, order="C"), np.vstack(factors).T.copy()
 
 
-def sorted_into_kinds(table: Table, *distinctions: Array) -> Kinds:
+def sorted_into_kinds(table: ScoreTable, *distinctions: Array) -> Kinds:
     """Hands of a kind are also alike in each of `distinctions`, which has a value for each hand."""
-    symmetries = list(_symmetries(table, [table.scores, *distinctions]))
-    least = _least_places(table, symmetries, table.hands)
+    symmetries = list(suit_symmetries(table, [table.scores, *distinctions]))
+    least = least_places(table, symmetries, table.hands)
     places = np.unique(least)
     places = places[np.argsort(table.scores[places], kind="stable")]
     numbers = np.zeros(len(least), np.int64)
     numbers[places] = np.arange(len(places))
     return Kinds(table, symmetries, numbers[least], places)
-
-
-def _symmetries(table: Table, distinctions: Iterable[Array]) -> Iterator[Array]:
-    for suits in permutations(SUITS):
-        new = dict(zip(SUITS, suits, strict=True))
-        cards = [Card(card.rank, new.get(card.suit, card.suit)) for card in table.cards]
-        if set(cards) == set(table.cards):
-            numbers = np.array([table.numbers[card] for card in cards], np.uint8)
-            if np.array_equal(table.stock[numbers], table.stock):
-                moved = table.places(numbers[table.hands])
-                if all(np.array_equal(values[moved], values) for values in distinctions):
-                    yield numbers
-
-
-def _least_places(table: Table, symmetries: Iterable[Array], rows: Array) -> Array:
-    """For each row of cards, the first place among the rows of its kind."""
-    least: Array = np.min([table.places(numbers[rows]) for numbers in symmetries], axis=0)
-    return least
 
 
 def _steps(scores: Array) -> Iterator[Array]:
@@ -156,25 +119,3 @@ def _steps(scores: Array) -> Iterator[Array]:
 
 def _rows(kinds: Array, old: int, new: int) -> Array:
     return np.array([kinds, [old] * len(kinds), [new] * len(kinds)])
-
-
-@kernel
-def add_gains(sweep: Sweep, gains: Array, worth: Array) -> None:
-    """Add to `worth` each of my kinds' mean gain, given `gains[my outcome, their kind]`."""
-    subsets, factors, shares = sweep.subsets, sweep.factors, sweep.shares
-    holding = np.zeros(sweep.subset_kinds)
-    for kind in range(len(shares)):
-        change = gains[LOSE, kind] * shares[kind]
-        for part in range(subsets.shape[1]):
-            holding[subsets[kind, part]] += change
-    for step in range(len(sweep.kinds)):
-        kind, old, new = sweep.kinds[step], sweep.old[step], sweep.new[step]
-        if new == READ:
-            gain = 0.0
-            for part in range(subsets.shape[1]):
-                gain += holding[subsets[kind, part]] * factors[kind, part]
-            worth[kind] += gain
-        elif gains[new, kind] != gains[old, kind]:
-            change = (gains[new, kind] - gains[old, kind]) * shares[kind]
-            for part in range(subsets.shape[1]):
-                holding[subsets[kind, part]] += change

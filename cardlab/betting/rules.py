@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
-from cardlab.checks import exactly, flag, whole
+from cardlab._input.numbers import exactly, flag, whole
 
 ACTIONS = {"look": "看牌", "fold": "弃牌", "call": "跟注", "raise": "加注", "compare": "比牌"}
 SEATS = ("first", "second")

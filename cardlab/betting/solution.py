@@ -8,13 +8,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cardlab.betting import habits, rows
+from cardlab._engine.kernels import Array
+from cardlab.betting import own_strategies, sequence_form
 from cardlab.betting.histories import History, spot_after
 from cardlab.betting.kinds import Kinds, sorted_into_kinds
 from cardlab.betting.rules import SEATS, Rules, Spot
-from cardlab.betting.trees import Bounds, Strategy, Tree, check_size
+from cardlab.betting.trees import Strategy, Tree, check_size
 from cardlab.cards import Cards
-from cardlab.kernels import Array
+from cardlab.estimates import Bounds
 from cardlab.showdown import Game
 
 PLACES = 10  # of a worth; beyond them is only the floats' rounding
@@ -24,8 +25,9 @@ FAINTEST = 1e-9  # weight in a range; any less would be lost when my cards remov
 class Solution:
     """What `solve` returns. Gains are in antes a hand.
 
-    The first seat's strategy gains `low` against its best reply, and the second's gives up `high`
-    to its own. So the true value is between them, as is `value`, the gain when the two meet.
+    The first seat's strategy gains `low` against its best response, and the second's gives up
+    `high` to its own. So the true value is between them, as is `value`, the gain when they meet.
+    `high - low` bounds the exploitability of either strategy.
     """
 
     def __init__(
@@ -72,14 +74,14 @@ class Solution:
         advice = {"chance": decision.chances[column], "worth": decision.worth[column]}
         return pd.DataFrame(advice, pd.Index(decision.spot.actions, name="action"))
 
-    def price(self, habit: habits.Habit) -> pd.DataFrame:
+    def price(self, habit: own_strategies.Habit) -> pd.DataFrame:
         """What a strategy of your own gains in each seat, and loses beside the solution's gain.
 
         `habit(spot)` returns an action, or a dict from actions to the hands that take them: a
         range, the weakest category or hand, a list of categories, or a chance. Each takes from
         what those before it left, and the rest fold.
         """
-        kinds, own = habits.spelt_out(habit, self.game, self.rules, self.kinds)
+        kinds, own = own_strategies.spelt_out(habit, self.game, self.rules, self.kinds)
         tree = Tree(self.rules.start, kinds)
         found = []
         for seat, value in enumerate([self.value, -self.value]):
@@ -158,7 +160,7 @@ class Decision:
         mine, theirs = (tree.chances(each, solution.strategy) for each in (seat, 1 - seat))
         their_range = self._reach(1 - seat, slips=True)
         their_range = np.maximum(their_range / their_range.max(), FAINTEST)
-        their_reach = rows.reaches(tree.plans[1 - seat], theirs, their_range, 0.0)
+        their_reach = sequence_form.reaches(tree.plans[1 - seat], theirs, their_range, 0.0)
         won = tree.parts(seat, tree.worth(seat, mine, their_reach))[spot.history]
         met = solution.kinds.mean(their_range) if spot.blind else solution.kinds.beside(their_range)
         worth = won / met - spot.paid[seat]

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import exactly
+from cardlab.betting.cfr import CFR
 from cardlab.betting.kinds import OUTCOMES, Kinds, sorted_into_kinds
-from cardlab.betting.learning import Learner
 from cardlab.betting.rules import Rules, Spot
 from cardlab.betting.solution import Solution
-from cardlab.betting.trees import Bounds, Strategy, Tree, check_size
-from cardlab.checks import exactly
-from cardlab.progress import progress
+from cardlab.betting.trees import Strategy, Tree, check_size
+from cardlab.estimates import Bounds
 from cardlab.showdown import Game
 
 WITHIN, CLOSEST = 0.004, 1e-5  # antes
@@ -63,7 +64,7 @@ class _Opening:
     def __init__(self, start: Spot, kinds: Kinds) -> None:
         self.start, self.kinds = start, kinds
         self.options: dict[tuple[str, ...], list[Spot]] = {}
-        self.branches: dict[tuple[str, ...], Learner] = {}
+        self.branches: dict[tuple[str, ...], CFR] = {}
         self.endings: dict[tuple[str, ...], float] = {}
         self._odds = dict(zip(OUTCOMES, map(kinds.mean, kinds.odds), strict=True))
         self._enter(start)
@@ -77,7 +78,7 @@ class _Opening:
             for option in self.options[spot.history]:
                 self._enter(option)
         else:
-            self.branches[spot.history] = Learner(Tree(spot, self.kinds))
+            self.branches[spot.history] = CFR(Tree(spot, self.kinds))
 
     def bounds(self, spot: Spot) -> Bounds:
         if spot.history in self.endings:
@@ -88,12 +89,15 @@ class _Opening:
         lows, highs = zip(*map(self.bounds, self.options[spot.history]), strict=True)
         return Bounds(best(lows), best(highs))
 
-    def in_doubt(self, spot: Spot) -> Learner:
-        """The branch that two optimists come to. Its gap is at least that of the spot."""
+    def least_settled(self, spot: Spot) -> CFR:
+        """The branch reached if each seat takes the action with its highest upper bound.
+
+        That branch's gap is at least the spot's, so solving it further narrows the spot's bounds.
+        """
         if spot.history in self.branches:
             return self.branches[spot.history]
         hopes = [self.bounds(option).of(spot.seat).high for option in self.options[spot.history]]
-        return self.in_doubt(self.options[spot.history][np.argmax(hopes)])
+        return self.least_settled(self.options[spot.history][np.argmax(hopes)])
 
     def strategy(self, spot: Spot) -> Strategy:
         """In the opening, each seat takes the action that it is sure to gain most by."""
@@ -113,7 +117,7 @@ def _narrow(opening: _Opening, within: float) -> Bounds:
     with progress("Narrowing the bounds", 100) as bar:
         while (found := opening.bounds(opening.start)).gap > within:
             _advance(bar, 100 * _nearness(found, within))
-            opening.in_doubt(opening.start).improve()
+            opening.least_settled(opening.start).improve()
     return found
 
 

@@ -1,18 +1,18 @@
 """The betting from one spot onward, as rows for each seat, and what strategies gain in it."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 
-from cardlab.betting import rows
+from cardlab._engine.kernels import Array
+from cardlab.betting import sequence_form
 from cardlab.betting.kinds import OUTCOMES, Kinds
-from cardlab.betting.rows import Plan
 from cardlab.betting.rules import Rules, Spot
-from cardlab.kernels import Array
+from cardlab.betting.sequence_form import Plan
+from cardlab.estimates import Bounds
 
 # For each history, chances as [action, kind]; a blind spot has one column.
 Strategy: TypeAlias = Mapping[tuple[str, ...], Array]
@@ -39,47 +39,6 @@ def _count(spot: Spot, known: dict[object, int]) -> int:
     if (state := (spot.turns, spot.stake, spot.blinds)) not in known:
         known[state] = 1 + sum(_count(spot.after(action), known) for action in spot.actions)
     return known[state]
-
-
-@dataclass(frozen=True, repr=False)
-class Bounds:
-    """A mean gain in antes, with best play by both seats, is from `low` to `high`."""
-
-    low: float
-    high: float
-
-    @property
-    def value(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def gap(self) -> float:
-        return self.high - self.low
-
-    def of(self, seat: int) -> "Bounds":
-        """That seat's gain, if these are the first seat's."""
-        return self if seat == 0 else Bounds(-self.high, -self.low)
-
-    def __iter__(self) -> Iterator[float]:
-        return iter((self.low, self.high))
-
-    def __sub__(self, other: "Bounds") -> "Bounds":
-        return Bounds(self.low - other.high, self.high - other.low)
-
-    def __format__(self, spec: str) -> str:
-        """Both ends, rounded outward to the places of a spec such as ".2f".
-
-        >>> Bounds(-0.0563, -0.0543), f"{Bounds(0.2, 0.2001):.1f}"
-        (-0.057 to -0.054, '0.2 to 0.3')
-        """
-        spec = spec or "+.3f"
-        scale = 10 ** len(format(0.0, spec).partition(".")[2])
-        low, high = (round(end * scale, 6) for end in self)  # less the floats' own error
-        ends = sorted({math.floor(low), math.ceil(high)})
-        return " to ".join(format(end / scale, spec) if end else "0" for end in ends)
-
-    def __repr__(self) -> str:
-        return format(self) if math.isfinite(self.gap) else "unknown"
 
 
 @dataclass
@@ -135,7 +94,7 @@ def _walk(spot: Spot, drafts: list[_Draft], last_rows: dict[int, int]) -> None:
 
 
 class Tree:
-    """`rows` explains a row, its reach and its worth."""
+    """`sequence_form` explains a row, its reach and its worth."""
 
     def __init__(self, start: Spot, kinds: Kinds) -> None:
         drafts = [_Draft([blind]) for blind in start.blinds]
@@ -163,23 +122,25 @@ class Tree:
         return table
 
     def reach(self, seat: int, chances: Array, slip: float = 0.0) -> Array:
-        return rows.reaches(self.plans[seat], chances, self.all_hands, slip)
+        return sequence_form.reaches(self.plans[seat], chances, self.all_hands, slip)
 
     def worth(self, seat: int, chances: Array | None, their_reach: Array) -> Array:
-        """Each row's worth if the seat plays on by `chances` or, with None, by its best reply."""
+        """Each row's worth if the seat plays on by `chances` or, for None, a best response."""
         plan, theirs, kinds = self.plans[seat], self.plans[1 - seat], self.kinds
-        worth = rows.payoffs(plan, theirs, their_reach, kinds.sweep, kinds.odds)
+        worth = sequence_form.payoffs(plan, theirs, their_reach, kinds.sweep, kinds.odds)
         best = chances is None
-        rows.back_up(plan, worth, kinds.shares, worth if chances is None else chances, best)
+        sequence_form.back_up(
+            plan, worth, kinds.shares, worth if chances is None else chances, best
+        )
         return worth
 
     def gain(self, seat: int, chances: Array | None, their_chances: Array) -> float:
-        """A seat's mean gain over the whole hand, by `chances` or by its best reply."""
+        """A seat's mean gain over the whole hand, by `chances` or by its best response."""
         won = self.worth(seat, chances, self.reach(1 - seat, their_chances))[0]
         mean = float(won[0]) if self.start.blinds[seat] else self.kinds.mean(won)
         return mean - self.start.paid[seat]
 
     def bounds(self, first: Array, second: Array) -> Bounds:
-        """From the best reply to each seat's chances."""
+        """From the best response to each seat's chances."""
         low, high = -self.gain(1, None, first), self.gain(0, None, second)
         return Bounds(*sorted([low, high]))  # in an exact solution they can cross by a rounding

@@ -8,13 +8,14 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab.checks import tidy
+from cardlab._input.labels import tidy
+from cardlab._input.pays import read_pay
 from cardlab.display.explorer import Action, Adjust, Explorer
 from cardlab.display.text import Shown, note, table
 from cardlab.games import baccarat
 from cardlab.games.baccarat.bets import in_full
 from cardlab.games.baccarat.odds import Source
-from cardlab.games.baccarat.settings import LABELS, PRESETS, amount
+from cardlab.games.baccarat.settings import LABELS, PRESETS
 from cardlab.games.baccarat.table import Place, Played
 
 HEADINGS = {
@@ -94,14 +95,12 @@ def _as_controls(rules: baccarat.Rules) -> dict[str, Any]:
 
 
 def _odds(bet: str, typed: str) -> Fraction | list[Fraction]:
-    """Odds with the stake, from a pay such as "8", "8 to 1", "19:20" or Lucky 6's "12, 20"."""
-    text = re.sub(r"\s*(?:to|:|/)\s*1(?![\d.])", "", tidy(typed))
-    text = re.sub(r"\s*(?:to|:|/)\s*", "/", text)
+    """Odds with the stake, from a pay or from Lucky 6's two, such as "12, 20"."""
     name = f"the pay of {LABELS[bet]}"
-    pays = re.split(r"\s+or\s+|[\s,、]+", text)
+    pays = re.split(r" or |、|,(?!\d{3})|(?<=\d) +(?=\d)", tidy(typed))
     if bet == "lucky6" and len(pays) == 2:
-        return [1 + amount(name, pay, 0) for pay in pays]
-    return 1 + amount(name, text, 0)
+        return [1 + read_pay(name, pay, least=0) for pay in pays]
+    return 1 + read_pay(name, typed, least=0)
 
 
 def table_explorer(game: baccarat.Table) -> Explorer:

@@ -8,7 +8,8 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab.checks import exactly, whole
+from cardlab._input.numbers import exactly, whole
+from cardlab._input.pays import read_pay
 from cardlab.display.charts import GREY, Chart
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import Part, note
@@ -95,7 +96,7 @@ def _prospects(
 
 def _pay(line: str, typed: str) -> int:
     name = f"the pay for {bao.LABELS[line]}"
-    pay = exactly(name, typed, 1, bao.MOST_PAY)
+    pay = read_pay(name, typed, 1, bao.MOST_PAY)
     if pay.denominator != 1:
         raise ValueError(f"{name} must be a whole number of chips, not {typed!r}")
     return pay.numerator

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba
 
+from cardlab._engine.kernels import Array
 from cardlab.betting import SEATS, Bounds, Decision, Solution, Spot, label
 from cardlab.cards import Cards, read
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import Part, note, table
-from cardlab.kernels import Array
 
 SHADES = {
     "fold": "#dddddd",

@@ -5,7 +5,7 @@ import io
 import math
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import deepcopy
 from html import escape
 from itertools import cycle, product
 from typing import Any, Self
@@ -21,7 +21,7 @@ from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
-from cardlab.display.layout import Layout, LineName, Panel, brightness
+from cardlab.display.layout import TITLE_SIZE, Layout, LineName, Panel, brightness
 from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
@@ -91,7 +91,7 @@ class Chart:
 
     def panel(self, place: int, title: str = "") -> Self:
         self.ax = self.axes[place]
-        self.ax.set_title(title, loc="left", size=10.5)
+        self.ax.set_title(title, loc="left", size=TITLE_SIZE)
         return self
 
     def line(
@@ -185,14 +185,15 @@ class Chart:
             self._panels[self.ax].cells.append(text)
         return self
 
-    @contextmanager
-    def laid_out(self, phone: bool = False) -> Iterator[Figure]:
-        """The figure with everything in its place, until the `with` block ends."""
-        with mpl.rc_context(STYLE):
-            self._finish()
-            panels = list(self._panels.values())
-            with Layout(self.figure, panels, [self._heading, self._footnote], phone):
-                yield self.figure
+    @mpl.rc_context(STYLE)
+    def laid_out(self, phone: bool = False) -> Figure:
+        """A copy of the figure with everything in its place, for a page or for a `phone`."""
+        self._finish()
+        captions = [self._heading, self._footnote]
+        layout = deepcopy(Layout(self.figure, list(self._panels.values()), captions))
+        FigureCanvasAgg(layout.figure)
+        layout.arrange(phone)
+        return layout.figure
 
     def _finish(self) -> None:
         """Bring whatever was drawn on `ax` into the style."""
@@ -205,12 +206,12 @@ class Chart:
             text.set_fontfamily(FONTS)
             text.set_parse_math(False)
 
+    @mpl.rc_context(STYLE)
     def png(self, phone: bool = False) -> bytes:
-        """The picture, or one arranged for a phone's screen."""
-        with self.laid_out(phone) as figure:
-            canvas: Any = figure.canvas
-            canvas.draw()
-            picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        """The picture as a PNG file's content, arranged for a page or for a `phone`."""
+        canvas: Any = self.laid_out(phone).canvas
+        canvas.draw()
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         file = io.BytesIO()
         picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")  # a third the size
         return file.getvalue()

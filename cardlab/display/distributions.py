@@ -10,11 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from cardlab._engine.figures import readable
 from cardlab.display.charts import COLOURS, GREY, Chart
 from cardlab.display.text import with_csv
 from cardlab.display.ticks import not_zero
 from cardlab.distributions import MOST_ROWS, Distribution
-from cardlab.figures import readable
 
 MOST_NAMED = 16  # outcomes that each get a bar with a name
 FEWEST_COLUMNS, MOST_COLUMNS = 5, 80

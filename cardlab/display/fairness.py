@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from cardlab.checks import choice
+from cardlab._input.labels import choice
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.text import NO_MATHS, Part, Shown, table
 from cardlab.fairness import Verdict

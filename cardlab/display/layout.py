@@ -1,13 +1,12 @@
 """Fit a chart's words to its picture, on a wide page or a phone, whatever was drawn.
 
-The steps are: size the figure and arrange its panels; wrap long words; measure; make room where
-words would collide; and last, move the names of lines apart. Every change is undone afterwards, so
-one figure gives both pictures. Lengths are in points unless they say otherwise.
+matplotlib's constrained layout places the panels. This adds what it lacks: wrapping Chinese as well
+as English, restacking panels for a phone, growing taller for many rows, and moving the names of
+lines apart. It changes the figure that it is given. Lengths are in points.
 """
 
 import math
 import re
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -30,7 +29,7 @@ INCH = 72
 PHONE_WIDTH, PHONE_DPI = 4 * INCH, 176  # on a 390 px screen, 9 pt is then about 11 px
 TALLEST = 80 * INCH
 LINE_HEIGHT = 1.25  # as a multiple of the font's size
-SMALLEST_FONT = 8
+SMALLEST_FONT, TITLE_SIZE = 8, 10.5
 PALEST_INK = 0.42
 NAME_OFFSET = 12  # from the end of a line to its name
 SPACE = 4  # the least between two words that stand side by side
@@ -76,25 +75,16 @@ class Panel:
     cells: list[Text] = field(default_factory=list)
 
 
-class Layout(ExitStack):
-    """Inside a `with` block, the figure is ready to draw."""
+class Layout:
+    """A figure with its panels and its title and footnote, to be arranged once."""
 
-    def __init__(self, figure: Figure, panels: list[Panel], captions: list[Text], phone: bool):
-        super().__init__()
-        self.figure, self.panels, self.captions, self.phone = figure, panels, captions, phone
-        self.rows, self.columns = _grid(panels[0].ax).get_geometry()
+    def __init__(self, figure: Figure, panels: list[Panel], captions: list[Text]) -> None:
+        self.figure, self.panels, self.captions = figure, panels, captions
+        grid: Any = figure.axes[0].get_gridspec()
+        self.rows, self.columns = map(int, grid.get_geometry())
 
-    def __enter__(self) -> Self:
-        try:
-            self._arrange()
-        except BaseException:
-            self.close()
-            raise
-        return self
-
-    def _arrange(self) -> None:
-        self._change(self.figure, size_inches=self.figure.get_size_inches())
-        if self.phone:
+    def arrange(self, phone: bool) -> None:
+        if phone:
             self._narrow()
         for caption in self.captions:
             self._wrap(caption, self._width * 0.97, grow=True)
@@ -116,13 +106,6 @@ class Layout(ExitStack):
         for panel in self.panels:
             self._spread_names(panel)
         self.figure.set_layout_engine("none")
-        self.callback(self.figure.set_layout_engine, "constrained")
-
-    def _change(self, artist: Any, **properties: Any) -> None:
-        for name, value in properties.items():
-            setter = getattr(artist, f"set_{name}")
-            self.callback(setter, getattr(artist, f"get_{name}")())
-            setter(value)
 
     def _measure(self) -> None:
         ConstrainedLayoutEngine().execute(self.figure)
@@ -147,7 +130,7 @@ class Layout(ExitStack):
 
     def _wrap(self, text: Text, width: float, grow: bool = False) -> None:
         before = _height(text)
-        self._change(text, text=wrap(text.get_text(), width / _font_size(text)))
+        text.set(text=wrap(text.get_text(), width / _font_size(text)))
         if grow:
             self._grow(_height(text) - before)
 
@@ -157,7 +140,7 @@ class Layout(ExitStack):
         """Make the figure a phone's width, and restack panels that do not form a table."""
         axes = [panel.ax for panel in self.panels]
         row_height = self._plot_height / self.rows + 40
-        self._change(self.figure, dpi=PHONE_DPI)
+        self.figure.set(dpi=PHONE_DPI)
         self.figure.set_figwidth(PHONE_WIDTH / INCH)
         is_table = self.rows > 1 and not all(ax.get_title("left") for ax in axes if ax.axison)
         if self.columns == 1 or is_table:
@@ -180,11 +163,10 @@ class Layout(ExitStack):
             first = row * self.columns
             x_label = x_labels[place] or x_labels[axes.index(last_row[column])]
             y_label = y_labels[place] or y_labels[first]
-            self._change(ax, subplotspec=grid[place], xlabel=x_label)
-            self._change(ax, ylabel="" if place % columns else y_label)
+            ax.set(subplotspec=grid[place], xlabel=x_label)
+            ax.set(ylabel="" if place % columns else y_label)
             if _named(axes[first].yaxis) and not any(_words(ax.yaxis)):
-                self._change(ax.yaxis, major_locator=axes[first].yaxis.get_major_locator())
-                self._reword(ax.yaxis, _words(axes[first].yaxis))
+                ax.set_yticks(axes[first].get_yticks(), _words(axes[first].yaxis))
         self.rows, self.columns = rows, columns
 
     # Wrapping
@@ -196,7 +178,7 @@ class Layout(ExitStack):
             self._wrap_ticks(panel.ax.yaxis, room * 0.38)
         for name in panel.names:
             points = name.in_view(panel.ax)
-            self._change(name.text, visible=len(points) > 0, position=(name.text.xyann[0], 0))
+            name.text.set(visible=len(points) > 0, position=(name.text.xyann[0], 0))
             self._wrap(name.text, max(room * 0.27, 60))
             if len(points):
                 name.text.xy = tuple(points[-1])
@@ -208,19 +190,12 @@ class Layout(ExitStack):
         from_middle = min(left + width / 2, self._width - left - width / 2) - SPACE
         self._wrap(ax.xaxis.label, 2 * from_middle if self.columns == 1 else width * 1.15, True)
         self._wrap(ax.yaxis.label, height + 2 * SPACE)
-        title: Text = ax._left_title  # type: ignore[attr-defined]
-        longest = max(map(ems, title.get_text().split()), default=0) * _font_size(title)
-        if longest > to_edge + SPACE:
-            self._change(title, rotation=90)
-        else:
-            self._wrap(title, to_edge)
+        ax.set_title(wrap(ax.get_title("left"), to_edge / TITLE_SIZE), loc="left", size=TITLE_SIZE)
 
     def _wrap_ticks(self, axis: Axis, width: float) -> None:
         size = _font_size(axis.get_majorticklabels()[0])
-        self._reword(axis, [wrap(word, width / size) for word in _words(axis)])
-
-    def _reword(self, axis: Axis, words: list[str]) -> None:
-        self._change(axis, major_formatter=ticker.FixedFormatter(words))
+        words = [wrap(word, width / size) for word in _words(axis)]
+        axis.set_major_formatter(ticker.FixedFormatter(words))
 
     # Making room
 
@@ -238,23 +213,18 @@ class Layout(ExitStack):
         if _clear(ticks):
             return
         words = [text.get_text() for _, text in ticks]
+        places = [text.get_position()[0] for _, text in ticks]
         room = min(right - left for (left, _), (right, _) in pairwise(ticks))
         size = _font_size(ticks[0][1])
         if not panel.cells and all(re.fullmatch(r"[-−+\d.,%e]*", word) for word in words):
             every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
-            self._keep_ticks(axis, words[::every])
+            axis.set_ticks(places[::every], words[::every])
         elif max(map(ems, " ".join(words).split())) * size <= room - SPACE:
             self._wrap_ticks(axis, room - SPACE)
         else:
             self._grow(max(_text_width(text) for _, text in ticks))
-            self._keep_ticks(axis, words[:: math.ceil(size / max(room, 1))])
-            for _, text in ticks:
-                self._change(text, rotation=90)
-
-    def _keep_ticks(self, axis: Axis, kept: list[str]) -> None:
-        words = [word if word in kept else "" for word in _words(axis)]
-        self._change(axis, major_locator=ticker.FixedLocator(list(axis.get_majorticklocs())))
-        self._reword(axis, words)
+            every = math.ceil(size / max(room, 1))
+            axis.set_ticks(places[::every], words[::every], rotation=90)
 
     def _shown_x_ticks(self, ax: Axes) -> list[tuple[float, Text]]:
         """Each level tick label in view, with its distance from the left."""
@@ -281,7 +251,7 @@ class Layout(ExitStack):
         every = math.ceil(size / room) if on_end else 1
         for text in panel.cells:
             kept = text.get_position()[0] % every == 0
-            self._change(text, fontsize=size, rotation=90 if on_end else 0, visible=kept)
+            text.set(fontsize=size, rotation=90 if on_end else 0, visible=kept)
 
     def _spread_names(self, panel: Panel) -> None:
         """Move the names of lines apart, in the order of their lines and inside the axes."""
@@ -292,29 +262,17 @@ class Layout(ExitStack):
             for name in panel.names
             if len(points := name.in_view(ax))
         }
-        order = _bottom_up(courses)
+        # Lines that end together keep the order in which they ran.
+        last_first = list(reversed(courses))
+        order = sorted(
+            last_first, key=lambda text: (round(courses[text][-1]), courses[text].mean())
+        )
         ends = [courses[text][-1] for text in order]
         heights = spread(ends, list(map(_height, order)), ax.bbox.y0 * scale, ax.bbox.y1 * scale)
         for text, end, height in zip(order, ends, heights, strict=True):
             text.set_y(height - end)
             if text.arrow_patch:
-                self._change(text.arrow_patch, visible=abs(height - end) > 3)
-
-
-def _bottom_up(courses: dict[Annotation, Any]) -> list[Annotation]:
-    """Lines in the order of their ends. Those that end together keep the order they ran in."""
-    bunches: list[list[Annotation]] = []
-    for text in sorted(courses, key=lambda text: courses[text][-1]):
-        if bunches and courses[text][-1] - courses[bunches[-1][0]][-1] < 1:
-            bunches[-1].append(text)
-        else:
-            bunches.append([text])
-    drawn = list(courses)
-    return [
-        text
-        for bunch in bunches
-        for text in sorted(bunch, key=lambda text: (courses[text].mean(), -drawn.index(text)))
-    ]
+                text.arrow_patch.set(visible=abs(height - end) > 3)
 
 
 def spread(wanted: list[float], heights: list[float], bottom: float, top: float) -> list[float]:
@@ -402,8 +360,3 @@ def _words(axis: Axis) -> list[str]:
 def _named(axis: Axis) -> bool:
     """Whether an axis has ticks that were chosen for it, with words on them."""
     return isinstance(axis.get_major_locator(), ticker.FixedLocator) and any(_words(axis))
-
-
-def _grid(ax: Axes) -> Any:
-    place: Any = ax.get_subplotspec()
-    return place.get_gridspec()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab.checks import tidy
+from cardlab._input.labels import tidy
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.text import Part, listed, note, table
 from cardlab.games.monopoly_express import Game

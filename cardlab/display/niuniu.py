@@ -6,12 +6,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from cardlab.checks import whole
+from cardlab._input.numbers import per_cent, share, whole
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.stakes import amount_box, risk_table, sheet_table
 from cardlab.display.text import Part
 from cardlab.games import niuniu
-from cardlab.stakes import amounts
 
 MOST_PLAYERS = 10
 DEALS, FEWEST_NIGHTS = 200_000, 500  # for each answer
@@ -39,7 +38,7 @@ def explorer(
     ) -> Iterator[Part | Adjust]:
         yield from (Adjust(name, visible=name in specials) for name in niuniu.SPECIALS)
         in_play = {name: typed[name] for name in (*niuniu.LABELS, *specials)}
-        sheet = niuniu.sheet(in_play, amounts.per_cent("commission", commission), specials)
+        sheet = niuniu.sheet(in_play, per_cent("commission", commission), specials)
         nights = max(DEALS // rounds, FEWEST_NIGHTS)
         yield sheet_table(sheet)
         yield risk_table(sheet.banker_risk(players - 1, rounds, risk, nights=nights, seed=seed))
@@ -54,6 +53,6 @@ def explorer(
             description="Special hands",
             layout={"width": "33em"},
         ),
-        commission=amount_box("Commission, %", 100 * amounts.share("commission", commission)),
+        commission=amount_box("Commission, %", 100 * share("commission", commission)),
         **{name: amount_box(label, pays[name]) for name, label in labels.items()},
     )

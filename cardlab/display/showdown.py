@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab.checks import wholes
+from cardlab._input.numbers import wholes
 from cardlab.display.charts import Chart
 from cardlab.display.text import Shown, listed, table
 from cardlab.frames import estimates

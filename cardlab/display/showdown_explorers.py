@@ -1,53 +1,34 @@
 """Explorers of any showdown game: one hand's odds, and every player's."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import ipywidgets as widgets
 
+from cardlab._engine.figures import readable
+from cardlab._input.numbers import exactly, whole
 from cardlab.cards import Cards, Hand, read
-from cardlab.checks import exactly, whole
 from cardlab.display.explorer import Adjust, Explorer
+from cardlab.display.house_rules import HouseRules, Playable
 from cardlab.display.showdown import odds_table
 from cardlab.display.text import Part, note
 from cardlab.estimates import Estimate
-from cardlab.figures import readable
 from cardlab.showdown import Game, Odds
 
-Playable: TypeAlias = Game | Callable[..., Game]  # a game, or a function of its house rules
 
-
-@dataclass(frozen=True)
-class _House:
-    """A game, the rules that an explorer opens with, and the options of those that it offers."""
-
-    game: Playable
-    rules: Mapping[str, Any]
-    options: Mapping[str, Any]
-
-    def __post_init__(self) -> None:
-        if isinstance(self.game, Game) and (given := [*self.rules, *self.options]):
-            raise ValueError(f"to set {given[0]}, give the function that makes the game")
-
-    def under(self, chosen: Mapping[str, Any]) -> Game:
-        return self.game if isinstance(self.game, Game) else self.game(**{**self.rules, **chosen})
-
-    def controls(self) -> dict[str, Any]:
-        """A tick box for a rule that is on or off, and a menu for any other."""
-        controls = {}
-        for rule, given in self.options.items():
-            options = [given] if isinstance(given, str | int) else list(given)
-            opening = self.rules.get(rule, options[0])
-            if isinstance(options[0], bool):
-                controls[rule] = widgets.Checkbox(bool(opening))
-            else:
-                options += [] if opening in options else [opening]
-                menu = [(str(option) or "none", option) for option in options]
-                controls[rule] = widgets.Dropdown(options=menu, index=options.index(opening))
-        return controls
+def _controls(house: HouseRules) -> dict[str, Any]:
+    """A tick box for a rule that is on or off, and a menu for any other."""
+    controls = {}
+    for rule, opening in house.opening.items():
+        options = house.menus[rule]
+        if isinstance(options[0], bool):
+            controls[rule] = widgets.Checkbox(bool(opening))
+        else:
+            menu = [(str(option) or "none", option) for option in options]
+            controls[rule] = widgets.Dropdown(options=menu, index=options.index(opening))
+    return controls
 
 
 def odds_explorer(
@@ -64,7 +45,7 @@ def odds_explorer(
     For house rules, give the function that makes the game, each rule's `options` as a keyword, and
     the `rules` to open with.
     """
-    house = _House(game, rules or {}, options)
+    house = HouseRules(game, rules or {}, options)
 
     def answer(
         hand: str, players: int, at_least: str, seen: str, pot: str, **chosen: Any
@@ -95,7 +76,7 @@ def odds_explorer(
         ),
         seen=widgets.Text(placeholder="cards out of play"),
         pot=widgets.Text("10", description="Chips in the pot"),
-        **house.controls(),
+        **_controls(house),
     )
 
 
@@ -131,7 +112,7 @@ def table_explorer(
     **options: Any,
 ) -> Explorer:
     """Every player's chance, from the cards known at each seat. An empty seat is out."""
-    house = _House(game, rules or {}, options)
+    house = HouseRules(game, rules or {}, options)
     boxes = {f"player_{seat}": _typed(cards) for seat, cards in enumerate(seats, start=1)}
 
     def answer(folded: str, **values: Any) -> list[Part]:
@@ -146,7 +127,7 @@ def table_explorer(
             odds[seat, held] = game.odds(held, against=others, seen=folded, seed=seed)
         return [odds_table(odds, ["Player", "Known cards"])]
 
-    return Explorer(answer, **boxes, folded="", **house.controls())
+    return Explorer(answer, **boxes, folded="", **_controls(house))
 
 
 def _typed(cards: Cards) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from cardlab._engine.figures import fraction_in_words
+from cardlab._input.numbers import per_cent, share
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import CHECKED_FIGURES, Part, Shown, note, table, with_csv
 from cardlab.estimates import percent
-from cardlab.figures import fraction_in_words
-from cardlab.spreadsheets import csv_text
+from cardlab.frames import csv_text
 from cardlab.stakes import Sheet, amounts
 
 LONGEST_SHORT_LABEL = 20  # with longer ones, each box has a row to itself
@@ -55,7 +56,7 @@ def risk_table(risk: pd.DataFrame) -> Shown:
 def amount_box(label: str, amount: Fraction) -> Any:
     """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
     is_short = 10**6 % amount.denominator == 0
-    written = amounts.in_words(amount).replace(",", "") if is_short else str(amount)
+    written = amounts.in_words(amount) if is_short else str(amount)
     return widgets.Text(written, description=label, tooltip=label, layout={"width": "18.5em"})
 
 
@@ -68,7 +69,7 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         priced = sheet.repriced({boxes[box].outcome: text for box, text in typed.items()})
         yield sheet_table(priced)
         try:
-            wanted = amounts.per_cent("the target edge", target, -100, 100)
+            wanted = per_cent("the target edge", target, -100, 100)
             pay = fraction_in_words(priced.pay_for(solve_for, wanted))
             yield note(f"For an edge of {percent(wanted)}, {names[solve_for]} must pay {pay}.")
         except ValueError as error:
@@ -81,7 +82,7 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
             options=[(label, outcome) for outcome, label in names.items()],
             value=sheet.line(solve_for or sheet.lines[0].outcome).outcome,
         ),
-        target=amount_box("Target edge, %", 100 * amounts.share("edge", edge, -1, 1)),
+        target=amount_box("Target edge, %", 100 * share("edge", edge, -1, 1)),
     )
     if max(map(len, names.values())) > LONGEST_SHORT_LABEL:
         for box in boxes:

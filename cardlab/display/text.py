@@ -17,15 +17,25 @@ import pandas as pd
 from cardlab.cards import Card, Hand
 from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
-from cardlab.spreadsheets import csv_text
+from cardlab.frames import csv_text
 
 MISSING = "–"
+IN_CHINESE = "text/vnd.cardlab.zh+markdown"  # an output's Chinese form, which nbval compares too
 CHECKED_FIGURES = 8  # of a float in a CSV that nbval compares; processors differ further on
 MOST_SEEDS = 4  # to list in a caption
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
 _CARD = "(?:(?:10|[2-9JQKA])[♠♥♣♦]|Joker)"
+INTERVAL_WORDS = {
+    " to ": " 至 ",
+    ", from ": "，模拟 ",
+    ", seed ": "，种子 ",
+    "; ": "；",
+    ", ": "、",
+}
+INTERVAL_WORDS |= {"deals": "局", "nights": "晚", "matches": "场", "races": "盘", "shoes": "靴"}
+INTERVAL_WORDS |= {"turns": "回合", "decks": "副", "hands": "手", "logs": "份记录", "trials": "次"}
 LONGEST_HAND = 7  # more cards than this would not fit across a phone
 
 
@@ -60,6 +70,57 @@ def say(markdown: str) -> Shown:
     """Prose with computed numbers in it. Pass other people's text through `literal`."""
     words = cleandoc(markdown)
     return Shown({"text/markdown": unbroken(words), "text/plain": _as_typed(words)})
+
+
+def findings(english: str, chinese: str = "", sampled: Iterable[object] = ()) -> Shown:
+    """A notebook's findings, as Markdown in `english` and, for a report's switch, in `chinese`.
+
+    Put figures in the sentences with `figure`, and list the same values in `sampled`. Those that
+    are Estimates get their intervals, trials and seed in a small line underneath.
+
+    >>> from cardlab.estimates import proportion
+    >>> wins = proportion(412, 1000, seed=1, unit="deals")
+    >>> findings(f"It wins {figure(wins, '.0%')} of deals.", sampled=[wins])
+    It wins about 41% of deals.
+    <BLANKLINE>
+    Sampled figures, with 95% intervals: 41.20% (38.12% to 44.33%), from 1,000 deals, seed 1.
+    """
+    runs: dict[str, list[str]] = defaultdict(list)
+    for each in sampled:
+        if isinstance(each, Estimate):
+            runs[each.run].append(format(each))
+    intervals = "; ".join(f"{', '.join(figures)}, from {run}" for run, figures in runs.items())
+    shown = say(english).data
+    if intervals:
+        small = f"Sampled figures, with 95% intervals: {intervals}."
+        shown["text/markdown"] += f"\n\n<small>{small}</small>"
+        shown["text/plain"] += f"\n\n{small}"
+    if chinese:
+        shown[IN_CHINESE] = unbroken(cleandoc(chinese))
+    if chinese and intervals:
+        small = re.sub("|".join(INTERVAL_WORDS), lambda word: INTERVAL_WORDS[word[0]], intervals)
+        shown[IN_CHINESE] += f"\n\n<small>模拟所得的数字及其 95% 置信区间：{small}。</small>"
+    return Shown(shown)
+
+
+def figure(number: Any, spec: str = ".1%", *, chinese: bool = False) -> str:
+    """A `number` in the format `spec`, for a finding. An Estimate is "about" its value.
+
+    >>> figure(1 / 3), figure(Estimate(2.04, 1.9, 2.2, 100, 1), ".1f", chinese=True)
+    ('33.3%', '约 2.0')
+    """
+    about = ("约 " if chinese else "about ") if isinstance(number, Estimate) else ""
+    return about + format(float(number), spec)
+
+
+def names(label: str) -> tuple[str, str]:
+    """The English and Chinese parts of a `label` that has both. Any other label serves as both.
+
+    >>> names("10 high 单10"), names("Royal")
+    (('10 high', '单10'), ('Royal', 'Royal'))
+    """
+    both = re.fullmatch(r"([ -~]+) ([\u3400-\u9fff]\S*)", label)
+    return (both[1], both[2]) if both else (label, label)
 
 
 def answer(markdown: str, *parts: Part) -> Shown:

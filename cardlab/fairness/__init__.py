@@ -1,10 +1,10 @@
 """Is it rigged? Check a log of real deals against the exact odds."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from os import PathLike
 
-from cardlab.checks import choice, exactly, flag
+from cardlab._input.labels import choice
+from cardlab._input.numbers import exactly, flag
 from cardlab.fairness import baccarat, showdown
 from cardlab.fairness.counts import Impossible
 from cardlab.fairness.reading.columns import Reading, Roles
@@ -12,6 +12,8 @@ from cardlab.fairness.reading.deals import read_deals
 from cardlab.fairness.reading.rounds import read_rounds
 from cardlab.fairness.reading.sheets import Log
 from cardlab.fairness.verdicts import Verdict
+from cardlab.games import named
+from cardlab.games.baccarat import Rules
 from cardlab.showdown import Game
 
 __all__ = ["Impossible", "Reading", "Verdict", "check"]
@@ -20,7 +22,7 @@ LEAST_ALPHA, MOST_ALPHA = 1e-12, 0.5
 
 
 def check(
-    game: "Game | baccarat.Rules | str | PathLike[str]",
+    game: "Game | Rules | str | PathLike[str]",
     log: Log,
     alpha: float = 0.01,
     *,
@@ -50,15 +52,15 @@ def check(
         )
     if not isinstance(encoding, str | None):
         raise ValueError(f"encoding must be a name, such as 'gbk', not {encoding!r}")
-    if isinstance(game, str | PathLike):  # games lie above this layer, so are loaded only on demand
-        game = import_module("cardlab.games.named").game(game)
+    if isinstance(game, str | PathLike):
+        game = named.game(game)
 
     if isinstance(game, Game):
         if not ties:
             raise ValueError("ties=False is for baccarat")
         deals = read_deals(log, game.hand_size, columns or {}, encoding, skip_bad)
         return Verdict(alpha, deals.reading, showdown.evidence(game, deals, shown))
-    if isinstance(game, baccarat.Rules):
+    if isinstance(game, Rules):
         if shown == "showdown":
             raise ValueError("baccarat has no showdown: every hand is shown")
         rounds = read_rounds(log, baccarat.fault_finder(game), columns or {}, encoding, skip_bad)

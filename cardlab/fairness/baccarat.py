@@ -1,21 +1,21 @@
 """The evidence in a log of baccarat: what is impossible, and what can be tested."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.kernels import Array
 from cardlab.cards import JOKER, RANKS, times
-from cardlab.distributions import Distribution
 from cardlab.fairness import nulls, streaks
 from cardlab.fairness.counts import Count, Evidence, Impossible
 from cardlab.fairness.reading.cells import CARDS, HIDDEN, WINNERS
 from cardlab.fairness.reading.columns import counted
 from cardlab.fairness.reading.rounds import UNKNOWN, Fault, Rounds
-from cardlab.kernels import Array
+from cardlab.games.baccarat import Rules
 
 BANKER, PLAYER, TIE = range(len(WINNERS))
 SIDES = ("Player", "Banker")
@@ -25,21 +25,6 @@ VALUE = np.where(RANK == ACE, 1, np.where(RANK < TEN, RANK, 0)).astype(np.uint8)
 _VALUES = bytes(VALUE).ljust(256)
 IF_NO_TIES = "The log has no ties. If it leaves them out, say ties=False (--no-ties)."
 IF_CHOSEN = "This takes the rounds that have cards to have been picked with no regard to them."
-
-
-@runtime_checkable
-class Rules(Protocol):
-    """What a check needs of a baccarat house."""
-
-    decks: int
-
-    def __hash__(self) -> int: ...
-
-    def replay(self, player: Any, banker: Any) -> object:
-        """Raise ValueError unless both sides drew as the rules say."""
-
-    def distribution(self, question: Callable[[Any], Any]) -> Distribution:
-        """The exact distribution of a function of a round."""
 
 
 def fault_finder(rules: Rules) -> Fault:
@@ -66,7 +51,7 @@ def _replayed(rules: Rules, player: bytes, banker: bytes) -> str:
     for side, held in zip(SIDES, (player, banker), strict=True):
         if len(held) > 3:
             return f"{side} has more than three cards"
-    ranks = [[CARDS[code] for code in held] for held in (player, banker)]
+    ranks: list[Any] = [[CARDS[code] for code in held] for held in (player, banker)]
     if ranks[0].count(TEN) + ranks[1].count(TEN) > 4 * rules.decks:  # they are values, not ranks
         ranks[1] = [TEN + 1 if card == TEN else card for card in ranks[1]]
     try:

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import bdtrc
 
+from cardlab._engine.kernels import Array
 from cardlab.fairness.nulls import Null
-from cardlab.kernels import Array
 
 POWER = 0.9  # the chance of catching a bias of the size that a verdict states
 AIM = 0.92  # a little more, since the hands of one deal do not take a bias quite independently

@@ -6,11 +6,11 @@ from math import comb
 
 import numpy as np
 
-from cardlab.draws import seeded
+from cardlab._engine.draws import seeded
+from cardlab._engine.kernels import Array
 from cardlab.fairness import nulls
 from cardlab.fairness.nulls import Null
-from cardlab.kernels import Array
-from cardlab.showdown import Game, dealer, overlaps
+from cardlab.showdown import Game, card_removal, dealer
 from cardlab.showdown.ranking import strength
 
 SIMULATED, SEED = 2**17, 1  # deals at each table size
@@ -79,8 +79,8 @@ def strong(game: Game) -> tuple[Group, ...]:
 @lru_cache(64)
 def _frequencies(game: Game, players: int) -> dict[Group, Array]:
     """For each group, how many simulated deals held none of its hands, one, two and so on."""
-    layout = dealer.fresh(game.table, players)
-    strengths = strength(dealer.deal(seeded(SEED, players), SIMULATED, layout))
+    seating = dealer.fresh(game.table, players)
+    strengths = strength(dealer.deal(seeded(SEED, players), SIMULATED, seating))
     return {
         group: np.bincount(group.holds(strengths).sum(axis=0), minlength=players + 1)
         for group in (*categories(game), *strong(game))
@@ -112,8 +112,8 @@ def chance_of_both(game: Game, group: Group) -> float:
     table = game.table
     within = group.holds(table.strengths)
     hands, everyone = table.hands[within], np.full(within.sum(), within.sum())
-    beside = overlaps.beside(
+    beside = card_removal.beside(
         table.stock, table.below, hands, hands, np.ones_like(everyone), everyone
     )
     second_hands = comb(len(game.deck) - game.hand_size, game.hand_size)
-    return overlaps.total(beside, table.ways[within]) / (game.hands * second_hands)
+    return card_removal.total(beside, table.ways[within]) / (game.hands * second_hands)

@@ -8,12 +8,12 @@ from math import comb, prod
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.kernels import Array
 from cardlab.cards import RANKS, SUITS, Card
 from cardlab.fairness import nulls
 from cardlab.fairness.counts import CLUMPED_AIM, Count, kinds
 from cardlab.fairness.groups import Group, categories, hands_in, meetings_in, strong
 from cardlab.fairness.reading.cells import CARDS, HIDDEN
-from cardlab.kernels import Array
 from cardlab.showdown import Game
 from cardlab.showdown.ranking import best, strength
 

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import gammaln, softmax
 
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
 
 NEGLIGIBLE = 1e-30  # values less likely than this are dropped from the ends
 SMALLEST_TAIL = 1e-20  # more than all that is ever dropped

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
-from cardlab.cards import SUITS, Card, times
+from cardlab._engine.kernels import Array
+from cardlab.cards import SUITS, times
 from cardlab.fairness import groups, hands, nulls, winners
 from cardlab.fairness.counts import Count, Evidence, Impossible, kinds
 from cardlab.fairness.hands import Hands
@@ -14,8 +14,8 @@ from cardlab.fairness.reading.cells import CARDS, HIDDEN
 from cardlab.fairness.reading.columns import counted, some
 from cardlab.fairness.reading.deals import NOBODY, Deals
 from cardlab.fairness.reading.sheets import quoted
-from cardlab.kernels import Array
 from cardlab.showdown import Game
+from cardlab.showdown.symmetry import ignores_suits
 
 SHOWN = ("auto", "all", "showdown")
 IF_ALL = "If every hand that was dealt is in the log, say shown='all' (--shown all)."
@@ -40,7 +40,7 @@ def evidence(game: Game, deals: Deals, shown: str) -> Evidence:
     if (every.shown & ~trusted).any():
         if shown == "auto" and _has_every_deal(every, trusted):
             tests["strong hands shown"] = list(_too_many_strong(every))
-        if _is_blind_to_suits(game):
+        if ignores_suits(game.table):
             tests["suits shown"] = list(_suits(every))
         untested.append(_what_selection_hides(every, trusted, shown))
     elif trusted.sum(axis=1).max(initial=0) == 1:
@@ -135,18 +135,3 @@ def _suits(every: Hands) -> Iterator[Count]:
     null = nulls.total((nulls.one_of(*four), deals) for four, deals in shapes)
     for suit, seen in zip(SUITS[::-1], held.sum(axis=1).tolist()[::-1], strict=True):
         yield Count(f"Any {suit}, shown", seen, int(held.sum()), "cards", null)
-
-
-@lru_cache(4)
-def _is_blind_to_suits(game: Game) -> bool:
-    """Whether deck and scores survive a swap and a turn of the suits, and so any exchange."""
-    table = game.table
-    for order in (SUITS[1::-1] + SUITS[2:], SUITS[1:] + SUITS[0]):
-        becomes = dict(zip(SUITS, order, strict=True))
-        moved = {card: Card(card.rank, becomes.get(card.suit, card.suit)) for card in table.cards}
-        if sorted(map(moved.__getitem__, game.deck)) != list(game.deck):
-            return False
-        numbers = np.array([table.numbers[card] for card in moved.values()], np.uint8)
-        if not np.array_equal(table.scores[table.places(numbers[table.hands])], table.scores):
-            return False
-    return True

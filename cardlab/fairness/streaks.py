@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.fairness import nulls
 from cardlab.fairness.counts import Count, kinds
-from cardlab.kernels import Array
 
 LENGTHS = (3, 6, 10)
 STRETCH = 1000  # results, after which a log with no shoes marked is taken to start afresh

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.fairness.counts import Evidence, Impossible
 from cardlab.fairness.hands import Hands
 from cardlab.fairness.reading.cells import NO, YES, is_blank, whole_number
 from cardlab.fairness.reading.columns import bare
 from cardlab.fairness.reading.deals import Deals
 from cardlab.fairness.reading.sheets import quoted
-from cardlab.kernels import Array
 
 _TIE = re.compile(r"tie|tied|draw|split|push|[和平]局?")
 IF_FOLDED = (

@@ -6,7 +6,7 @@ import re
 from importlib import import_module
 from typing import Any
 
-from cardlab.checks import choice, tidy
+from cardlab._input.labels import choice, tidy
 from cardlab.games import baccarat
 from cardlab.games.baccarat.settings import PRESETS
 from cardlab.showdown import Game

@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, TypeAlias
 
+from cardlab._input.labels import named
+from cardlab._input.numbers import share
+from cardlab._input.pays import read_pays
 from cardlab.cards import Card, deck
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
-from cardlab.stakes import DealtSheet, amounts
-from cardlab.stakes.names import named
-from cardlab.stakes.sheets import read_pays
+from cardlab.stakes import DealtSheet
 
 Ranks: TypeAlias = tuple[int, ...]  # as a card has them, with the ace as 14
 ACE, JACK = 14, 11
@@ -132,7 +133,7 @@ def sheet(
     The banker keeps a share, `commission`, of what a player wins.
     """
     specials = read_specials(specials)
-    times, kept = pays(multipliers, specials), 1 - amounts.share("commission", commission)
+    times, kept = pays(multipliers, specials), 1 - share("commission", commission)
 
     def settle(mine: str, theirs: str, result: int) -> Fraction:
         return kept * times[mine] if result > 0 else -times[theirs]  # suits leave no ties

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from cardlab import audit
+from cardlab._engine.runs import checked
 from cardlab.audit import Audit, Comparer
-from cardlab.runs import checked
 from cardlab.showdown import Game, Rank
 from cardlab.stakes import DealtSheet, dealt
-from cardlab.stakes.kinds import Kinds
+from cardlab.stakes.kinds import Kinds, PayTable
 from cardlab.stakes.settling import Settle
 
 
@@ -25,6 +25,25 @@ class Showdown(Game):
     >>> war.odds("").tie
     Fraction(23, 311)
     """
+
+    def pay_table(
+        self,
+        pays: Mapping[Any, Any],
+        *,
+        kinds: Callable[[Rank], Any] | None = None,
+        labels: Mapping[Any, str] | None = None,
+    ) -> PayTable:
+        """A checked table of `pays` by category, to look up inside `settle`.
+
+        A key that is no category, or a pay that cannot be read, is an error now. The result gives 0
+        for the categories left out. `kinds` and `labels` are as for `banked`.
+
+        >>> from cardlab import zhajinhua
+        >>> bonus = zhajinhua.game().pay_table({"顺子": "3 to 2"})
+        >>> bonus["straight"], bonus["pair"]
+        (Fraction(3, 2), Fraction(0, 1))
+        """
+        return PayTable(pays, Kinds.of(self, kinds, labels).labels)
 
     def side_bet(
         self,

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import Any
 
+from cardlab._input.labels import choice
+from cardlab._input.numbers import flag
 from cardlab.cards import JOKER, RANKS, Card, Hand, deck
-from cardlab.checks import choice, flag
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Knockout, Rank, Ranking, swapped, variants, wilds
 

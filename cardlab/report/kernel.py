@@ -1,14 +1,21 @@
 """The kernel that reports and `cardlab lab` start: this Python, with Chinese in its charts."""
 
+import math
 import os
 import re
 from typing import Any
 
+import matplotlib as mpl
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 
 MOST_CSV_CELLS = 20_000
+FONT, HOOK = "Noto Sans CJK SC", f"{__name__}:allow_chinese"
 CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 
 
@@ -23,7 +30,8 @@ class Kernels(KernelSpecManager):
 
 
 def load_ipython_extension(shell: Any) -> None:
-    _add_chinese_font()
+    font_manager.fontManager.addfont(str(FONT_PATH))
+    shell.events.register("pre_run_cell", _hook_figures)  # again each time: a style may reset it
     if os.environ.get("CARDLAB_PAGE") == "1":
         _add_csv_to_frames(shell)
 
@@ -32,7 +40,7 @@ def _add_csv_to_frames(shell: Any) -> None:
     """Give a DataFrame its CSV as one more form, unless that would swamp the page."""
     from pandas import DataFrame
 
-    from cardlab.spreadsheets import csv_text
+    from cardlab.frames import csv_text
 
     def with_csv(frame: DataFrame, **_: object) -> dict[str, str]:
         return {"text/csv": csv_text(frame)} if 0 < frame.size <= MOST_CSV_CELLS else {}
@@ -40,25 +48,25 @@ def _add_csv_to_frames(shell: Any) -> None:
     shell.display_formatter.mimebundle_formatter.for_type(DataFrame, with_csv)
 
 
-def _add_chinese_font() -> None:
-    """Draw with our Chinese font whatever a chart's own fonts lack.
+def _hook_figures(_cell: object) -> None:
+    if HOOK not in mpl.rcParams["figure.hooks"]:
+        mpl.rcParams["figure.hooks"] = [*mpl.rcParams["figure.hooks"], HOOK]
 
-    A list of fonts in rcParams would not do: most styles, and seaborn, replace that list.
+
+def allow_chinese(figure: Figure) -> None:
+    """Let a new figure take from our Chinese font whatever its own fonts lack.
+
+    That is done for each figure, since most styles, and seaborn, replace the list of fonts.
     """
-    from matplotlib import _mathtext, font_manager
+    if FONT not in mpl.rcParams["font.family"]:
+        mpl.rcParams["font.family"] = [*mpl.rcParams["font.family"], FONT]
+    figure.add_artist(_ChineseBesideFormulas()).set(zorder=-math.inf, in_layout=False)
 
-    manager: Any = font_manager.fontManager
-    manager.addfont(str(FONT_PATH))
-    chinese = manager.findfont(font_manager.FontProperties(family=["Noto Sans CJK SC"]))
-    chosen = manager._find_fonts_by_props
-    manager._find_fonts_by_props = lambda *given, **named: [*chosen(*given, **named), chinese]
 
-    usual_glyph = _mathtext.UnicodeFonts._get_glyph
+class _ChineseBesideFormulas(Artist):
+    """Text that has a formula uses its first font only. This is drawn first, and changes that."""
 
-    def glyph(fonts: Any, name: str, kind: str, symbol: str) -> Any:
-        """Text with a formula in it is set another way, which tries no list of fonts."""
-        if CHINESE.fullmatch(symbol):
-            return font_manager.get_font(chinese), ord(symbol), False
-        return usual_glyph(fonts, name, kind, symbol)
-
-    _mathtext.UnicodeFonts._get_glyph = glyph  # type: ignore[assignment,method-assign]
+    def draw(self, renderer: Any) -> None:
+        for text in self.figure.findobj(Text):
+            if "$" in text.get_text() and CHINESE.search(text.get_text()):
+                text.set_fontfamily(FONT)

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from cardlab.checks import tidy
+from cardlab._input.labels import tidy
 from cardlab.files import NOTEBOOKS
 from cardlab.report.kernel import Kernels
 from cardlab.report.widgets import WIDGET as WIDGET

@@ -10,8 +10,9 @@ from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
+from cardlab.files import csv_bytes
+from cardlab.frames import csv_text
 from cardlab.report.prose import markdown
-from cardlab.spreadsheets import csv_bytes, csv_text
 
 PHONE = "application/vnd.cardlab.phone+png"  # a chart drawn again, for a narrow screen
 SVG = "image/svg+xml"

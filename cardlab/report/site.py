@@ -12,7 +12,7 @@ from filelock import FileLock
 from joblib import cpu_count
 from nbformat import NotebookNode
 
-from cardlab.progress import progress
+from cardlab._engine.progress import progress
 from cardlab.report import notebooks
 from cardlab.report.article import article
 from cardlab.report.layout import write_site

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
 from cardlab.cards import Card, Hand
-from cardlab.kernels import Array
-from cardlab.progress import progress
 from cardlab.showdown import stocks
 from cardlab.showdown.ranking import Rank, Ranking
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 from cardlab.showdown.wilds import StandIns
 
 MOST_HANDS = 5_000_000  # different ones
@@ -24,7 +24,7 @@ MOST_WAYS = 10**14  # to deal one hand, so that counts fit in 64 bits
 BATCH = 2000  # hands between looks at the progress bar
 
 
-def build(deck: Hand, hand_size: int, ranking: Ranking, categories: int) -> Table:
+def build(deck: Hand, hand_size: int, ranking: Ranking, categories: int) -> ScoreTable:
     """The table of a sorted deck. Every limit is checked before `rank` is first called."""
     copies = Counter(deck)
     cards, stock = list(copies), np.array(list(copies.values()))
@@ -39,7 +39,7 @@ def build(deck: Hand, hand_size: int, ranking: Ranking, categories: int) -> Tabl
         ranks, strengths = _ranked(cards, stocks.listed(stock, hand_size), ranking.rank, categories)
     scores = np.array([ranking.score(strength, rank) for strength, rank in enumerate(ranks)])
     smallest_type = np.uint16 if scores.max() < 2**16 else np.uint32
-    return Table(deck, hand_size, scores.astype(smallest_type)[strengths], ranks)
+    return ScoreTable(deck, hand_size, scores.astype(smallest_type)[strengths], ranks)
 
 
 def _refuse_too_many(what: str, stock: Array, hand_size: int) -> None:

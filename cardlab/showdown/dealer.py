@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.draws import State, Word, fill_words
-from cardlab.kernels import Array, inner, kernel
-from cardlab.showdown.table import Table
+from cardlab._engine.draws import State, Word, fill_words
+from cardlab._engine.kernels import Array, inner, kernel
+from cardlab.showdown.table import ScoreTable
 from cardlab.showdown.trees import Tree
 
 BATCH = 1024  # deals, whose cards fit in the nearest cache
@@ -21,7 +21,7 @@ BLOCK = 128  # draws that are accepted or rejected together
 SPAN = 2**16  # of the random bits that make one draw
 
 
-class Layout(NamedTuple):
+class Seating(NamedTuple):
     """Who gets which cards. A deal is a column of `draw`: the known cards, then the hidden ones."""
 
     deck: int  # its number of cards
@@ -32,8 +32,8 @@ class Layout(NamedTuple):
     slots: tuple[int, ...]  # one for each card of a hand; the compiler unrolls a loop over a tuple
 
 
-def layout(table: Table, held: Sequence[Array], stock: Array) -> Layout:
-    """The layout that fills each seat's `held` cards from a stock."""
+def seating(table: ScoreTable, held: Sequence[Array], stock: Array) -> Seating:
+    """The seating that fills each seat's `held` cards from a stock."""
     known: list[int] = []
     rows_of_card = {}
     for card in reversed(range(len(stock))):
@@ -45,7 +45,7 @@ def layout(table: Table, held: Sequence[Array], stock: Array) -> Layout:
     for cards in held:
         rows = [next(rows_of_card[card]) for card in cards]
         seats.append([*rows, *islice(hidden_rows, table.hand_size - len(cards))])
-    return Layout(
+    return Seating(
         deck=len(table.deck),
         known=np.array(known, np.min_scalar_type(len(table.deck))),
         hidden=len(held) * table.hand_size - sum(map(len, held)),
@@ -55,21 +55,21 @@ def layout(table: Table, held: Sequence[Array], stock: Array) -> Layout:
     )
 
 
-def fresh(table: Table, players: int) -> Layout:
-    """The layout of a deal from the whole deck."""
-    return layout(table, [table.row(())] * players, table.stock)
+def fresh(table: ScoreTable, players: int) -> Seating:
+    """The seating of a deal from the whole deck."""
+    return seating(table, [table.row(())] * players, table.stock)
 
 
 @kernel
-def deal(state: State, deals: int, layout: Layout) -> Array:
+def deal(state: State, deals: int, seating: Seating) -> Array:
     """The score at each seat (a row) in each deal (a column)."""
-    scores = np.empty((len(layout.seats), deals), np.uint32)
+    scores = np.empty((len(seating.seats), deals), np.uint32)
     for start in range(0, deals, BATCH):
         stop = min(start + BATCH, deals)
-        cards = draw(state, layout.deck, layout.known, layout.hidden, stop - start)
-        for seat, rows in enumerate(layout.seats):
+        cards = draw(state, seating.deck, seating.known, seating.hidden, stop - start)
+        for seat, rows in enumerate(seating.seats):
             _sort(cards, rows)
-            _look_up(cards, rows, layout, scores[seat, start:stop])
+            _look_up(cards, rows, seating, scores[seat, start:stop])
     return scores
 
 
@@ -133,16 +133,16 @@ def _sort(cards: Array, rows: Array) -> None:
 
 
 @kernel
-def _look_up(cards: Array, rows: Array, layout: Layout, scores: Array) -> None:
+def _look_up(cards: Array, rows: Array, seating: Seating, scores: Array) -> None:
     """Walk the tree with one seat's cards, in every deal."""
-    hand = np.empty((len(layout.slots), BATCH), cards.dtype)
-    for slot in layout.slots:
+    hand = np.empty((len(seating.slots), BATCH), cards.dtype)
+    for slot in seating.slots:
         source, copy = cards[rows[slot]], hand[slot]
         for i in range(len(scores)):
             copy[i] = source[i]
-    branches = layout.tree.branches
+    branches = seating.tree.branches
     for i in range(len(scores)):
-        here = Word(layout.tree.root)
-        for slot in range(len(layout.slots)):
+        here = Word(seating.tree.root)
+        for slot in range(len(seating.slots)):
             here = Word(branches[here + hand[slot, i]])
         scores[i] = here

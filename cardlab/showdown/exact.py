@@ -1,7 +1,7 @@
 """Exact odds: count the deals without listing them.
 
 An opponent matters only by *standing*: weaker, level or stronger, and the role in a knockout. The
-last two seats are counted together by `overlaps`; any others are taken a hand at a time.
+last two seats are counted together by `card_removal`; any others are taken a hand at a time.
 """
 
 from collections import Counter
@@ -11,9 +11,9 @@ from math import comb, prod
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.distributions import Distribution
-from cardlab.kernels import Array
-from cardlab.showdown import overlaps, stocks
+from cardlab.showdown import card_removal, stocks
 from cardlab.showdown.odds import Odds, counted
 from cardlab.showdown.positions import Draws, Position
 from cardlab.showdown.ranking import ROLE_BITS, ROLES, strength, winners
@@ -128,8 +128,8 @@ def _deals(stock: Array, below: Array, seats: Sequence[Draws]) -> int:
 
 def _pairs(stock: Array, below: Array, mine: Draws, theirs: Draws, reach: Array) -> int:
     """The ways to deal one of my hands, and one of theirs that is within its reach."""
-    beside = overlaps.beside(stock, below, mine.cards, theirs.cards, theirs.weights, reach)
-    return overlaps.total(beside, stocks.ways(stock, mine.cards), mine.weights)
+    beside = card_removal.beside(stock, below, mine.cards, theirs.cards, theirs.weights, reach)
+    return card_removal.total(beside, stocks.ways(stock, mine.cards), mine.weights)
 
 
 def _weights(stock: Array, seat: Draws) -> Array:

@@ -17,9 +17,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cardlab.draws import State, below, mix, seeded, uniform
-from cardlab.kernels import Array, kernel
-from cardlab.runs import run
+from cardlab._engine.draws import State, below, mix, seeded, uniform
+from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.runs import run
 from cardlab.showdown import sampled, stocks
 from cardlab.showdown.odds import Odds, Sample
 from cardlab.showdown.positions import Position

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from cardlab import frames
+from cardlab._engine.kernels import Array
+from cardlab._engine.runs import checked
+from cardlab._input.labels import choice, covered
+from cardlab._input.numbers import flag, whole, wholes
 from cardlab.cards import MOST_DECKS, MOST_JOKERS, Card, Cards, Deal, Hand, deal, hand, read, times
-from cardlab.checks import choice, flag, label_forms, tidy, whole, wholes
 from cardlab.estimates import Estimate, proportion
-from cardlab.kernels import Array
-from cardlab.runs import checked
 from cardlab.showdown import building, exact, families, ranges, sampled, stocks, wilds
 from cardlab.showdown.odds import Odds
 from cardlab.showdown.positions import Position, Seat
@@ -67,7 +69,7 @@ class Game:
             raise ValueError(f"categories must list different names in order, not {categories!r}")
         if not isinstance(labels or {}, Mapping):
             raise ValueError(f"labels must map each category's name to its label, not {labels!r}")
-        self.labels = {name: str(name) for name in self.categories} | dict(labels or {})
+        self._labels = {name: (labels or {}).get(name, str(name)) for name in self.categories}
         self.wild = wilds.chosen(wild, self.deck)
         self.ranking = Ranking(rank, knockout, self.wild)
         others = (variants or {}).items()
@@ -75,6 +77,11 @@ class Game:
         self.note = note
         self.table = building.build(self.deck, self.hand_size, self.ranking, len(self.categories))
         self.ranks = self.table.ranks  # of each strength, weakest first
+
+    @property
+    def labels(self) -> Mapping[str, str]:
+        """The name to show for each category. It cannot be edited, since games are shared."""
+        return MappingProxyType(self._labels)
 
     def __repr__(self) -> str:
         wild = sum(card in self.wild for card in self.deck)
@@ -170,7 +177,8 @@ class Game:
             return ranges.weighed(self.table, weigh)
         if at_least is None or weigh is not None:
             raise ValueError("give a range either at_least= a category or hand, or a function")
-        if (category := self._category(at_least)) is not None:
+        if isinstance(at_least, str) and (named := covered(at_least, self.labels)):
+            category = min(map(self.categories.index, named))
             weakest = int(np.searchsorted(self.table.categories, category))
             return ranges.at_least(self.table, weakest, str(self.categories[category]))
         try:
@@ -256,16 +264,6 @@ class Game:
 
     def _index(self) -> "pd.Index[str]":
         return pd.Index(self.categories, name="category")
-
-    def _category(self, typed: object) -> int | None:
-        """The number of a category, from its name, its label or the label's Chinese end."""
-        if not isinstance(typed, str):
-            return None
-        spelt: dict[str, int] = {}
-        for number, name in enumerate(self.categories):
-            forms = label_forms(tidy(str(self.labels[name])))
-            spelt = dict.fromkeys(forms, number) | spelt | {tidy(str(name)): number}
-        return spelt.get(" ".join(tidy(typed).split()))
 
     def _scores(self, hands: Sequence[Cards]) -> list[int]:
         held = [self._hand(cards, least=self.hand_size) for cards in hands]

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from cardlab.checks import exactly
+from cardlab._engine.kernels import Array
+from cardlab._input.numbers import exactly
 from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate, Exact, Sums, percent, rate
-from cardlab.kernels import Array
 
 # What each figure counts in one deal. `sharers` take the pot, this hand among them; 0 if it loses.
 FIGURES: dict[str, Callable[[int], Exact]] = {

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
 from cardlab.showdown import stocks
 from cardlab.showdown.ranges import Range
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 MOST_TO_PACK = 30_000  # hands, in the search for why some ranges do not fit
 PACKING_SECONDS = 5
@@ -35,7 +35,7 @@ class Draws(NamedTuple):
 class Position:
     """The first seat is the one whose odds are wanted."""
 
-    table: Table
+    table: ScoreTable
     seats: list[Seat]
     stock: Array
 

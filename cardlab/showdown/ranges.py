@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
+from cardlab._input.numbers import exactly, plain
 from cardlab.cards import Hand
-from cardlab.checks import exactly, plain
 from cardlab.estimates import percent
-from cardlab.kernels import Array
-from cardlab.showdown import overlaps
+from cardlab.showdown import card_removal
 from cardlab.showdown.building import as_cards
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 MOST_BITS = 2**30  # in the weights of all hands together
 
@@ -25,7 +25,7 @@ class Range:
     """The hands with which an opponent is still in. `Game.range` makes one."""
 
     name: str
-    table: Table
+    table: ScoreTable
     weights: Array  # whole numbers, by place
     always: int = 1  # the weight of a hand that is always played
 
@@ -37,7 +37,9 @@ class Range:
     def share(self) -> Fraction:
         """The chance that a hand from the whole deck is in the range."""
         ways = self.table.ways
-        return Fraction(overlaps.total(ways, self.weights), overlaps.total(ways) * self.always)
+        return Fraction(
+            card_removal.total(ways, self.weights), card_removal.total(ways) * self.always
+        )
 
     @cached_property
     def chances(self) -> Array:
@@ -49,11 +51,11 @@ class Range:
         return f"{self.name}: {percent(self.share, places)} of all hands"
 
 
-def at_least(table: Table, strength: int, name: str) -> Range:
+def at_least(table: ScoreTable, strength: int, name: str) -> Range:
     return Range(f"at least {name}", table, (table.strengths >= strength).astype(np.uint8))
 
 
-def weighed(table: Table, weigh: Callable[[Hand], Any]) -> Range:
+def weighed(table: ScoreTable, weigh: Callable[[Hand], Any]) -> Range:
     """The range of a test, or of a weight: the chance that the opponent plays that hand.
 
     Only ratios matter, so weights above 1 are taken as parts of the greatest.
@@ -76,7 +78,7 @@ def weighed(table: Table, weigh: Callable[[Hand], Any]) -> Range:
     always = max(scale, *whole)
     if always.bit_length() > 1024 or always.bit_length() * len(met) > MOST_BITS:
         raise ValueError("the range's weights are too fine to count exactly; round them")
-    weights = np.array(whole, np.int64 if always < overlaps.ROOM else object)
+    weights = np.array(whole, np.int64 if always < card_removal.ROOM else object)
     name = getattr(weigh, "__name__", "<lambda>").replace("<lambda>", "your range")
     return Range(name, table, weights[met], always)
 

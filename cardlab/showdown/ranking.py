@@ -12,8 +12,8 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from cardlab._engine.kernels import Array, kernel
 from cardlab.cards import Card
-from cardlab.kernels import Array, kernel
 
 Rank: TypeAlias = tuple[Any, ...]
 Scores = TypeVar("Scores", int, Array)

@@ -7,33 +7,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.draws import State, Word
+from cardlab._engine.draws import State, Word
+from cardlab._engine.kernels import Array, inner, kernel
+from cardlab._engine.runs import run, run_each
 from cardlab.estimates import Estimate, Sums, proportion, rate
-from cardlab.kernels import Array, inner, kernel
-from cardlab.runs import run, run_each
 from cardlab.showdown import dealer
 from cardlab.showdown.odds import Odds, Sample
 from cardlab.showdown.positions import Position
 from cardlab.showdown.ranking import ROLE_BITS, best
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 AT_ONCE = 2**14  # deals whose scores are held in memory together
 LONGEST_BATCH, FEWEST_BATCHES = 1024, 256  # for the interval of a win rate
 UNIT = "deals"
 
 
-def chunk(table: Table) -> int:
+def chunk(table: ScoreTable) -> int:
     """Deals that take about 50 ms at a full table."""
     return 2**19 if len(table.deck) <= 64 else 2**16
 
 
-def scores(state: State, deals: int, layout: dealer.Layout) -> Iterator[Array]:
+def scores(state: State, deals: int, seating: dealer.Seating) -> Iterator[Array]:
     """The scores of so many deals, a part at a time."""
     for start in range(0, deals, AT_ONCE):
-        yield dealer.deal(state, min(AT_ONCE, deals - start), layout)
+        yield dealer.deal(state, min(AT_ONCE, deals - start), seating)
 
 
-class Tally(NamedTuple):
+class WinSums(NamedTuple):
     """For each group of hands, the `Sums` of its pots won and hands dealt.
 
     Hands of one deal depend on one another, but batches do not, so products are summed by batch.
@@ -55,28 +55,28 @@ class Tally(NamedTuple):
 
 
 def tallies(
-    table: Table, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
-) -> list[Tally]:
+    table: ScoreTable, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
+) -> list[WinSums]:
     """A tally at each table size. `groups` puts each strength in one of `width` groups."""
-    layout = dealer.fresh(table, max(players))
-    work = partial(_tally_chunk, layout, groups.astype(np.uint32), width)
+    seating = dealer.fresh(table, max(players))
+    work = partial(_tally_chunk, seating, groups.astype(np.uint32), width)
     found = run_each(work, players, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
-    return [Tally(*rows) for rows in found]
+    return [WinSums(*rows) for rows in found]
 
 
 def _tally_chunk(
-    layout: dealer.Layout, groups: Array, width: int, state: State, deals: int, players: int
+    seating: dealer.Seating, groups: Array, width: int, state: State, deals: int, players: int
 ) -> Array:
-    seats = layout.seats[:players]
-    rows = np.zeros((len(Tally._fields), width), np.int64)
+    seats = seating.seats[:players]
+    rows = np.zeros((len(WinSums._fields), width), np.int64)
     batch = max(1, min(LONGEST_BATCH, deals // FEWEST_BATCHES))
-    for dealt in scores(state, deals, layout._replace(seats=seats, hidden=seats.size)):
-        _add_to(Tally(*rows), dealt, groups, batch)
+    for dealt in scores(state, deals, seating._replace(seats=seats, hidden=seats.size)):
+        _add_to(WinSums(*rows), dealt, groups, batch)
     return rows.astype(object)
 
 
 @kernel
-def _add_to(tally: Tally, scores: Array, groups: Array, batch: int) -> None:
+def _add_to(tally: WinSums, scores: Array, groups: Array, batch: int) -> None:
     winning = best(scores)
     for start in range(0, len(winning), batch):
         pots, hands = np.zeros((2, 2, len(tally.won)), np.int64)
@@ -120,26 +120,26 @@ def sharers(scores: Array) -> Array:
 def odds(position: Position, deals: int, seed: int) -> Odds:
     """The first seat's odds, from random ways to fill every hand."""
     table, held = position.table, [seat.held for seat in position.seats]
-    work = partial(_odds_chunk, dealer.layout(table, held, position.stock))
+    work = partial(_odds_chunk, dealer.seating(table, held, position.stock))
     sample: Sample = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
     return sample.odds(deals, seed)
 
 
-def _odds_chunk(layout: dealer.Layout, state: State, deals: int) -> Sample:
-    found = np.zeros(len(layout.seats) + 1, np.int64)
-    for dealt in scores(state, deals, layout):
+def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Sample:
+    found = np.zeros(len(seating.seats) + 1, np.int64)
+    for dealt in scores(state, deals, seating):
         found += np.bincount(sharers(dealt), minlength=len(found))
     return Sample.of_single_deals(found)
 
 
-def disputes(one: Table, other: Table, players: int, deals: int, seed: int) -> Estimate:
+def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed: int) -> Estimate:
     """The share of deals in which two rankings of one deck name different winners."""
     work = partial(_disputes_chunk, dealer.fresh(one, players), dealer.fresh(other, players))
     disputed = run(work, trials=deals, chunk=chunk(one) // 4, seed=seed, label=UNIT)
     return proportion(disputed, deals, seed, UNIT)
 
 
-def _disputes_chunk(one: dealer.Layout, other: dealer.Layout, state: State, deals: int) -> int:
+def _disputes_chunk(one: dealer.Seating, other: dealer.Seating, state: State, deals: int) -> int:
     same_cards = scores(state.copy(), deals, one), scores(state.copy(), deals, other)
     disputed = 0
     for first, second in zip(*same_cards, strict=True):

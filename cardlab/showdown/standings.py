@@ -11,14 +11,14 @@ from math import comb
 
 import numpy as np
 
+from cardlab._engine.draws import State
+from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.runs import MOST_TRIALS, run
+from cardlab._input.numbers import whole
 from cardlab.cards import Hand
-from cardlab.checks import whole
-from cardlab.draws import State
-from cardlab.kernels import Array, kernel
-from cardlab.runs import MOST_TRIALS, run
 from cardlab.showdown import dealer, trees
 from cardlab.showdown.ranking import ROLES, best, strength
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 MOST_SEATS = 26
 MOST_KINDS = 3000  # that are told apart by their cards' ranks, as well as by their strength
@@ -45,14 +45,14 @@ class Standings:
     deals: int
     seed: int
 
-    def row(self, table: Table, hand: Hand) -> int:
+    def row(self, table: ScoreTable, hand: Hand) -> int:
         here = self.tree.root
         for card in sorted(hand, reverse=True):
             here = int(self.tree.branches[here + table.deck.index(card)])
         return int(self.rows[here])
 
 
-def standings(table: Table, players: int, deals: int, seed: int) -> Standings:
+def standings(table: ScoreTable, players: int, deals: int, seed: int) -> Standings:
     """Each row's mean share of the pot, at tables of up to `players`, with its 95% interval."""
     seats = min(players, MOST_SEATS)
     deals = whole("deals", deals, 1000, MOST_TRIALS)
@@ -61,8 +61,8 @@ def standings(table: Table, players: int, deals: int, seed: int) -> Standings:
     categories = table.categories[strength(scores)]
     rows = _pooled(ways / ways.sum(), categories)
     tree = trees.grown(table.hands, kinds, table.stock)
-    layout = dealer.fresh(table, seats)._replace(tree=tree)
-    work = partial(_batch, layout, scores, rows)
+    seating = dealer.fresh(table, seats)._replace(tree=tree)
+    work = partial(_batch, seating, scores, rows)
     batch = min(LARGEST_BATCH, deals // BATCHES)
     sums = run(work, trials=deals, chunk=batch, seed=seed, label="deals")
     firsts = np.unique(rows, return_index=True)[1]
@@ -70,7 +70,7 @@ def standings(table: Table, players: int, deals: int, seed: int) -> Standings:
     return Standings(tree, rows, categories[firsts], hands, *_rates(sums), seats, deals, seed)
 
 
-def _kinds(table: Table) -> tuple[Array, Array]:
+def _kinds(table: ScoreTable) -> tuple[Array, Array]:
     """Each hand's kind, weakest first, and each kind's score.
 
     Equal hands of other ranks leave other cards to the opponents, so they are told apart if
@@ -103,9 +103,9 @@ def _pooled(chances: Array, categories: Array) -> Array:
     return rows
 
 
-def _batch(layout: dealer.Layout, scores: Array, rows: Array, state: State, deals: int) -> Array:
+def _batch(seating: dealer.Seating, scores: Array, rows: Array, state: State, deals: int) -> Array:
     """By row and table size: pots won (x), hands dealt (y), xx, xy and yy."""
-    kinds = dealer.deal(state, deals, layout)
+    kinds = dealer.deal(state, deals, seating)
     beating, knockouts = _beating(kinds, scores, rows)
     won = beating @ _chances(len(kinds))
     dealt = beating.sum(axis=1, keepdims=True)

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from cardlab.kernels import Array, kernel
+from cardlab._engine.kernels import Array, kernel
 
 
 def less(stock: Array, cards: Array) -> Array:

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.cards import Card, Hand
-from cardlab.kernels import Array
 from cardlab.showdown import stocks, trees
 from cardlab.showdown.ranking import Rank, strength
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ScoreTable:
     """A game as numbers. `stocks` explains a stock, a hand as a row, and its ways and place."""
 
     deck: Hand  # lowest first, with every copy

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
 
 
 class Tree(NamedTuple):

@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.cards import RANKS, Card, Cards, read_cards_or_ranks
-from cardlab.kernels import Array
 from cardlab.showdown import stocks
 
 Wild: TypeAlias = "Callable[[Card], object] | Cards | int | None"

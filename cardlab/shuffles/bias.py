@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.checks import exactly, whole, whole_seed
-from cardlab.kernels import Array
-from cardlab.progress import progress
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import exactly, whole, whole_seed
 from cardlab.shuffles.models import MOST_CARDS, Shuffle, model
 from cardlab.shuffles.traces import MOST_WATCHED, clues, positions
 

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardlab import runs
+from cardlab._engine import runs
+from cardlab._engine.draws import State, seeded
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import fresh_seed, whole
 from cardlab.cards import Hand, read
-from cardlab.checks import choice, fresh_seed, tidy, whole
-from cardlab.draws import State, seeded
-from cardlab.kernels import Array
 from cardlab.shuffles.steps import NAMES, perform_each
 
 MOST_CARDS, MOST_STEPS = 1_000, 10_000

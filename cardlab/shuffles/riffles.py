@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from cardlab.checks import whole
+from cardlab._input.numbers import whole
 from cardlab.distributions import Distribution
 from cardlab.shuffles.models import MOST_CARDS
 

@@ -4,8 +4,8 @@ A deck is an array with its top card first, and each step rearranges it in place
 scratch space of the same size, and `state` is the generator.
 """
 
-from cardlab.draws import State, Word, below, mix, next_word
-from cardlab.kernels import Array, inner
+from cardlab._engine.draws import State, Word, below, mix, next_word
+from cardlab._engine.kernels import Array, inner
 
 NAMES = ("fair", "riffle", "overhand", "pull", "cut", "interleave", "table")
 FAIR, RIFFLE, OVERHAND, PULL, CUT, INTERLEAVE, TABLE = range(len(NAMES))

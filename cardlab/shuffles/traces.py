@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from cardlab import frames
-from cardlab.checks import whole, whole_seed, wholes
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import whole, whole_seed, wholes
 from cardlab.estimates import Estimate, proportion
-from cardlab.kernels import Array
-from cardlab.progress import progress
 from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
 
 MOST_WATCHED = 10**7  # cards, over all the decks of one sample

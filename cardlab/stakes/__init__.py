@@ -1,6 +1,6 @@
 """What a bet costs, and how much the bank must hold: an exact sheet for any game."""
 
-from cardlab.stakes.amounts import AtMost
+from cardlab.estimates import AtMost
 from cardlab.stakes.dealt import DealtSheet, WorstCase
 from cardlab.stakes.sheets import Line, Sheet, pay_for
 

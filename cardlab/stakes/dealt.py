@@ -12,20 +12,19 @@ import numpy as np
 import pandas as pd
 
 from cardlab import estimates
+from cardlab._engine.runs import checked
+from cardlab._input.numbers import whole, wholes
+from cardlab._input.pays import read_pays
 from cardlab.cards import Cards, Hand
-from cardlab.checks import whole, wholes
 from cardlab.distributions import Distribution
-from cardlab.estimates import Estimate
-from cardlab.runs import checked
+from cardlab.estimates import AtMost, Estimate
 from cardlab.showdown import Game
 from cardlab.stakes import crowds, meetings, settling
-from cardlab.stakes.amounts import AtMost
-from cardlab.stakes.kinds import Kinds
-from cardlab.stakes.misspellings import refuse_misspellings
+from cardlab.stakes.kinds import Kinds, PayTable
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
-from cardlab.stakes.sheets import Line, Sheet, read_pays, read_risk, risk_frame
+from cardlab.stakes.sheets import Line, Sheet, read_risk, risk_frame
 from cardlab.stakes.wagers import Wager
-from cardlab.stakes.worst import Search
+from cardlab.stakes.worst_case import worst
 
 OTHER_HANDS = "any other hand"
 MOST_ROUNDS = 10**6  # in a simulated night
@@ -156,17 +155,13 @@ class DealtSheet(Sheet):
         shared = (players - 1) * self.covariance if players > 1 else 0
         return Fraction(players * (self.gains.variance + shared))
 
-    @cached_property
-    def _search(self) -> Search:
-        return Search(self._wager)
-
     def worst_case(self, players: int = 1) -> WorstCase:
         """The deal that costs the bank most, when so many players each stake 1 and play best."""
         players = whole("players", players, 1, self.most_players)
-        worst, chip, table = self._search.worst(players), self._wager.chip, self.game.table
-        hands = [table.hand(table.hands[place]) for place in worst.places]
-        found = worst.loss * chip
-        loss = found if worst.loss == worst.ceiling else AtMost(worst.ceiling * chip)
+        deal, chip, table = worst(self._wager, players), self._wager.chip, self.game.table
+        hands = [table.hand(table.hands[place]) for place in deal.places]
+        found = int(deal.loss) * chip
+        loss = found if deal.loss == deal.ceiling else AtMost(int(deal.ceiling) * chip)
         return WorstCase(
             loss, found, hands[0] if self._wager.has_banker else None, hands[-players:]
         )
@@ -187,20 +182,19 @@ class DealtSheet(Sheet):
         """
         default = range(1, min(self.most_players, 5) + 1)
         sizes = wholes("players", default if players is None else players, 1, self.most_players)
-        rounds, safe = whole("rounds", rounds, 1, MOST_ROUNDS), 1 - read_risk(risk)
+        rounds, risk = whole("rounds", rounds, 1, MOST_ROUNDS), read_risk(risk)
         nights, seed = checked("nights", nights, seed)
         tallies = crowds.tallies(self._wager, sizes, rounds, nights, seed)
         rows = []
         for size, tally in zip(sizes, tallies, strict=True):
-            gains, ends, depths = map(self._in_stakes, tally)
-            ahead = int(ends.chance(lambda gain: gain > 0) * nights)
-            bankroll = estimates.quantile(depths, float(safe), seed, "nights")
+            gains = self._in_stakes(tally.rounds)
+            bankroll = tally.bankroll(risk, seed, chip=self._wager.chip)
             row = {
                 "mean": size * self.edge,
                 "sd": self._sd(size, gains, seed),
                 "worst_seen": Fraction(-min(gains)),
                 "worst_case": self.worst_case(size).loss,
-                "ahead": estimates.proportion(ahead, nights, seed, "nights"),
+                "ahead": tally.ahead(seed),
                 "bankroll": replace(bankroll, spec=",.2f"),
             }
             rows.append(row)
@@ -219,14 +213,14 @@ class DealtSheet(Sheet):
         return Distribution(chips).map(lambda count: count * self._wager.chip)
 
 
-def _mean(sample: Distribution, seed: int, within: estimates.Bounds) -> Estimate:
+def _mean(sample: Distribution, seed: int, within: estimates.Limits) -> Estimate:
     deals = sample.total
     squares = sample.average(lambda each: each**2) * deals
     return estimates.mean(sample.mean * deals, squares, deals, seed, within, "deals")
 
 
 def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) -> DealtSheet:
-    paid = read_pays(pays, kinds.labels, "a kind of hand in this game")
+    paid = PayTable(pays, kinds.labels)
     dealt = np.unique(kinds.of_strength).tolist()
 
     def term(outcome: str, label: str, pay: Fraction, names: Iterable[Any]) -> Term:
@@ -245,7 +239,6 @@ def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) ->
 def banked(game: Game, settle: Settle, kinds: Kinds, **words: str) -> DealtSheet:
     if not callable(settle):
         raise ValueError(f"give a function settle(mine, theirs, result), not {settle!r:.60}")
-    refuse_misspellings(settle, kinds)
     met = meetings.between(game.table, tuple(kinds.of_strength.tolist()))
     gains = settling.ask(settle, kinds, met.ways)
     offers: dict[int, list[str]] = {}

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import named
+from cardlab._input.pays import read_pays
 from cardlab.showdown import Game, Rank
 
 MOST_KINDS = 200
+A_KIND = "a kind of hand in this game"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,17 @@ class Kinds:
             names = [words[number] for number in run] if is_in else []
             parts += [f"{names[0]} to {names[-1]}"] if len(names) > 2 else names
         return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+class PayTable(dict[Any, Fraction]):
+    """Exact pays by kind of hand. Looking up any other kind gives 0, and a misspelt one fails."""
+
+    def __init__(self, pays: Mapping[Any, Any], labels: Mapping[Any, str]) -> None:
+        super().__init__(read_pays(pays, labels, A_KIND))
+        self._labels = labels
+
+    def __missing__(self, kind: Any) -> Fraction:
+        return self.get(named(kind, self._labels, A_KIND), Fraction(0))
 
 
 def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:

@@ -1,8 +1,7 @@
 """How often each kind of hand beats, ties or loses to each other, with card removal.
 
-`overlaps` counts the hands that can be dealt beside one hand from the numbers that hold each subset
-of its cards. Summed over a whole group of hands, that is a product of two groups' numbers, subset
-by subset. Who wins needs a closer look only where two groups' strengths interleave.
+Hands are counted in groups of one kind. Who wins needs a look at single hands only where two
+groups' strengths interleave, or where the player has a choice.
 """
 
 from collections import Counter
@@ -10,18 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
-from math import comb
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cardlab.kernels import Array, kernel
-from cardlab.progress import progress
-from cardlab.showdown import overlaps, stocks
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
+from cardlab.showdown import card_removal, stocks
 from cardlab.showdown.exact import LEVEL, STRONGER, WEAKER
 from cardlab.showdown.ranking import ROLE_BITS, ROLES, outcome, strength
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 STANDINGS = (WEAKER, LEVEL, STRONGER)  # of the banker's hand, beside the player's
 MOST_WORK = 3 * 10**9  # subsets visited: about half a minute
@@ -36,7 +34,7 @@ class Meeting(NamedTuple):
     result: int
 
 
-class Group(NamedTuple):
+class KindOfHand(NamedTuple):
     """The hands of one kind that have one role in a knockout, weakest first."""
 
     kind: int
@@ -44,10 +42,10 @@ class Group(NamedTuple):
     cards: Array
     strengths: Array
 
-    def meets(self, theirs: "Group", standing: int) -> Meeting:
+    def meets(self, theirs: "KindOfHand", standing: int) -> Meeting:
         return Meeting(self.kind, theirs.kind, outcome(LEVEL | self.role, standing | theirs.role))
 
-    def interleaves(self, other: "Group") -> bool:
+    def interleaves(self, other: "KindOfHand") -> bool:
         lowest, highest = self.strengths[[0, -1]]
         return bool(lowest <= other.strengths[-1] and other.strengths[0] <= highest)
 
@@ -62,14 +60,14 @@ class Outlooks(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def between(table: Table, kinds: tuple[int, ...]) -> "Meetings":
+def between(table: ScoreTable, kinds: tuple[int, ...]) -> "Meetings":
     """The meetings of a game whose strengths have these kinds. They are counted once."""
     return Meetings(table, np.array(kinds))
 
 
 @dataclass(frozen=True, eq=False)
 class Meetings:
-    table: Table
+    table: ScoreTable
     kinds: Array  # of each strength
 
     @cached_property
@@ -88,13 +86,13 @@ class Meetings:
         return np.flatnonzero(np.bincount(self._group_of_hand))
 
     @cached_property
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[KindOfHand]:
         in_order = self._group_of_hand[self._order]
         groups = []
         for code in self._codes.tolist():
             places = self._order[in_order == code]
             cards, scores = self.table.hands[places], self.table.scores[places]
-            groups.append(Group(code >> ROLE_BITS, code & ROLES, cards, strength(scores)))
+            groups.append(KindOfHand(code >> ROLE_BITS, code & ROLES, cards, strength(scores)))
         return groups
 
     @cached_property
@@ -103,7 +101,8 @@ class Meetings:
         pairs = list(combinations_with_replacement(enumerate(self.groups), 2))
         swept = sum(len(a.cards) + len(b.cards) for (_, a), (_, b) in pairs if a.interleaves(b))
         self._refuse(swept, len(self.groups) * int(self.table.below[:-1, -1].sum()))
-        deals = self._deals()
+        hands = [group.cards for group in self.groups]
+        deals = card_removal.between_groups(self.table.stock, self.table.below, hands)
         found: Counter[Meeting] = Counter()
         with progress("hands", swept) as bar:
             for (a, one), (b, other) in pairs:
@@ -121,30 +120,16 @@ class Meetings:
                     found[other.meets(one, WEAKER)] += deals[a, b] - above
         return {meeting: ways for meeting, ways in sorted(found.items()) if ways}
 
-    def _deals(self) -> Array:
-        """The ways to deal a hand of one group beside a hand of another, as Python's integers."""
-        stock, size = self.table.stock, self.table.hand_size
-        below = self.table.below[:size]  # hands of different groups never share all their cards
-        starts = stocks.starts(below)
-        holding = np.array([_holding(stock, below, starts, group.cards) for group in self.groups])
-        deals = np.zeros((len(holding), len(holding)), object)
-        for shared in range(size):
-            copies = stocks.ways(stock, stocks.listed(stock, shared))
-            spread = holding[:, starts[shared] : starts[shared + 1]]
-            deals += (-1) ** shared * products(spread // copies, spread.T).astype(object)
-        np.fill_diagonal(deals, 0)
-        in_all = holding[:, 0].astype(object) * comb(len(self.table.deck) - size, size)
-        np.fill_diagonal(deals, in_all - deals.sum(axis=1))
-        return deals
-
-    def _above(self, mine: Group, theirs: Group) -> int:
+    def _above(self, mine: KindOfHand, theirs: KindOfHand) -> int:
         """The deals in which my hand has the greater strength."""
         weaker = self._beside(mine.cards, theirs, np.searchsorted(theirs.strengths, mine.strengths))
-        return overlaps.total(weaker, stocks.ways(self.table.stock, mine.cards))
+        return card_removal.total(weaker, stocks.ways(self.table.stock, mine.cards))
 
-    def _beside(self, cards: Array, theirs: Group, reach: Array) -> Array:
+    def _beside(self, cards: Array, theirs: KindOfHand, reach: Array) -> Array:
         once = np.ones(len(theirs.cards), np.int64)
-        return overlaps.beside(self.table.stock, self.table.below, cards, theirs.cards, once, reach)
+        return card_removal.beside(
+            self.table.stock, self.table.below, cards, theirs.cards, once, reach
+        )
 
     @cached_property
     def outlooks(self) -> Outlooks:
@@ -170,13 +155,13 @@ class Meetings:
         np.add.at(ways, of_hand, self.table.ways)
         return Outlooks(of_hand, groups[earlier], ways, facing)
 
-    def _span(self, group: Group) -> range:
+    def _span(self, group: KindOfHand) -> range:
         """Where in `_order` the hands are that have neither less nor more strength than it."""
         lowest, highest = group.strengths[[0, -1]]
         strengths = self.table.strengths
         return range(np.count_nonzero(strengths < lowest), np.count_nonzero(strengths <= highest))
 
-    def _facing(self, theirs: Group) -> Iterator[Array]:
+    def _facing(self, theirs: KindOfHand) -> Iterator[Array]:
         """Beside each hand, by place, the ways to deal one of these in each of the `STANDINGS`."""
         hands, span = self.table.hands, self._span(theirs)
         among = self._order[span.start : span.stop]
@@ -199,23 +184,3 @@ class Meetings:
                 f"{game}, in {self.kinds.max() + 1} kinds, are too many to count against a banker; "
                 "use fewer kinds, or a smaller deck or hand"
             )
-
-
-def products(rows: Array, columns: Array) -> Array:
-    """A product of matrices of whole numbers, in 64 bits only if they are enough."""
-    bound = int(abs(rows).max(initial=1)) * int(abs(columns).max(initial=1)) * len(columns)
-    kind = np.int64 if bound < overlaps.ROOM else object
-    found: Array = rows.astype(kind, copy=False) @ columns.astype(kind, copy=False)
-    return found
-
-
-@kernel
-def _holding(stock: Array, below: Array, starts: Array, hands: Array) -> Array:
-    """For each subset, the ways to deal one of these hands and point to the subset in it."""
-    subsets = overlaps.room_for_subsets(hands.shape[1])
-    holding = np.zeros(starts[-1], np.int64)
-    for i in range(len(hands)):
-        ways = stocks.ways_to_deal(stock, hands[i])
-        for s in range(overlaps.list_subsets(stock, below, hands[i], subsets)):
-            holding[starts[subsets.sizes[s]] + subsets.places[s]] += ways
-    return holding

@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from cardlab.kernels import Array, kernel
+from cardlab._engine.kernels import Array, kernel
 from cardlab.showdown import stocks
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 
 
 @dataclass(frozen=True, eq=False)
 class Merged:
     """A stock in which each card stands for a run of the table's, such as every suit of a rank."""
 
-    table: Table
+    table: ScoreTable
     stock: Array
 
     @classmethod
-    def by(cls, table: Table, marks: Array) -> "Merged":
+    def by(cls, table: ScoreTable, marks: Array) -> "Merged":
         """Merge each card with the next if swapping them never changes a hand's mark."""
         differs = _differs_from_next(table.stock, table.below, table.hands, marks.astype(np.int64))
         firsts = np.flatnonzero([True, *differs[:-1]])

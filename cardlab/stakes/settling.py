@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from cardlab.stakes import amounts
+from cardlab._input.pays import read_pay
 from cardlab.stakes.kinds import Kinds
 from cardlab.stakes.meetings import Meeting
 
@@ -60,12 +60,12 @@ def _offered(call: str, answer: Any, result: str) -> dict[str, Fraction]:
     if answer is None:
         raise ValueError(f"{call} returned nothing; give the gain when these hands {result}")
     if not isinstance(answer, Mapping):
-        return {NO_CHOICE: amounts.pay(f"the gain from {call}", answer)}
+        return {NO_CHOICE: read_pay(f"the gain from {call}", answer)}
     names = [str(choice) for choice in answer]
     if not 0 < len(names) == len(set(names) - {NO_CHOICE}) <= MOST_CHOICES:
         raise ValueError(f"{call} must name 1 to {MOST_CHOICES} choices, not {answer!r:.60}")
     return {
-        name: amounts.pay(f"the gain for {name!r} from {call}", gain)
+        name: read_pay(f"the gain for {name!r} from {call}", gain)
         for name, gain in zip(names, answer.values(), strict=True)
     }
 

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from cardlab.checks import flag, whole, whole_seed, wholes
+from cardlab._engine.figures import readable
+from cardlab._input.labels import named
+from cardlab._input.numbers import ROUNDING, flag, share, whole, whole_seed, wholes
+from cardlab._input.pays import MOST_PAY, read_pay, read_pays
 from cardlab.distributions import Distribution
-from cardlab.estimates import Estimate
-from cardlab.figures import readable
-from cardlab.spreadsheets import save_csv
-from cardlab.stakes import amounts, walks
-from cardlab.stakes.amounts import AtMost
-from cardlab.stakes.names import named
+from cardlab.estimates import AtMost, Estimate
+from cardlab.files import save_csv
+from cardlab.stakes import amounts, ruin
 
 MOST_PLAYERS = 1000  # who back one outcome
 MOST_GUESSES = 40  # at a pay
@@ -129,9 +129,9 @@ class Sheet:
         >>> coin.ahead(4), coin.ahead(4, or_level=True), round(coin.ahead(10**6), 6)
         (Fraction(5, 16), Fraction(11, 16), 0.499601)
         """
-        rounds = whole("rounds", rounds, 1, walks.MOST_ROUNDS)
+        rounds = whole("rounds", rounds, 1, ruin.MOST_ROUNDS)
         least = 0 if flag("or_level", or_level) else 1
-        return walks.ahead(self._in_chips(banker), rounds, least, whole_seed(seed))
+        return ruin.ahead(self._in_chips(banker), rounds, least, whole_seed(seed))
 
     def bankroll(
         self, risk: Any = 0.01, rounds: int | None = None, *, banker: bool = False
@@ -145,11 +145,11 @@ class Sheet:
         """
         gains = self._in_chips(banker)
         if rounds is not None:
-            rounds = whole("rounds", rounds, 1, walks.MOST_ROUNDS)
+            rounds = whole("rounds", rounds, 1, ruin.MOST_ROUNDS)
         elif gains.mean <= 0 and min(gains) < 0:
             who = "banker" if banker else "bettor"
             raise ValueError(f"the {who} has no edge, so no bankroll lasts for ever; give rounds=")
-        return walks.bankroll(gains, rounds, float(read_risk(risk))) * self._chip
+        return ruin.bankroll(gains, rounds, float(read_risk(risk))) * self._chip
 
     def banker_risk(
         self, players: int | Iterable[int] = range(1, 6), rounds: int = 100, risk: Any = 0.01
@@ -235,39 +235,25 @@ def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fra
     >>> pay_for(lambda cut: Sheet([("win", 1, 1 - cut), ("lose", 1, -1)]), edge="2%")
     Fraction(1, 25)
     """
-    target = amounts.share("edge", edge, -1, 1)
-    last = amounts.pay("near", near)
+    target = share("edge", edge, -1, 1)
+    last = read_pay("near", near)
     last_edge, guess = sheet(last).edge, last + Fraction(1, 100)
     for _ in range(MOST_GUESSES):
-        if abs(last_edge - target) < amounts.ROUNDING:  # `sheet` may pass it through a float
+        if abs(last_edge - target) < ROUNDING:  # `sheet` may pass it through a float
             return last
         guess_edge = sheet(guess).edge
         if guess_edge == last_edge:
             break
         slope = (guess_edge - last_edge) / (guess - last)
         last, last_edge, guess = guess, guess_edge, guess + (target - guess_edge) / slope
-        if abs(guess) > amounts.MOST_PAY or guess.denominator.bit_length() > 10**4:
+        if abs(guess) > MOST_PAY or guess.denominator.bit_length() > 10**4:
             break
     stuck = f"{_percent(last_edge)} at {amounts.in_words(last)}"
     raise ValueError(f"found no pay that gives an edge of {_percent(target)}; it stops at {stuck}")
 
 
-def read_pays(pays: Any, labels: Mapping[Any, str], what: str) -> dict[Any, Fraction]:
-    """Exact pays under their proper names."""
-    if not hasattr(pays, "items"):
-        raise ValueError(
-            f"give pays by name, as in {{{next(iter(labels))!r}: 2}}, not {pays!r:.60}"
-        )
-    found = {}
-    for typed, pay in pays.items():
-        if (name := named(typed, labels, what)) in found:
-            raise ValueError(f"{name!r} is given two pays")
-        found[name] = amounts.pay(f"the pay for {name!r}", pay)
-    return found
-
-
 def read_risk(risk: object) -> Fraction:
-    return amounts.share("risk", risk, LEAST_RISK, 0.5)
+    return share("risk", risk, LEAST_RISK, 0.5)
 
 
 def risk_frame(rows: list[Any], players: list[int], rounds: int, risk: object) -> pd.DataFrame:
@@ -287,7 +273,7 @@ def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:
         if (outcome := str(outcome)) in found:
             raise ValueError(f"the outcome {outcome!r} has two lines")
         ways = whole(f"the ways of {outcome!r}", ways, 0, 10**100)
-        found[outcome] = Line(outcome, ways, amounts.pay(f"the pay for {outcome!r}", pay), label)
+        found[outcome] = Line(outcome, ways, read_pay(f"the pay for {outcome!r}", pay), label)
     if not any(line.ways for line in found.values()):
         raise ValueError("a sheet needs at least one outcome with some ways")
     return tuple(found.values())

@@ -7,12 +7,14 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
+from cardlab.showdown.card_removal import products
 from cardlab.showdown.ranking import best, strength
-from cardlab.showdown.table import Table
+from cardlab.showdown.table import ScoreTable
 from cardlab.stakes import amounts
-from cardlab.stakes.meetings import STANDINGS, Meetings, Outlooks, products
+from cardlab.stakes.meetings import STANDINGS, Meetings, Outlooks
 from cardlab.stakes.settling import Term
 
 NEVER = -1  # the term of a case that cannot happen
@@ -32,7 +34,7 @@ class Wager:
     offers: dict[int, list[str]]  # each kind's choices, in the order that settles a tie
 
     @property
-    def table(self) -> Table:
+    def table(self) -> ScoreTable:
         return self.meetings.table
 
     @cached_property
@@ -83,6 +85,14 @@ class Wager:
         if not self.has_choices:
             return self.first_plays[self.table.strengths]
         return self._chosen[self.meetings.outlooks.of_hand]
+
+    @cached_property
+    def holdings(self) -> tuple[Array, Array, Array]:
+        """Hands of one play and score are one *holding*: each hand's, then its play and score."""
+        plays = len(self.plays)
+        codes = self.table.scores.astype(np.int64) * plays + self.play_of_hand
+        of_hand, different = pd.factorize(codes)
+        return of_hand, different % plays, different // plays
 
     def worths(self, group: int, facing: Array) -> Array:
         """[outlook, choice]: the chips that one group's outlooks win from all bankers' hands."""

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.kernels import Array
 from cardlab.betting import ACTIONS, Decision, Solution, label
 from cardlab.betting.histories import BLIND_WORDS, WORDS, History
 from cardlab.cards import Cards, read
 from cardlab.display.calculators.calculator import Calculator, Words, packed
 from cardlab.display.calculators.cards import card_tables
 from cardlab.display.text import note, table
-from cardlab.kernels import Array
 from cardlab.showdown import trees
 
 SELDOM = 1e-4  # of all hands

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.display.text import Part
-from cardlab.kernels import Array
+from cardlab._engine.kernels import Array
+from cardlab.display.text import Part, names
 
 PAGE = Path(__file__).parent / "page"
 COMPACT = (",", ":")
@@ -31,10 +30,7 @@ class Words(NamedTuple):
         >>> Words.of("10 high 单10"), Words.of("Royal").chinese
         (Words(english='10 high', chinese='单10'), 'Royal')
         """
-        if isinstance(label, tuple):
-            return cls(*label)
-        both = re.fullmatch(r"([ -~]+) ([\u3400-\u9fff]\S*)", label)
-        return cls(*both.groups()) if both else cls(label, label)
+        return cls(*(label if isinstance(label, tuple) else names(label)))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from cardlab import spellings
+from cardlab._input import cards as spellings
 from cardlab.cards import RANKS, SUITS, Hand
 
 

@@ -1,6 +1,6 @@
 """The calculator of any showdown game: a hand's category and win rate at each table size."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cardlab._input.numbers import whole
 from cardlab.cards import Cards, Hand, read
-from cardlab.checks import whole
 from cardlab.display.calculators.calculator import Calculator, Menu, Words, packed
 from cardlab.display.calculators.cards import card_tables
+from cardlab.display.house_rules import HouseRules, Playable
 from cardlab.display.text import Part, note, table
 from cardlab.estimates import Estimate
-from cardlab.games.showdown import Showdown
+from cardlab.showdown import Game
 from cardlab.showdown.standings import MOST_SEATS, Standings, standings
 
 MOST_GAMES = 48
@@ -47,7 +48,7 @@ WORDS = {  # of the project's house rules; any other is shown by its keyword
 
 
 def showdown(
-    game: Showdown | Callable[..., Showdown],
+    game: Playable,
     hand: Cards = "",
     *,
     players: int = 2,
@@ -62,7 +63,7 @@ def showdown(
     the `options` to offer for each keyword. A rule that `rules` leaves out opens on its first
     option. Each choice of rules is dealt `deals` times; the default takes a few seconds in all.
     """
-    menus, opening, games = _house_rules(game, rules or {}, options or {})
+    menus, opening, games = _house_rules(HouseRules(game, rules or {}, options or {}))
     first = games[opening]
     if deals is None:
         deals = _affordable_deals(len(games), min(first.most_players, MOST_SEATS))
@@ -86,9 +87,7 @@ def showdown(
     return Calculator(["cards", "hands"], tables, still)
 
 
-def _still(
-    game: Showdown, found: Standings, held: Hand, players: int, menus: list[Menu]
-) -> list[Part]:
+def _still(game: Game, found: Standings, held: Hand, players: int, menus: list[Menu]) -> list[Part]:
     category = game.labels[game.classify(held)]
     sizes = sorted({2, players, found.seats})
     rates = [_rate(game, found, held, size) for size in sizes]
@@ -98,34 +97,19 @@ def _still(
     return [note(settings), table(frame, {"Win rate": ".1%"}, caption=about.strip())]
 
 
-def _house_rules(
-    game: Showdown | Callable[..., Showdown],
-    rules: Mapping[str, Any],
-    options: Mapping[str, Iterable[Any]],
-) -> tuple[list[Menu], str, dict[str, Showdown]]:
+def _house_rules(house: HouseRules) -> tuple[list[Menu], str, dict[str, Game]]:
     """The page's menus, the key of the opening game, and the game for every key."""
-    if isinstance(game, Showdown):
-        if rules or options:
-            raise ValueError("for house rules, give the function that makes the game")
-        return [], "", {"": game}
-    offered = {rule: list(values) for rule, values in options.items()}
-    for rule, values in offered.items():
-        if rule in rules and rules[rule] not in values:
-            values.append(rules[rule])
-    if not 0 < (count := prod(map(len, offered.values()))) <= MOST_GAMES:
+    if (count := prod(map(len, house.menus.values()))) > MOST_GAMES:
         raise ValueError(f"these options make {count:,} games; a page holds 1 to {MOST_GAMES}")
-    opening = {
-        rule: values[values.index(rules.get(rule, values[0]))] for rule, values in offered.items()
-    }
     menus = [
-        Menu(rule, _words(rule), [(str(v), _words(v)) for v in values], str(opening[rule]))
-        for rule, values in offered.items()
+        Menu(rule, _words(rule), [(str(v), _words(v)) for v in values], str(house.opening[rule]))
+        for rule, values in house.menus.items()
     ]
     games = {
-        _key(values): game(**{**rules, **dict(zip(offered, values, strict=True))})
-        for values in product(*offered.values())
+        _key(values): house.under(dict(zip(house.menus, values, strict=True)))
+        for values in product(*house.menus.values())
     }
-    return menus, _key(opening.values()), games
+    return menus, _key(house.opening.values()), games
 
 
 def _affordable_deals(games: int, seats: int) -> int:
@@ -147,11 +131,11 @@ def _words(name: object) -> Words:
 
 
 @lru_cache(maxsize=MOST_GAMES)
-def _standings(game: Showdown, deals: int, seed: int) -> Standings:
+def _standings(game: Game, deals: int, seed: int) -> Standings:
     return standings(game.table, game.most_players, deals, seed)
 
 
-def _game_tables(game: Showdown, deals: int, seed: int) -> dict[str, Any]:
+def _game_tables(game: Game, deals: int, seed: int) -> dict[str, Any]:
     """Rates are in tenths of a percent, each with a margin that covers its interval."""
     found = _standings(game, deals, seed)
     rates = np.rint(found.rate * PER_MILLE)
@@ -173,7 +157,7 @@ def _game_tables(game: Showdown, deals: int, seed: int) -> dict[str, Any]:
     }
 
 
-def _rate(game: Showdown, found: Standings, held: Hand, players: int) -> Estimate:
+def _rate(game: Game, found: Standings, held: Hand, players: int) -> Estimate:
     cell = found.row(game.table, held), players - 2
     return Estimate(
         found.rate[cell], found.low[cell], found.high[cell], found.deals, found.seed, unit="deals"
@@ -181,7 +165,7 @@ def _rate(game: Showdown, found: Standings, held: Hand, players: int) -> Estimat
 
 
 @lru_cache(maxsize=4)
-def _widest_gap(game: Showdown, deals: int, seed: int) -> str:
+def _widest_gap(game: Game, deals: int, seed: int) -> str:
     """How far the table is from the odds of some random hands, in points, at the worst."""
     found = _standings(game, deals, seed)
     random = Random(seed)

@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
 
+from cardlab._input.cards import REPLACED, SEPARATORS, TOKEN, spelt
+from cardlab._input.labels import tidy
 from cardlab.cards import JOKER, RANKS, Card, deck
-from cardlab.checks import tidy
 from cardlab.fairness.reading.sheets import quoted
-from cardlab.spellings import REPLACED, SEPARATORS, TOKEN, spelt
 
 CARDS: list[Card | int] = [*deck(), JOKER, *RANKS]  # a number is a rank with no suit
 HIDDEN = len(CARDS)  # a card that was not shown

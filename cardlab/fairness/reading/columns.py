@@ -9,10 +9,11 @@ from itertools import groupby, islice, zip_longest
 from numbers import Integral
 from typing import Any, TypeAlias, TypeVar
 
-from cardlab.checks import choice, tidy, whole
+from cardlab._engine.progress import progress
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import whole
 from cardlab.fairness.reading.cells import is_blank
 from cardlab.fairness.reading.sheets import MOST_COLUMNS, SAMPLE, Row, Sheet, filled, quoted
-from cardlab.progress import progress
 
 MOST_LISTED = 8
 EMPTY = "with nothing in"

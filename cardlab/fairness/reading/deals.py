@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cardlab.checks import tidy
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import tidy
 from cardlab.fairness.reading import cells, layouts
 from cardlab.fairness.reading.cells import HIDDEN
 from cardlab.fairness.reading.columns import EMPTY, Reading, Roles, Survey, counted, naming, survey
 from cardlab.fairness.reading.layouts import MOST_SEATS
 from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
-from cardlab.kernels import Array
 
 MOST_DEALS = 5_000_000
 MANY_EMPTY = 0.2  # the share of rows from which empty ones may be deals with nothing shown

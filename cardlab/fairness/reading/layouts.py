@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from statistics import median
 
-from cardlab.checks import tidy
+from cardlab._input.labels import tidy
 from cardlab.fairness.reading import cells
 from cardlab.fairness.reading.columns import Column, Survey, bare, counted, naming, some
 from cardlab.fairness.reading.sheets import Row

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.fairness.reading import cells
 from cardlab.fairness.reading.cells import HIDDEN
 from cardlab.fairness.reading.columns import (
@@ -25,7 +26,6 @@ from cardlab.fairness.reading.columns import (
 )
 from cardlab.fairness.reading.deals import MOST_DEALS
 from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
-from cardlab.kernels import Array
 
 _TOTALS, _PAIRS = ("player total", "banker total"), ("player pair", "banker pair")
 ROLES = ("result", "player", "banker", "cards", *_TOTALS, *_PAIRS, "shoe")

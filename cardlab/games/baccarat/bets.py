@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardlab._input.pays import read_pay
 from cardlab.games.baccarat.rounds import Round
-from cardlab.games.baccarat.settings import Settings, amount
+from cardlab.games.baccarat.settings import MOST_CHIPS, Settings
 
 
 class Payout(NamedTuple):
@@ -75,7 +76,7 @@ def side_payout(pays: Fraction | None, answer: Any) -> Payout:
         return Payout("win", pays) if answer else LOSE
     if pays is not None or is_verdict:
         raise ValueError(f"it gave {answer!r}; give True or False with pays=, or a gain")
-    gain = amount("its gain", answer, -1)
+    gain = read_pay("its gain", answer, -1, MOST_CHIPS)
     if gain in (PUSH.gain, LOSE.gain):
         return PUSH if gain == 0 else LOSE
     return Payout(f"{'win' if gain > 0 else 'lose'} {in_full(abs(gain))}", gain)

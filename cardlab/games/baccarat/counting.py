@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.kernels import Array, kernel
-from cardlab.progress import progress
+from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.progress import progress
 
 TEN = 9  # the ten's place among the ranks; the pictures follow it
 BLOCK = 128  # shoes weighed side by side
@@ -30,7 +30,7 @@ def _sets() -> _Sets:
     return _Sets(ranks, np.tril(same_rank, -1).sum(axis=2), of_sequence)
 
 
-class Tally:
+class OutcomeCounter:
     """Counts outcomes in any shoe, given the outcome of each sequence of six ranks."""
 
     def __init__(self, outcomes: Array) -> None:

@@ -3,27 +3,18 @@
 import math
 from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cardlab.checks import wholes
-from cardlab.draws import State
-from cardlab.estimates import proportion
+from cardlab._engine.kernels import Array
+from cardlab._engine.runs import checked, run_each
+from cardlab._input.numbers import wholes
 from cardlab.frames import sampled
 from cardlab.games.baccarat import odds
-from cardlab.kernels import Array
-from cardlab.runs import checked, run_each
+from cardlab.stakes.nights import Nights, independent_rounds
 
 DRAWS_IN_A_CHUNK = 200_000
-
-
-class _Layout(NamedTuple):
-    """The ways in which a round can end, as far as some bets can tell."""
-
-    chances: Array  # [ending]
-    gains: Array  # [ending, bet], as whole numbers of some small unit, so that level is exactly 0
 
 
 def house_ahead(
@@ -38,41 +29,31 @@ def house_ahead(
 
     All share the round, and each player puts one chip on one of `bets`, picked at random.
     """
-    layout = _layout(odds.rules(rules), bets)
+    chances, gains = _endings(odds.rules(rules), bets)
     crowds = wholes("players", players, 1, 10**6)
     lengths = wholes("rounds", rounds, 1, 10**9)
     nights, seed = checked("nights", nights, seed)
-    chunk = DRAWS_IN_A_CHUNK // layout.gains.size + 1
+    chunk = DRAWS_IN_A_CHUNK // gains.size + 1
     rows = []
     for length in lengths:
-        work = partial(_nights_ahead, layout, length)
-        counts = run_each(work, crowds, trials=nights, chunk=chunk, seed=seed, label="nights")
-        for crowd, count in zip(crowds, counts, strict=True):
-            ahead = proportion(count, nights, seed, "nights")
-            rows.append({"players": crowd, "rounds": length, "ahead": ahead})
+        work = partial(independent_rounds, chances, gains, length)
+        found = run_each(
+            work, crowds, trials=nights, chunk=chunk, seed=seed, label="nights", merge=Nights.add
+        )
+        for crowd, tally in zip(crowds, found, strict=True):
+            rows.append({"players": crowd, "rounds": length, "ahead": tally.ahead(seed)})
     return sampled(rows, main="ahead")
 
 
-def _layout(rules: odds.Rules, bets: str | Iterable[str]) -> _Layout:
+def _endings(rules: odds.Rules, bets: str | Iterable[str]) -> tuple[Array, Array]:
+    """The chance of each way for a round to end, and the house's gain on each bet from it.
+
+    Gains are whole numbers of some small unit, so that level is exactly 0.
+    """
     places = sorted(list(rules.labels).index(bet) for bet in rules.named(bets))
     endings = rules.settlements().map(lambda end: tuple(end.payouts[bet].gain for bet in places))
     in_order = sorted(endings)
     units_in_a_chip = math.lcm(*(gain.denominator for gains in endings for gain in gains))
-    return _Layout(
-        chances=np.array([endings[gains] / endings.total for gains in in_order]),
-        gains=np.array([[int(g * units_in_a_chip) for g in gains] for gains in in_order], object),
-    )
-
-
-def _nights_ahead(layout: _Layout, rounds: int, state: State, nights: int, players: int) -> int:
-    """How many of so many nights end with the house ahead.
-
-    The order of the rounds does not matter. So draw how many of them end in each way, and then how
-    the chips staked on those rounds fell among the bets.
-    """
-    random = np.random.default_rng(state)
-    bets = layout.gains.shape[1]
-    endings = random.multinomial(rounds, layout.chances, nights)  # [night, ending]
-    chips = random.multinomial(endings * players, [1 / bets] * bets)  # [night, ending, bet]
-    players_gain = chips.reshape(nights, -1).astype(object) @ layout.gains.ravel()
-    return int(np.count_nonzero(players_gain < 0))
+    chances = [endings[gains] / endings.total for gains in in_order]
+    house_gains = [[int(-gain * units_in_a_chip) for gain in gains] for gains in in_order]
+    return np.array(chances), np.array(house_gains, object)

@@ -11,15 +11,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from cardlab.checks import choice, plain, tidy
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import plain
+from cardlab._input.pays import read_pay
 from cardlab.distributions import Distribution
 from cardlab.games.baccarat import rounds, unseen
 from cardlab.games.baccarat.bets import Payout, payout, pays_in_words, side_payout
 from cardlab.games.baccarat.outcomes import Outcomes, sort_rounds
 from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, WINNERS, Round, Side
-from cardlab.games.baccarat.settings import Settings, amount, load
+from cardlab.games.baccarat.settings import MOST_CHIPS, Settings, load
 from cardlab.games.baccarat.unseen import Typed
-from cardlab.kernels import Array
 from cardlab.stakes import Sheet
 
 Source: TypeAlias = "Rules | str | Path"  # rules, a preset's name or a rule file's path
@@ -65,7 +67,7 @@ class Rules:
         """
         if not isinstance(name, str) or tidy(name) in (*_TAKEN, *self.labels):
             raise ValueError(f"{name!r} cannot name a new bet; choose a name that is not in use")
-        price = None if pays is None else amount("pays", pays, 0)
+        price = None if pays is None else read_pay("pays", pays, 0, MOST_CHIPS)
         paid = sort_rounds(self.drawing, bet, partial(side_payout, price), f"cannot price {name!r}")
         if price is not None and all(line.gain < 0 for line in paid.answers):
             raise ValueError(f"{name!r} never wins; ranks are 2 to 14 and winners are {WINNERS}")

@@ -14,10 +14,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from cardlab.games.baccarat.counting import Tally
+from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.progress import progress
+from cardlab.games.baccarat.counting import OutcomeCounter
 from cardlab.games.baccarat.rounds import SIDE_COUNT, SIDES, Round, Side, finished, play
-from cardlab.kernels import Array, kernel
-from cardlab.progress import progress
 
 MOST_OUTCOMES = 2000
 A_SIDE_HAS = "A side has total, cards, pair, natural, ranks and values, but no suits."
@@ -34,8 +34,8 @@ class Outcomes(Generic[Answer]):
     of_round: Array
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(self.of_round[_every_round(self.drawing.tobytes()).of_sequence])
+    def tally(self) -> OutcomeCounter:
+        return OutcomeCounter(self.of_round[_every_round(self.drawing.tobytes()).of_sequence])
 
     def joined(
         self, other: "Outcomes[Any]", join: Callable[[Answer, Any], Joined]

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
-from cardlab.checks import choice, exactly, tidy
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import exactly
 from cardlab.files import DATA, read_json, refuse_near_misses, validated
 from cardlab.games.baccarat.rounds import PLAYERS_MOVE, STOOD
-from cardlab.kernels import Array
 
 LABELS = {
     "banker": "Banker 莊",
@@ -26,6 +27,7 @@ LABELS = {
     "dragon7": "Dragon 7 龍七",
     "panda8": "Panda 8 熊貓八",
 }
+MOST_CHIPS = 10**12
 TOTALS = list("0123456789")
 _BANKER = 3 * ["HHHHHHHHHHH"] + ["HHHHHHHHSHH", "SSHHHHHHSSH", "SSSSHHHHSSH", "SSSSSSHHSSS"]
 _TABLES = {
@@ -43,7 +45,7 @@ PRESETS: dict[str, Path | dict[str, Any]] = {
 
 def amount(name: str, value: object, low: float) -> Fraction:
     """Chips or odds, exactly as they were written."""
-    return exactly(name, value, low, 1e12)
+    return exactly(name, value, low, MOST_CHIPS)
 
 
 def _one_of(*options: str) -> BeforeValidator:

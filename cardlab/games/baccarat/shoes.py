@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardlab.checks import flag, whole
+from cardlab._engine.kernels import Array, inner
+from cardlab._input.numbers import flag, whole
 from cardlab.games.baccarat.rounds import MOST_CARDS, VALUES, play
-from cardlab.kernels import Array, inner
 
 FEWEST_CARDS = 4  # in a round
 LONGEST_BURN = 11  # a ten, and ten more

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from cardlab.checks import whole
-from cardlab.draws import State, mix
+from cardlab._engine.draws import State, mix
+from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.runs import MOST_TRIALS, checked, run
+from cardlab._input.numbers import whole
 from cardlab.estimates import Estimate, Sums, ratio
 from cardlab.frames import sampled
 from cardlab.games.baccarat import odds
 from cardlab.games.baccarat.rounds import PLACE, RANKS, SIDE_COUNT, SIDES, WINNERS
 from cardlab.games.baccarat.shoes import Procedure, play_shoe, procedure
-from cardlab.kernels import Array, kernel
-from cardlab.runs import MOST_TRIALS, checked, run
 
 BATCHES = 100  # at least, where there are that many shoes
 CARDS_IN_A_BATCH = 6_000_000  # at most

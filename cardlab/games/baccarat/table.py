@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardlab._engine.draws import mix, seeded
+from cardlab._engine.figures import readable
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import fresh_seed
 from cardlab.cards import Card, Hand, deck, read_cards_or_ranks
-from cardlab.checks import choice, fresh_seed, tidy
-from cardlab.draws import mix, seeded
-from cardlab.figures import readable
 from cardlab.games.baccarat import odds
 from cardlab.games.baccarat.rounds import PLACE, Round, finished, hands
 from cardlab.games.baccarat.settings import amount

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import tidy
 from cardlab.cards import Card, Cards, read_cards_or_ranks, times
-from cardlab.checks import tidy
 from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, VALUES
 from cardlab.games.baccarat.settings import TOTALS
-from cardlab.kernels import Array
 
 Typed: TypeAlias = "Cards | int | Iterable[int]"  # cards, with or without their suits
 LAYOUT = "a shoe is a row of 13 counts (A to K) or of 10 (values 0 to 9)"

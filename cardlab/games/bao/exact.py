@@ -7,9 +7,9 @@ from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
-from cardlab.checks import whole
+from cardlab._engine.figures import readable
+from cardlab._input.numbers import whole
 from cardlab.distributions import Distribution
-from cardlab.figures import readable
 from cardlab.games.bao.settling import LABELS, MOST_PLAYERS, STATED, Rules, checked, game, paid_as
 from cardlab.stakes import DealtSheet
 

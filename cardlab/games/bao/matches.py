@@ -1,25 +1,26 @@
 """Simulated matches, with one deck carried from round to round."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cardlab import estimates, frames, runs
-from cardlab.checks import exactly, whole, wholes
+from cardlab import estimates, frames
+from cardlab._engine import runs
+from cardlab._engine.draws import State, branch, mix
+from cardlab._engine.kernels import Array, inner, kernel
+from cardlab._input.numbers import share, whole, wholes
 from cardlab.distributions import Distribution
-from cardlab.draws import State, branch, mix
 from cardlab.estimates import Estimate, Sums
 from cardlab.games.bao.settling import CARDS, MOST_PLAYERS, STATED, Rules, checked, strengths
-from cardlab.kernels import Array, inner, kernel
 from cardlab.shuffles.models import Shuffle, model, table
 from cardlab.shuffles.steps import lift, perform
+from cardlab.stakes.nights import Nights, loss_within
 
 MOST_STEPS, MOST_LENGTHS = 10**6, 1_000  # of shuffling in one match; of matches in one call
 STEPS_A_CHUNK = 500_000
@@ -47,7 +48,7 @@ def simulate(
     steps_a_round = max(1, len(steps))
     lengths = sorted(wholes("rounds", rounds, 1, MOST_STEPS // steps_a_round))
     whole("the number of match lengths", len(lengths), 1, MOST_LENGTHS)
-    safety = 1 - exactly("risk", risk, *RISKS)
+    ruin = share("risk", risk, *RISKS)
     gains = checked(rules).gains()
     setup = _Setup(strengths(), gains, np.array(steps, np.int64), np.array(lengths))
     steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # tallying costs as two steps
@@ -58,47 +59,34 @@ def simulate(
         chunk=STEPS_A_CHUNK // steps_a_match + 1,
         seed=seed,
         label=UNIT,
-        merge=lambda totals, more: list(map(Tally.add, totals, more)),
+        merge=lambda totals, more: list(map(Nights.add, totals, more)),
         numbered=True,
     )
     rows = []
     for size, tallies in zip(sizes, found, strict=True):
         swing = (size - 1) * int(gains.max())
         for length, tally in zip(lengths, tallies, strict=True):
-            rows.append(
-                {"players": size, "rounds": length} | tally.row(length, swing, safety, seed)
-            )
+            figures = _figures(tally, length, swing, ruin, seed)
+            rows.append({"players": size, "rounds": length} | figures)
     return frames.sampled(rows)
 
 
-@dataclass(frozen=True)
-class Tally:
-    """Over matches of one length: the banker's final nets, and the deepest losses on the way."""
-
-    nets: Counter[int]
-    depths: Counter[int]
-
-    def add(self, other: "Tally") -> Self:
-        self.nets.update(other.nets)
-        self.depths.update(other.depths)
-        return self
-
-    def row(self, rounds: int, swing: int, safety: Fraction, seed: int) -> dict[str, object]:
-        """The figures of `simulate`. `swing` is the most that one round can win or lose."""
-        nets = Distribution(self.nets)
-        losses = nets.map(lambda net: max(0, -net))
-        depths = Distribution(self.depths)
-        ahead = sum(count for net, count in nets.items() if net >= 0)
-        return {
-            "ahead": estimates.proportion(ahead, nets.total, seed, UNIT),
-            "mean": _mean(nets, rounds, swing, seed),
-            "sd": _sd(nets, seed),
-            "worst": max(losses),
-            "loss_95": _loss(losses, Fraction(95, 100), seed),
-            "loss_99": _loss(losses, Fraction(99, 100), seed),
-            "deepest": max(depths),
-            "bankroll": _loss(depths, safety, seed),
-        }
+def _figures(
+    matches: Nights, rounds: int, swing: int, risk: Fraction, seed: int
+) -> dict[str, object]:
+    """One row of `simulate`. `swing` is the most that one round can win or lose."""
+    nets = Distribution(matches.ends)
+    losses = nets.map(lambda net: max(0, -net))
+    return {
+        "ahead": matches.ahead(seed, UNIT, or_level=True),
+        "mean": _mean(nets, rounds, swing, seed),
+        "sd": _sd(nets, seed),
+        "worst": max(losses),
+        "loss_95": loss_within(losses, Fraction(95, 100), seed, UNIT),
+        "loss_99": loss_within(losses, Fraction(99, 100), seed, UNIT),
+        "deepest": max(matches.depths),
+        "bankroll": matches.bankroll(risk, seed, UNIT),
+    }
 
 
 def _mean(nets: Distribution, rounds: int, swing: int, seed: int) -> Estimate:
@@ -130,13 +118,6 @@ def _sd(nets: Distribution, seed: int) -> Estimate:
     return Estimate(math.sqrt(variance.value), low, high, matches, seed, ",.1f", UNIT)
 
 
-def _loss(losses: Distribution, share: Fraction, seed: int) -> Estimate:
-    """The loss that `share` of matches stay within. None is below 0."""
-    found = estimates.quantile(losses, float(share), seed, UNIT)
-    next_seen = min((loss for loss in losses if loss > 0), default=math.inf)
-    return replace(found, low=max(0.0, found.low), high=found.high or float(next_seen))
-
-
 class _Setup(NamedTuple):
     """All that is the same in every match."""
 
@@ -146,10 +127,9 @@ class _Setup(NamedTuple):
     lengths: Array  # of the matches to report, in rounds, shortest first
 
 
-def _tallies(setup: _Setup, key: State, matches: range, players: int) -> list[Tally]:
+def _tallies(setup: _Setup, key: State, matches: range, players: int) -> list[Nights]:
     nets, depths = _play(setup, players, key, matches.start, len(matches))
-    pairs = zip(nets.tolist(), depths.tolist(), strict=True)
-    return [Tally(Counter(net), Counter(depth)) for net, depth in pairs]
+    return list(map(Nights.of, nets, depths))
 
 
 @kernel

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
+from cardlab._input.labels import choice
+from cardlab._input.numbers import whole
 from cardlab.cards import Card, Cards, deck, hand
-from cardlab.checks import choice, whole
 from cardlab.games.showdown import Showdown
-from cardlab.kernels import Array
 from cardlab.showdown import Rank
 
 POINTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from cardlab.checks import choice
+from cardlab._input.labels import choice
 from cardlab.files import DATA, read_json, validated
 from cardlab.games.monopoly_express import (
     advice,
@@ -13,7 +13,7 @@ from cardlab.games.monopoly_express import (
     racer,
     rules,
     simulation,
-    thumbs,
+    thresholds,
 )
 from cardlab.games.monopoly_express.dice import Dice
 
@@ -28,7 +28,7 @@ class Game(Dice, frozen=True):
     hotel_chance = chains.hotel_chance
     best_turn, best_hotel = policies.best_turn, policies.best_hotel
     best_racer = racer.best_racer
-    rule_of_thumb = thumbs.rule_of_thumb
+    rule_of_thumb = thresholds.rule_of_thumb
     advise = advice.advise
     simulate, race = simulation.simulate, simulation.race
     __hash__ = Dice.__hash__

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.games.monopoly_express.dice import Dice
-from cardlab.kernels import Array
 
 NOWHERE = -1  # where a move leads if it is not allowed
 MOST_BOARDS, MOST_PLACINGS = 600_000, 100_000

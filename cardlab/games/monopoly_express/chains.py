@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import NamedTuple
 
-from cardlab.checks import flag, whole
+from cardlab._input.numbers import flag, whole
 from cardlab.distributions import Distribution
 from cardlab.games.monopoly_express.dice import Dice, per_dice
 from cardlab.games.monopoly_express.positions import police_dice

@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from cardlab.checks import choice, tidy, whole
+from cardlab._input.labels import choice, tidy
+from cardlab._input.numbers import whole
 from cardlab.files import refuse_near_misses
 
 MOST_DICE = 12

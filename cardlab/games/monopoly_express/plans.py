@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardlab._engine.kernels import Array, kernel
 from cardlab.games.monopoly_express.boards import NOWHERE
 from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
-from cardlab.games.monopoly_express.rules import Position, Roll
+from cardlab.games.monopoly_express.rules import Position, Roll, placings
 from cardlab.games.monopoly_express.tables import Tables, Turns
-from cardlab.kernels import Array, kernel
 
 PLACED = -1  # in place of the side that a die shows
 
@@ -30,38 +30,20 @@ class Moves(NamedTuple):
     after: Array  # [board, move]
     richness: Array  # [board] ranks by score, then by dice left
     first_spot: Array  # [board]
-
-
-class Placings(NamedTuple):
-    """The ways to place one roll. The first places nothing; each other adds a die to an earlier."""
-
-    board: Array
-    earlier: Array
-    die: Array
-    move: Array
-
-
-class Promise(NamedTuple):
-    """How some turns rate a placing to roll on from: by `table[row[turn], spot]`."""
-
-    table: Array
-    row: Array
+    most_placings: int  # of one roll
 
 
 class Outlook(NamedTuple):
     """How a plan sees some turns. Each function takes those turns after a placing.
 
-    The plan rolls again if `rolling(promising)` is more than `stopping(richest)`.
+    A placing to roll on from is rated by `ratings[row[turn], spot]`. The plan rolls again if
+    `rolling(promising)` is more than `stopping(richest)`.
     """
 
-    promise: Promise
+    ratings: Array
+    row: Array
     stopping: Callable[[Turns], Array]
     rolling: Callable[[Turns], Array]
-
-
-class Choices(NamedTuple):
-    board: Array
-    again: Array
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,13 +55,13 @@ class Plan(ABC):
     @abstractmethod
     def outlook(self, turns: Turns) -> Outlook: ...
 
-    def choose(self, turns: Turns, sides: Array) -> Choices:
-        """Each turn's move, from [turn, die] the sides just rolled."""
+    def choose(self, turns: Turns, sides: Array) -> tuple[Array, Array]:
+        """Each turn's next board and whether it rolls again, from [turn, die] the sides rolled."""
         outlook = self.outlook(turns)
-        richest, promising = _best_two(self._moves, turns, sides, outlook.promise, self._room())
+        richest, promising = _best_two(self._moves, turns, sides, outlook.ratings, outlook.row)
         stopping = outlook.stopping(turns._replace(board=richest))
         again = outlook.rolling(turns._replace(board=promising)) > stopping
-        return Choices(np.where(again, promising, richest), again)
+        return np.where(again, promising, richest), again
 
     def for_game(self, dice: Dice) -> "Plan":
         """The plan to play in a game, which must have the same dice."""
@@ -90,19 +72,10 @@ class Plan(ABC):
     def __call__(self, now: Position, roll: Roll) -> tuple[dict[int, str], bool]:
         dice = enumerate(self.table.dice.property_dice, 1)
         sides = np.array([faces.index(roll[die]) if die in roll else PLACED for die, faces in dice])
-        turns = self.table.turns(now)
-        (board,), (again,) = self.choose(turns, sides[None])
-        found = self._room()
-        count = _list_placings(self._moves, turns.board[0], sides, found)
-        placing = np.argmax(found.board[:count] == board)
-        chosen = {}
-        while placing:
-            chosen[int(found.die[placing]) + 1] = self.table.menu.moves[found.move[placing]].group
-            placing = found.earlier[placing]
-        return dict(sorted(chosen.items())), bool(again)
-
-    def _room(self) -> Placings:
-        return Placings(*np.empty((4, self.table.menu.most_placings), np.int32))
+        (board,), (again,) = self.choose(self.table.turns(now), sides[None])
+        after = placings(self.table.dice, now, roll)
+        chosen = next(each for each in after if self.table.board_of(each) == board)
+        return {die: group for die, _, group in chosen.board if die in roll}, bool(again)
 
     @cached_property
     def _moves(self) -> Moves:
@@ -115,44 +88,41 @@ class Plan(ABC):
             after=boards.after,
             richness=boards.score * (MOST_DICE + 1) + boards.free.sum(axis=1),
             first_spot=self.table.first_spot,
+            most_placings=menu.most_placings,
         )
 
 
 @kernel
-def _list_placings(moves: Moves, board: int, sides: Array, found: Placings) -> int:
-    """Fill `found` with every way to place a roll, and return how many there are."""
-    found.board[0] = board
+def _list_placings(moves: Moves, sides: Array, boards: Array) -> int:
+    """After `boards[0]`, list every board that a roll can make from it. Return how many in all."""
     count = 1
     for die, side in enumerate(sides):
         if side == PLACED:
             continue
         for earlier in range(count):
             for move in range(moves.first[die, side], moves.end[die, side]):
-                after = moves.after[found.board[earlier], move]
+                after = moves.after[boards[earlier], move]
                 if after != NOWHERE:
-                    found.board[count] = after
-                    found.earlier[count] = earlier
-                    found.die[count] = die
-                    found.move[count] = move
+                    boards[count] = after
                     count += 1
     return count
 
 
 @kernel
 def _best_two(
-    moves: Moves, turns: Turns, sides: Array, promise: Promise, found: Placings
+    moves: Moves, turns: Turns, sides: Array, ratings: Array, rows: Array
 ) -> tuple[Array, Array]:
     """For each turn, the richest board that its roll can make, and the most promising."""
     richest, promising = turns.board.copy(), turns.board.copy()
+    boards = np.empty(moves.most_placings, np.int32)
     for turn in range(len(sides)):
-        count = _list_placings(moves, turns.board[turn], sides[turn], found)
-        row, state = promise.row[turn], turns.state[turn]
-        most_richness, most_promise = -1, -np.inf
-        for placing in range(count):
-            board = found.board[placing]
+        boards[0] = turns.board[turn]
+        most_richness, best_rating = -1, -np.inf
+        for placing in range(_list_placings(moves, sides[turn], boards)):
+            board = boards[placing]
             if moves.richness[board] > most_richness:
                 richest[turn], most_richness = board, moves.richness[board]
-            rating = promise.table[row, moves.first_spot[board] + state]
-            if rating > most_promise:
-                promising[turn], most_promise = board, rating
+            rating = ratings[rows[turn], moves.first_spot[board] + turns.state[turn]]
+            if rating > best_rating:
+                promising[turn], best_rating = board, rating
     return richest, promising

@@ -1,93 +1,49 @@
-"""The best play for one turn: for the most chips, for a number of chips, or for a hotel."""
+"""The best play for one turn: for the most chips, for a number of chips, or for a hotel.
+
+An aim says what stopping is worth, and the solver finds the expected value of rolling on. Gos have
+no end, so that is solved for a *page* of counts of Gos at a time, and later pages only if needed.
+"""
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from cardlab.checks import whole
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import whole
 from cardlab.games.monopoly_express.boards import limit
 from cardlab.games.monopoly_express.chains import rolls_to_jail
 from cardlab.games.monopoly_express.dice import Dice, per_dice
-from cardlab.games.monopoly_express.plans import Outlook, Plan, Promise
+from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.solver import MOST_GOS, check_size, later_gos, solve
 from cardlab.games.monopoly_express.tables import Tables, Turns, tables
-from cardlab.kernels import Array
-from cardlab.progress import progress
 
 ALL_GOS = 10**9
 
 
-class Aim(Protocol):
-    """What a turn is played for. Jail is worth 0."""
+@dataclass(frozen=True)
+class Aim:
+    """What a turn is played for: a `need` of chips, a `hotel`, or else the most chips."""
 
-    @property
-    def error(self) -> float:
-        """How far below the truth the worth of a whole turn may be."""
+    error: float  # how far below the truth the value of a whole turn may be
+    need: int = 0
+    hotel: bool = False
 
     def worth(self, table: Tables, turns: Turns) -> Array:
-        """The worth of stopping."""
-
-    def go_worth(self, dice: Dice) -> float:
-        """The most that one Go can add to that."""
+        """The worth of stopping. Jail is worth 0."""
+        if self.hotel:
+            return np.where(table.hotel[turns.state], 1, 0)
+        chips = table.chips(turns)
+        return np.where(chips >= self.need, 1, 0) if self.need else chips
 
     def enough_gos(self, dice: Dice) -> float:
         """The count past which Gos add nothing."""
-
-    def describe(self, mean: float) -> str: ...
-
-
-@dataclass(frozen=True)
-class MostChips:
-    error: float = 0.01
-
-    def worth(self, table: Tables, turns: Turns) -> Array:
-        return table.chips(turns)
-
-    def go_worth(self, dice: Dice) -> float:
-        return dice.go
-
-    def enough_gos(self, dice: Dice) -> float:
-        return math.inf if dice.go else 0
-
-    def describe(self, mean: float) -> str:
-        return f"The best turn, which banks {mean:,.2f} chips on average"
-
-
-@dataclass(frozen=True)
-class Need:
-    chips: int
-    error: float = 1e-5
-
-    def worth(self, table: Tables, turns: Turns) -> Array:
-        return np.where(table.chips(turns) >= self.chips, 1, 0)
-
-    def go_worth(self, dice: Dice) -> float:
-        return 1
-
-    def enough_gos(self, dice: Dice) -> float:
-        return math.ceil(self.chips / dice.go) if dice.go else 0
-
-    def describe(self, mean: float) -> str:
-        return f"The best try for {self.chips:,} chips, which banks them in {mean:.2%} of turns"
-
-
-@dataclass(frozen=True)
-class Hotel:
-    error: float = 1e-11
-
-    def worth(self, table: Tables, turns: Turns) -> Array:
-        return np.where(table.hotel[turns.state], 1, 0)
-
-    def go_worth(self, dice: Dice) -> float:
-        return 0
-
-    def enough_gos(self, dice: Dice) -> float:
-        return 0
-
-    def describe(self, mean: float) -> str:
-        return f"The best try for a hotel, which banks one in {mean:.4%} of turns"
+        if self.hotel or not dice.go:
+            return 0
+        return math.ceil(self.need / dice.go) if self.need else math.inf
 
 
 class Page(NamedTuple):
@@ -105,7 +61,7 @@ class Page(NamedTuple):
 def _page(dice: Dice, aim: Aim, first_gos: int) -> Page:
     longest = longest_turn(dice)
     table = tables(dice)
-    costs = aim.go_worth(dice) * later_gos(table)  # of paying only for the next k Gos
+    costs = (1 if aim.need else dice.go) * later_gos(table)  # of paying only for the next k Gos
     last = int(np.sum(costs > aim.error / 100))
     spare = int(np.sum(costs > aim.error * 100))
     serves, unpaid = last - spare + 1, np.flip(costs[: last + 1])
@@ -148,43 +104,36 @@ class Solved(Plan):
     @property
     def chance(self) -> float:
         """The chance of banking what the plan is trying for."""
-        if isinstance(self.aim, MostChips):
+        if not (self.aim.need or self.aim.hotel):
             raise ValueError("the best turn has a mean; for a chance, use best_turn(need=6000)")
         return self.mean
 
     def error_with(self, gos: int) -> float:
         """The most by which the worth of rolling is too low, after so many Gos."""
-        number, past = divmod(gos, self.first_page.serves)
-        errors = self._page(number).errors
-        return float(errors[min(past, len(errors) - 1)])
+        return self._with(gos)[1]
 
     def outlook(self, turns: Turns) -> Outlook:
-        promise = self._promise(turns.gos)
-        return Outlook(
-            promise,
-            stopping=lambda after: self.aim.worth(self.table, after),
-            rolling=lambda after: promise.table[promise.row, self.table.spot(after)],
-        )
+        ratings = self.first_page.rolling
+        row = np.minimum(turns.gos, len(ratings) - 1)
+        if turns.gos.max() >= self.first_page.serves:
+            counts, row = np.unique(turns.gos, return_inverse=True)
+            ratings = np.array([self._with(gos)[0] for gos in counts.tolist()])
+        stopping = partial(self.aim.worth, self.table)
+        return Outlook(ratings, row, stopping, lambda after: ratings[row, self.table.spot(after)])
 
-    def _promise(self, gos: Array) -> Promise:
-        if gos.max() < self.first_page.serves:
-            rolling = self.first_page.rolling
-            return Promise(rolling, np.minimum(gos, len(rolling) - 1))
-        counts, row = np.unique(gos, return_inverse=True)
-        rows = []
-        for count in counts.tolist():
-            number, past = divmod(count, self.first_page.serves)
-            rolling = self._page(number).rolling
-            rows.append(rolling[min(past, len(rolling) - 1)])
-        return Promise(np.array(rows), row)
-
-    def _page(self, number: int) -> Page:
-        if number == 0:
-            return self.first_page
-        return _page(self.table.dice, self.aim, number * self.first_page.serves)
+    def _with(self, gos: int) -> tuple[Array, float]:
+        """The value of rolling from each spot after so many Gos, and its error."""
+        past = gos % self.first_page.serves
+        page = self.first_page if gos == past else _page(self.table.dice, self.aim, gos - past)
+        row = min(past, len(page.rolling) - 1)
+        return page.rolling[row], float(page.errors[row])
 
     def __repr__(self) -> str:
-        return self.aim.describe(self.mean)
+        if self.aim.hotel:
+            return f"The best try for a hotel, which banks one in {self.mean:.4%} of turns"
+        if need := self.aim.need:
+            return f"The best try for {need:,} chips, which banks them in {self.mean:.2%} of turns"
+        return f"The best turn, which banks {self.mean:,.2f} chips on average"
 
 
 @per_dice(8)
@@ -195,9 +144,9 @@ def solved(dice: Dice, aim: Aim) -> Solved:
 
 def best_turn(dice: Dice, need: int | None = None) -> Solved:
     """The policy with the highest mean score, or with the best chance of banking `need` chips."""
-    return solved(dice, MostChips() if need is None else Need(whole("need", need, 1, 10**9)))
+    return solved(dice, Aim(0.01) if need is None else Aim(1e-5, whole("need", need, 1, 10**9)))
 
 
 def best_hotel(dice: Dice) -> Solved:
     """The policy with the best chance of a hotel."""
-    return solved(dice, Hotel())
+    return solved(dice, Aim(1e-11, hotel=True))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cardlab.checks import flag, tidy, whole, wholes
+from cardlab._input.labels import tidy
+from cardlab._input.numbers import flag, whole, wholes
 from cardlab.games.monopoly_express.dice import Dice, spoken, word
 from cardlab.games.monopoly_express.rules import Position, Roll, has_house_die, place
 

@@ -1,9 +1,9 @@
 """Playing for the race: the fewest turns alone, or the best chance against the leading rival.
 
-A table of *standings* says what it is worth to end a turn with so many chips still needed. That
-gives the gains of any turn, the likest solved goal gives that turn's worth, and the turn's worth is
-an entry in the standings. They are filled in from the finish back. Then the goals that they show to
-be most missed are solved, and they are filled in again.
+This is value iteration over scoreboards. A table of *standings* holds the expected value of ending
+a turn with so many chips still needed, and is filled in from the finish back. An entry is the value
+of one more turn, which is read from the solved goal that fits that scoreboard best. The first goal
+is the most chips; each later one is solved for the scoreboard that those before it fit worst.
 """
 
 import math
@@ -13,16 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.checks import whole
+from cardlab._engine.kernels import Array
+from cardlab._engine.progress import progress
+from cardlab._input.numbers import whole
 from cardlab.games.monopoly_express.dice import Dice, per_dice
-from cardlab.games.monopoly_express.goals import Gains, Goals, Likeness, Match, gos_solved
-from cardlab.games.monopoly_express.plans import Outlook, Plan, Promise
+from cardlab.games.monopoly_express.goals import Fit, Gains, Goals, gos_solved
+from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.policies import longest_turn
 from cardlab.games.monopoly_express.positions import scoreboard
 from cardlab.games.monopoly_express.solver import check_size, solve, throw_chances
 from cardlab.games.monopoly_express.tables import ALONE, Tables, Turns, tables
-from cardlab.kernels import Array
-from cardlab.progress import progress
 
 SOLVES = 12
 MOST_STEPS = 300  # from no chips to the target
@@ -67,26 +67,26 @@ class Racer(Plan):
         standings, table = self.standings, self.table
         row = np.where(turns.rival == ALONE, NO_RIVAL, standings.steps(self.target - turns.rival))
         need = self.target - turns.mine
-        match = self._match(row, need, turns.gos)
+        fit = self._fit(row, need, turns.gos)
         jail = standings.after(row, need, 0)
 
         def rolling(after: Turns) -> Array:
-            gain = match.multiple * self.goals.rolling[match.goal, table.spot(after)]
+            gain = fit.multiple * self.goals.rolling[fit.goal, table.spot(after)]
             at_most = self.survives[after.state] * standings.gains(row, need, need)
             return np.asarray(jail + np.minimum(gain, at_most))
 
         def stopping(after: Turns) -> Array:
             return standings.after(row, need, table.chips(after))
 
-        return Outlook(Promise(self.goals.rolling, match.goal), stopping, rolling)
+        return Outlook(self.goals.rolling, fit.goal, stopping, rolling)
 
-    def _match(self, row: Array, need: Array, gos: Array) -> Match:
+    def _fit(self, row: Array, need: Array, gos: Array) -> Fit:
         """The goal for each turn, found once for all the turns that are alike."""
         key = (gos * len(self.standings.worth) + row) * (self.target + 1) + need
         _, first, alike = np.unique(key, return_index=True, return_inverse=True)
-        chips = gos[first, None] * self.table.dice.go + self.goals.likeness.chips
-        match = self.goals.match(self.standings.gains(row[first, None], need[first, None], chips))
-        return Match(match.goal[alike], match.multiple[alike])
+        chips = gos[first, None] * self.table.dice.go + self.goals.chips
+        fit = self.goals.fit(self.standings.gains(row[first, None], need[first, None], chips))
+        return Fit(fit.goal[alike], fit.multiple[alike])
 
     def _needs(self, *scores: int) -> Array:
         game = self.table.dice.model_copy(update={"target": self.target})
@@ -113,7 +113,10 @@ class Racer(Plan):
 
 
 def best_racer(dice: Dice, solves: int = SOLVES) -> Racer:
-    """The policy that plays to win the race. More `solves` take longer, and lose less."""
+    """The policy that plays to win the race, by watching the scores.
+
+    It solves a turn for `solves` scoreboards. More take longer, and lose less.
+    """
     return _racer(dice, dice.target, whole("solves", solves, 2, 1000))
 
 
@@ -128,13 +131,13 @@ def _racer(dice: Dice, target: int, solves: int) -> Racer:
     with progress("solving the race", 1 + solves * columns) as bar:
         typical = _typical_turn(table, target, bar)
         step = _step(dice, target)
-        likeness = Likeness.of(typical, step, target)
-        goals = Goals.none(table, likeness).adding([lambda chips: np.clip(chips, 0.0, target)], bar)
+        goals = Goals(table, solves, typical, step, target)
+        goals.add(lambda chips: np.clip(chips, 0.0, target), bar)
         standings = _standings(goals, step, target)
-        for count in np.diff([1, *np.ceil(solves * np.array([0.3, 0.6, 1])).astype(int)]):
-            wanted = goals.most_useful(*_survey(standings, likeness, dice.go), count)
-            goals = goals.adding(wanted, bar)
-            standings = _standings(goals, step, target)
+        for solved in range(2, solves + 1):
+            goals.add(_worst_fitted(standings, goals), bar)
+            if solved in (solves // 3, 2 * solves // 3, solves):
+                standings = _standings(goals, step, target)
     survives = throw_chances(table)[0].sum(axis=(0, 2))
     return Racer(table, target, solves, goals, standings, survives)
 
@@ -160,19 +163,16 @@ def _step(dice: Dice, target: int) -> int:
     return least * math.ceil(target / least / MOST_STEPS)
 
 
-def _survey(standings: Standings, likeness: Likeness, go: int) -> tuple[list[Gains], Array]:
-    """For scoreboards spread over the whole race: their gains, and those that a turn then meets."""
+def _worst_fitted(standings: Standings, goals: Goals) -> Gains:
+    """The gains that the goals miss most, among scoreboards spread over the whole race."""
     last = len(standings.worth) - 1
-    rows = np.unique(np.linspace(1, last, 14).round().astype(int))
-    needs = np.unique(np.linspace(1, last, 44).round().astype(int)) * standings.step
-    candidates: list[Gains] = []
-    needed = []
-    for row in [NO_RIVAL, *rows]:
-        for need in needs:
-            candidates.append(partial(standings.gains, row, need))
-            gains = candidates[-1](likeness.chips + go * np.array([[0], [1], [3]]))
-            needed.append(gains * TURN if row == NO_RIVAL else gains)
-    return candidates, np.vstack(needed)
+    steps = np.unique(np.linspace(1, last, 44).round().astype(int))
+    row, need = (each.ravel() for each in np.meshgrid([NO_RIVAL, *steps], steps * standings.step))
+    gains = standings.gains(row[:, None], need[:, None], goals.chips)
+    gains[row == NO_RIVAL] *= TURN
+    missed = goals.size(gains) ** 2 - goals.fit(gains).multiple ** 2
+    worst = np.argmax(missed.round(12))  # alike on any processor
+    return partial(standings.gains, row[worst], need[worst])
 
 
 def _standings(goals: Goals, step: int, target: int) -> Standings:
@@ -191,10 +191,10 @@ class Turn(NamedTuple):
 
 
 def _turn(standings: Standings, goals: Goals, row: Array, steps: Array) -> Turn:
-    """The turns at some scoreboards, each played for the goal that is likest at present."""
-    chips, weights = goals.likeness
+    """The turns at some scoreboards, each played for the goal that fits best at present."""
+    chips, weights = goals.chips, goals.weights
     need = steps[:, None] * standings.step
-    goal = goals.match(standings.gains(row[:, None], need, chips)).goal
+    goal = goals.fit(standings.gains(row[:, None], need, chips)).goal
     shares = goals.gains[goal] * weights * goals.rolling[goal, goals.table.first_spot[0], None]
     banked = (shares * standings.after(row[:, None], need, chips)).sum(axis=1)
     return Turn(banked, 1 - shares.sum(axis=1))

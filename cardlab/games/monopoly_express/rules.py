@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from cardlab.checks import fresh_seed
+from cardlab._input.numbers import fresh_seed
 from cardlab.games.monopoly_express.dice import Dice, spoken
 
 MOST_ROLLS = 10_000

@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cardlab import estimates, frames, runs
-from cardlab.checks import choice, flag, whole
+from cardlab import estimates, frames
+from cardlab._engine import runs
+from cardlab._engine.draws import State, below, next_word
+from cardlab._engine.kernels import Array, kernel
+from cardlab._input.labels import choice
+from cardlab._input.numbers import flag, whole
 from cardlab.distributions import Distribution
-from cardlab.draws import State, below, next_word
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice, word
@@ -22,7 +25,6 @@ from cardlab.games.monopoly_express.plans import PLACED, Plan
 from cardlab.games.monopoly_express.positions import MOST_PLAYERS, scoreboard
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
 from cardlab.games.monopoly_express.tables import ALONE, JAIL
-from cardlab.kernels import Array, kernel
 
 MOST_ROUNDS = 1000
 LEAST = {"score": 0, "rolls": 1, "turns": 1}  # every other measure is 1 for yes and 0 for no

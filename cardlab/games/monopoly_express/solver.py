@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardlab._engine.kernels import Array, kernel
 from cardlab.games.monopoly_express.boards import NOWHERE, limit
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.tables import JAIL, Tables
-from cardlab.kernels import Array, kernel
 
 MOST_GOS, MOST_VALUES, MOST_STEPS = 300, 2 * 10**8, 3 * 10**9
 ROOM = 2**28  # bytes for the tables of rolls, which sets how many counts of Gos go together

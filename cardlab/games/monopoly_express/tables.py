@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardlab._engine.kernels import Array
 from cardlab.games.monopoly_express.boards import Boards, Menu, Move, boards, futures, menu
 from cardlab.games.monopoly_express.chains import State, chain, held, states
 from cardlab.games.monopoly_express.dice import Dice, per_dice
 from cardlab.games.monopoly_express.rules import Position
-from cardlab.kernels import Array
 
 JAIL = -1  # in place of a state's number
 ALONE = -1  # in place of the leading rival's score

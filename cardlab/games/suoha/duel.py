@@ -8,8 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from cardlab import estimates, runs
-from cardlab.draws import State
+from cardlab import estimates
+from cardlab._engine import runs
+from cardlab._engine.draws import State
 from cardlab.estimates import Estimate
 from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.play import STAKES, Player, Stakes, play, seated

@@ -4,8 +4,9 @@ from collections import Counter
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from cardlab._input.labels import choice
+from cardlab._input.numbers import flag, whole
 from cardlab.cards import Card, deck
-from cardlab.checks import choice, flag, whole
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank, Ranking, swapped, variants
 

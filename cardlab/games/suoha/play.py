@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from cardlab._input.labels import choice
+from cardlab._input.numbers import fresh_seed, whole
 from cardlab.cards import Card, Cards, Hand, read
-from cardlab.checks import choice, fresh_seed, whole
 from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.hands import game as default_game
 from cardlab.showdown import Rank
@@ -93,7 +94,7 @@ def play(
     game = seated(players, stakes, game)
     seed = fresh_seed(seed)
     stock = iter(_shuffled(game, read(deck), seed))
-    table = _Table(
+    table = _HandInPlay(
         start=_starting_stacks(players, stacks, stakes),
         maximum=stakes.maximum,
         hands={name: Hand([next(stock)]) for name in players},
@@ -165,7 +166,7 @@ def _showing(game: Showdown, face_up: Hand) -> Rank:
     return game.ranking.rank(tuple(sorted(face_up, reverse=True)))
 
 
-def _winners(game: Showdown, table: "_Table") -> tuple[str, ...]:
+def _winners(game: Showdown, table: "_HandInPlay") -> tuple[str, ...]:
     if len(table.live) == 1:
         return tuple(table.live)
     seats = game.winners(*(table.hands[name] for name in table.live))
@@ -173,7 +174,7 @@ def _winners(game: Showdown, table: "_Table") -> tuple[str, ...]:
 
 
 @dataclass
-class _Table:
+class _HandInPlay:
     """The cards and chips of a hand in play."""
 
     start: Mapping[str, int]  # the stacks before the ante

@@ -1,4 +1,4 @@
-// Cards, typed or tapped. The pattern and the spellings are those of cardlab/spellings.py.
+// Cards, typed or tapped. The pattern and the spellings are those of _input/cards.py.
 
 function spelt(typed, grammar) {
   const text = [...typed.normalize("NFKC")]

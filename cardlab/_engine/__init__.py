@@ -1,0 +1,1 @@
+"""What makes the counting quick: compiling, random draws, runs and progress. None is public."""

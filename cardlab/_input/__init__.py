@@ -1,0 +1,1 @@
+"""One reader for each thing that people type: cards, labels, pays and numbers."""

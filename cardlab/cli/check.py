@@ -1,0 +1,101 @@
+"""`cardlab check GAME FILE`: exit 0 for a pass, 1 for a failure and 2 for bad input."""
+
+import argparse
+import io
+import json
+import runpy
+import sys
+from contextlib import suppress
+from typing import Any
+
+from cardlab._input.labels import tidy
+
+_YES_OR_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_GAMES = (
+    "zhajinhua, niuniu, suoha, bao, baccarat, a baccarat preset or rule file, "
+    "or a Python file that sets `game`"
+)
+_ROLES = (
+    "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
+    "round, seat and winner, or for baccarat result, player, banker, cards, shoe, "
+    "and each side's total and pair, as in player_total"
+)
+
+
+def add_to(command: argparse.ArgumentParser) -> None:
+    command.epilog = "The exit status is 0 for a pass, 1 for a failure and 2 for bad input."
+    add = command.add_argument
+    several: dict[str, Any] = {"action": "append", "default": [], "type": _setting}
+    add("game", metavar="GAME", help=_GAMES)
+    add("log", metavar="FILE", help="the log, as CSV, TSV or plain text")
+    add("--rule", metavar="NAME=VALUE", help="a house rule, such as jokers=2", **several)
+    add("--alpha", default="0.01", help="the most chance of a false alarm (default: %(default)s)")
+    add("--page", metavar="FILE", help="also write the verdict and its chart as an HTML page")
+    add("--column", metavar="ROLE=A,B", help=_ROLES, **several)
+    add("--shown", default="auto", help="'all' if every hand dealt is shown, or 'showdown'")
+    add("--no-ties", action="store_true", help="the baccarat log leaves ties out")
+    add("--encoding", help="such as gbk or big5 (default: detect it)")
+    add("--skip-bad", action="store_true", help="list rows that cannot be read, and go on")
+    command.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        return _check(options)
+    except (ValueError, OSError):
+        raise
+    except (Exception, SystemExit) as error:  # Python would exit with 1, which means a failed log
+        raise ValueError(f"could not check the log: {error!r}") from error
+
+
+def _check(options: argparse.Namespace) -> int:
+    from cardlab import fairness
+
+    verdict = fairness.check(
+        _game(options.game, {name: _value(name, text) for name, text in options.rule}),
+        options.log,
+        options.alpha,
+        columns={role: list(filter(None, names.split(","))) for role, names in options.column},
+        shown=options.shown,
+        ties=not options.no_ties,
+        encoding=options.encoding,
+        skip_bad=options.skip_bad,
+    )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that has no ♠ or 金花
+    print(verdict, flush=True)
+    if options.page:
+        from cardlab.display.fairness import parts
+        from cardlab.report.single import write_page
+
+        print(f"\nWrote {write_page(options.page, 'Is it rigged? 有没有作弊', parts(verdict))}")
+    return 0 if verdict.passed else 1
+
+
+def _game(name: str, house_rules: dict[str, Any]) -> Any:
+    from cardlab.games import named
+
+    if not name.endswith(".py"):
+        return named.game(name, **house_rules)
+    game = runpy.run_path(name).get("game")
+    if game is None:
+        raise ValueError(f"{name} must set `game`, as in game = cardlab.Showdown(...)")
+    if house_rules and not callable(game):
+        raise ValueError(f"to take house rules, `game` in {name} must be a function")
+    return game(**house_rules) if callable(game) else game
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.replace("＝", "=").partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} needs an equals sign, as in jokers=2")
+    return tidy(name).replace("-", "_"), value.strip()
+
+
+def _value(name: str, text: str) -> Any:
+    """A house rule's value: a yes or no, a number or other JSON, or else text."""
+    if name == "wild":  # these are cards, though "2" reads as a number
+        return text
+    with suppress(ValueError):
+        return json.loads(tidy(text))
+    return _YES_OR_NO.get(tidy(text), text)

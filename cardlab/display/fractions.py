@@ -1,0 +1,31 @@
+"""How exact results look in IPython, once `cardlab.display` is imported."""
+
+from fractions import Fraction
+from typing import Any
+
+from cardlab._engine.figures import fraction_in_words
+
+
+def show_fractions_as_figures(shell: Any) -> None:
+    """Show a Fraction, alone or in a frame, as a short figure. The value itself stays exact."""
+    text = shell.display_formatter.formatters["text/plain"]
+    html = shell.display_formatter.formatters["text/html"]
+    text.for_type(Fraction, lambda fraction, page, _: page.text(fraction_in_words(fraction)))
+    for name in ("DataFrame", "Series"):
+        text.for_type_by_name("pandas", name, lambda data, page, _: page.text(repr(_rounded(data))))
+    html.for_type_by_name("pandas", "DataFrame", lambda frame: _rounded(frame)._repr_html_())
+
+
+def _rounded(data: Any) -> Any:
+    """A copy of a frame or series, with floats for its Fractions."""
+    if data.ndim == 1:
+        return data.map(_float) if any(isinstance(cell, Fraction) for cell in data) else data
+    copy = data.copy(deep=False)
+    for place, kind in enumerate(data.dtypes):
+        if kind == "object":
+            copy.isetitem(place, _rounded(data.iloc[:, place]))
+    return copy
+
+
+def _float(cell: object) -> object:
+    return float(cell) if isinstance(cell, Fraction) else cell

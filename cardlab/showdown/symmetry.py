@@ -1,0 +1,46 @@
+"""Suit symmetry: the changes of suits that make no difference to a game."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import permutations
+
+import numpy as np
+
+from cardlab._engine.kernels import Array
+from cardlab.cards import SUITS, Card
+from cardlab.showdown.table import ScoreTable
+
+
+def keeps(table: ScoreTable, suits: Sequence[str], values: Sequence[Array]) -> Array | None:
+    """The card that replaces each card when SUITS become `suits`, if that changes nothing.
+
+    It must leave the deck as it is, and each hand's entry in each of `values`.
+    """
+    new = dict(zip(SUITS, suits, strict=True))
+    cards = [Card(card.rank, new.get(card.suit, card.suit)) for card in table.cards]
+    if set(cards) != set(table.cards):
+        return None
+    numbers = np.array([table.numbers[card] for card in cards], np.uint8)
+    if not np.array_equal(table.stock[numbers], table.stock):
+        return None
+    moved = table.places(numbers[table.hands])
+    return numbers if all(np.array_equal(each[moved], each) for each in values) else None
+
+
+def suit_symmetries(table: ScoreTable, values: Sequence[Array]) -> Iterator[Array]:
+    """Every change of suits that `keeps` the deck and the `values`."""
+    changes = (keeps(table, suits, values) for suits in permutations(SUITS))
+    return (numbers for numbers in changes if numbers is not None)
+
+
+@lru_cache(4)
+def ignores_suits(table: ScoreTable) -> bool:
+    """Whether every change of suits keeps the scores. One swap and one turn make all the others."""
+    swap, turn = SUITS[1::-1] + SUITS[2:], SUITS[1:] + SUITS[0]
+    return all(keeps(table, suits, [table.scores]) is not None for suits in (swap, turn))
+
+
+def least_places(table: ScoreTable, symmetries: Sequence[Array], rows: Array) -> Array:
+    """For each row of cards, the first place among the rows that the symmetries turn it into."""
+    least: Array = np.min([table.places(numbers[rows]) for numbers in symmetries], axis=0)
+    return least
