@@ -1,5 +1,6 @@
 """A bet's maths sheet: every way it can end, and all that follows from them."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -36,6 +37,7 @@ class Line(NamedTuple):
 class Sheet:
     """A return table, from lines of (outcome, ways, pay). All of it is from the bettor's side.
 
+    `ways` is a whole number, or a Fraction such as a chance; Fractions are scaled to whole ways.
     `stake` says what the pays and the edge are a share of, and `note` is shown with the table.
 
     >>> red = Sheet([("red", 18, 1), ("black", 18, -1), ("zero", 1, -0.5)], name="Red")
@@ -272,11 +274,13 @@ def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:
         outcome, ways, pay, label = Line(*parts)
         if (outcome := str(outcome)) in found:
             raise ValueError(f"the outcome {outcome!r} has two lines")
-        ways = whole(f"the ways of {outcome!r}", ways, 0, 10**100)
+        if not (type(ways) in (int, Fraction) and ways >= 0):
+            ways = whole(f"the ways of {outcome!r}, unless a Fraction,", ways, 0, 10**100)
         found[outcome] = Line(outcome, ways, read_pay(f"the pay for {outcome!r}", pay), label)
     if not any(line.ways for line in found.values()):
         raise ValueError("a sheet needs at least one outcome with some ways")
-    return tuple(found.values())
+    scale = math.lcm(*(line.ways.denominator for line in found.values()))
+    return tuple(line._replace(ways=int(line.ways * scale)) for line in found.values())
 
 
 def _percent(share: Fraction | int) -> str:

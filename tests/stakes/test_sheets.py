@@ -55,6 +55,16 @@ def test_float_arithmetic_leaves_no_dust_on_a_pay(cut, times):
     assert win.pay == (1 - Fraction(cut, 10_000)) * times
 
 
+def test_ways_may_be_fractions():
+    sheet = Sheet([("win", Fraction(1, 6), 4), ("push", Fraction(1, 4), 0), ("lose", 1, -1)])
+    assert [line.ways for line in sheet.lines] == [2, 3, 12]
+    assert sheet.edge == Fraction(4, 17)
+    rare = bet(Fraction(1, 7**200), 1)
+    assert rare.repriced({"win": 7**10}).hit_rate == Fraction(1, 7**200 + 1)
+    with pytest.raises(ValueError, match="ways of 'win'"):
+        bet(Fraction(-1, 2), 1)
+
+
 def test_a_long_decimal_is_kept():
     assert bet(1, 1, 0.123456789012345).lines[0].pay == Fraction("0.123456789012345")
     assert bet(1, 1, 0.12347 * 3).lines[0].pay == Fraction("0.37041")
