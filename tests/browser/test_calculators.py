@@ -1,78 +1,22 @@
 """The live calculators, in headless Chromium, against the API."""
 
-import math
 import re
 from fractions import Fraction
 from functools import cache
 from random import Random
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab import baccarat, bao, betting, monopoly_express, niuniu, suoha, zhajinhua
+from cardlab import baccarat, bao, niuniu, suoha, zhajinhua
 from cardlab._input import cards as spellings
 from cardlab.display import calculators
 from cardlab.display.calculators.calculator import Words
 from cardlab.games.baccarat.settings import PRESETS
-from cardlab.report import site
 
 PHONE = {"width": 390, "height": 844}
 DEALS = 200_000
-ANSWERS = """cases => cases.map(inputs => {
-    history.replaceState = () => {};  // slow, and tested apart
-    for (const [name, value] of Object.entries(inputs)) {
-        const control = document.querySelector(`.calculator [name="${name}"]`);
-        control.value = value;
-        control.dispatchEvent(new Event("input", {bubbles: true}));
-    }
-    const texts = selector => [...document.querySelectorAll(selector)].map(
-        box => [...box.children].map(part => part.textContent).join(" | ") || box.textContent);
-    return {answers: texts(".answer"), message: texts(".message").join("")};
-})"""
-
-
-@pytest.fixture(scope="module")
-def publish(tmp_path_factory):
-    """The address of a report page that holds these calculators."""
-
-    @cache
-    def address(*makers):
-        cells = [new_markdown_cell("# Mine\n\n## Method")]
-        for make in makers:
-            data, metadata = make()._repr_mimebundle_()
-            output = new_output("display_data", data, metadata=metadata)
-            cells.append(new_code_cell("pass", outputs=[output]))
-        folder = tmp_path_factory.mktemp("page")
-        nbformat.write(new_notebook(cells=cells), folder / "mine.ipynb")
-        (page,) = site.report([str(folder / "mine.ipynb")], folder, stored=True).pages.values()
-        return page.as_uri()
-
-    return address
-
-
-@pytest.fixture
-def visit(browser):
-    """Open an address on a phone with no network. An error in a script fails the test."""
-    contexts, errors = [], []
-
-    def opened(address, **options):
-        contexts.append(
-            browser.new_context(viewport=PHONE, offline=True, has_touch=True, **options)
-        )
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(address)
-        if options.get("java_script_enabled", True):
-            expect(page.locator(".still")).to_have_count(0)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert errors == []
 
 
 def figures(text):
@@ -99,7 +43,7 @@ def own():
     return calculators.showdown(own_game(), deals=DEALS)
 
 
-def check_against_odds(page, games, count, slack):
+def check_against_odds(answers, page, games, count, slack):
     """`games` gives a random game with its house rules. `slack` is for the hand's own cards."""
     random, cases, truths = Random(1), [], []
     for _ in range(count):
@@ -110,7 +54,7 @@ def check_against_odds(page, games, count, slack):
         cases[-1] |= {"hand": held.ascii, "players": players}
         share = game.odds(held, players, deals=50_000, seed=2, sample=True).share
         truths.append((Words.of(game.labels[game.classify(held)]).english, share))
-    for shown, (category, share) in zip(page.evaluate(ANSWERS, cases), truths, strict=True):
+    for shown, (category, share) in zip(answers(page, cases), truths, strict=True):
         (answer,) = shown["answers"]
         rate, low, high = (figure / 100 for figure in figures(answer))
         assert answer.split(" | ")[0].partition(" ")[2] == category
@@ -119,23 +63,23 @@ def check_against_odds(page, games, count, slack):
         assert share.high + (high - low) / 2 + slack >= low
 
 
-def test_zha_jin_hua_under_any_house_rules(visit, publish):
+def test_zha_jin_hua_under_any_house_rules(visit, publish, answers):
     def games(random):
         rules = {rule: random.choice(values) for rule, values in zhajinhua.HOUSE_RULES.items()}
         return zhajinhua.game(**rules), rules
 
-    check_against_odds(visit(publish(zha_jin_hua)), games, 200, slack=0.005)
+    check_against_odds(answers, visit(publish(zha_jin_hua)), games, 200, slack=0.005)
 
 
 @pytest.mark.parametrize("make", [suoha.game, niuniu.game, own_game], ids=["suoha", "niu", "own"])
-def test_any_showdown_game(make, visit, publish):
+def test_any_showdown_game(make, visit, publish, answers):
     page = visit(publish(lambda: calculators.showdown(make(), deals=1_000_000)))
     gap = float(re.search(r"up to (\S+) points", page.inner_text(".about"))[1])
     assert gap < 4
-    check_against_odds(page, lambda _: (make(), {}), 80, slack=gap / 100)
+    check_against_odds(answers, page, lambda _: (make(), {}), 80, slack=gap / 100)
 
 
-def test_each_house_rule_moves_the_hand_that_it_concerns(visit, publish):
+def test_each_house_rule_moves_the_hand_that_it_concerns(visit, publish, answers):
     page = visit(publish(zha_jin_hua))
     for cards, rule, value in [
         ("As 2h 3d", "a23", "high"),
@@ -143,7 +87,7 @@ def test_each_house_rule_moves_the_hand_that_it_concerns(visit, publish):
         ("As Ah Ad", "two_three_five", True),
     ]:
         case = {"hand": cards, "players": 17, rule: str(value)}
-        shown, _ = page.evaluate(ANSWERS, [case, {rule: str(zhajinhua.HOUSE_RULES[rule][0])}])
+        shown, _ = answers(page, [case, {rule: str(zhajinhua.HOUSE_RULES[rule][0])}])
         rate = figures(shown["answers"][0])[0] / 100
         changed, usual = (
             zhajinhua.game(**rules).odds(cards, 17, deals=100_000).share
@@ -183,12 +127,12 @@ def typed_at_random(random):
     return random.choice([text, text.upper(), f'["{text}"]', f" {text}。"])
 
 
-def test_typed_cards_are_read_as_the_package_reads_them(visit, publish):
+def test_typed_cards_are_read_as_the_package_reads_them(visit, publish, answers):
     random = Random(1)
     texts = [typed_at_random(random) for _ in range(1500)]
-    answers = visit(publish(own)).evaluate(ANSWERS, [{"hand": text} for text in texts])
+    found = answers(visit(publish(own)), [{"hand": text} for text in texts])
     readable = 0
-    for text, shown in zip(texts, answers, strict=True):
+    for text, shown in zip(texts, found, strict=True):
         try:
             own_game().classify(text)
         except ValueError:
@@ -314,7 +258,7 @@ def check_edge(answer, edge, sides):
     assert answer.endswith("neither" if edge == 0 else sides[0] if edge > 0 else sides[1])
 
 
-def test_baccarat_at_any_pays(visit, publish):
+def test_baccarat_at_any_pays(visit, publish, answers):
     page, random = visit(publish(calculators.baccarat)), Random(1)
     for name in [*PRESETS] * 3:
         decks, odds, case = random.randint(1, 8), {}, {}
@@ -323,102 +267,41 @@ def test_baccarat_at_any_pays(visit, publish):
             pays = [Fraction(random.randrange(3000), 100) for _ in lines]
             case |= {line: str(float(pay)) for line, pay in zip(lines, pays, strict=True)}
             odds[bet] = [pay + 1 for pay in pays] if len(lines) > 1 else pays[0] + 1
-        (shown,) = page.evaluate(ANSWERS, [{"rules": name, **case, "decks": decks}])
+        (shown,) = answers(page, [{"rules": name, **case, "decks": decks}])
         edges = baccarat.rules(name, decks=decks, odds=odds).bets()["edge"]
         for answer, edge in zip(shown["answers"], edges, strict=True):
             check_edge(answer, edge, ["house", "bettor"])
 
 
-def test_a_pay_as_a_board_shows_it(visit, publish):
+def test_a_pay_as_a_board_shows_it(visit, publish, answers):
     page = visit(publish(calculators.baccarat))
     alike = ["9", " 9.0 ", "９", "18/2", "9:1", "9 to 1", "1赔9"]
-    shown = page.evaluate(ANSWERS, [{"tie": text} for text in alike])
+    shown = answers(page, [{"tie": text} for text in alike])
     edge = baccarat.rules(odds={"tie": 10}).bets()["edge"]["tie"]
     for found in shown:
         check_edge(found["answers"][2], edge, ["house", "bettor"])
-    for found in page.evaluate(ANSWERS, [{"tie": text} for text in ["", "-1", "0,95", "1/0", "x"]]):
+    for found in answers(page, [{"tie": text} for text in ["", "-1", "0,95", "1/0", "x"]]):
         assert (found["answers"][2], "from 0 to" in found["message"]) == ("", True)
         assert found["answers"][0]
-    (fair,) = page.evaluate(ANSWERS, [{"bpair": "384/31"}])
+    (fair,) = answers(page, [{"bpair": "384/31"}])
     assert fair["answers"][3] == "0.00% | favours neither"
 
 
-def test_baccarat_opens_on_a_readers_own_rules_and_side_bet(visit, publish):
+def test_baccarat_opens_on_a_readers_own_rules_and_side_bet(visit, publish, answers):
     rules = baccarat.rules("ez", decks=6, odds={"tie": 10})
     rules = rules.with_bet("Small", lambda end: end.cards == 4, pays=1.5)
-    (shown,) = visit(publish(lambda: calculators.baccarat(rules))).evaluate(ANSWERS, [{}])
+    (shown,) = answers(visit(publish(lambda: calculators.baccarat(rules))), [{}])
     for answer, edge in zip(shown["answers"], rules.bets()["edge"], strict=True):
         check_edge(answer, edge, ["house", "bettor"])
 
 
-def test_bao_at_any_pays(visit, publish):
+def test_bao_at_any_pays(visit, publish, answers):
     random = Random(1)
     cases = [{line: random.randint(1, 20) for line in bao.PAID} for _ in range(40)]
     for case in cases:
         case["zero_beats"] = random.choice(["nothing", "zero", "points"])
     page = visit(publish(calculators.bao))
-    for case, shown in zip(cases, page.evaluate(ANSWERS, cases), strict=True):
+    for case, shown in zip(cases, answers(page, cases), strict=True):
         check_edge(shown["answers"][0], bao.edge(bao.rules(**case)), ["banker", "players"])
-    (shown,) = page.evaluate(ANSWERS, [{"aces": "2.5"}])
+    (shown,) = answers(page, [{"aces": "2.5"}])
     assert (shown["answers"], "whole number" in shown["message"]) == ([""], True)
-
-
-@cache
-def solved():
-    return betting.solve(zhajinhua.game(), betting.Rules(rounds=2), within=0.05)
-
-
-def advice():
-    return calculators.betting(solved(), "Ks 9h 4d", "")
-
-
-def test_advice_for_any_hand_after_any_actions(visit, publish):
-    random, cases = Random(1), []
-    for _ in range(600):
-        words = random.choices(list(betting.histories.WORDS), k=random.randint(0, 2))
-        words += random.choices(["look", "Call", "加注", "看", "x"], [4, 4, 4, 4, 1], k=3)
-        history = random.choice([" ", " ", "，", " → ", ""]).join(words[: random.randint(0, 5)])
-        held = cardlab.Hand(random.sample(cardlab.deck(), random.choice([3] * 9 + [0])))
-        cases.append({"hand": held.ascii, "history": history})
-    advised = 0
-    for case, shown in zip(cases, visit(publish(advice)).evaluate(ANSWERS, cases), strict=True):
-        (answer,) = shown["answers"]
-        try:
-            chances = solved().chances(**case)
-        except ValueError:
-            assert (answer, bool(shown["message"])) == ("", True), case
-        else:
-            lines = re.findall(r"(\w+)(?: pay \S+)? (\d+)%", answer)
-            found = {action.lower(): int(chance) / 100 for action, chance in lines}
-            assert found == pytest.approx(chances, abs=0.00501), case
-            advised += 1
-    assert 200 < advised < 500
-
-
-def test_actions_by_touch(visit, publish):
-    page = visit(publish(advice))
-    for key in ["Raise", "Restart", "Call", "Raise", "Undo", "Look"]:
-        page.get_by_role("button", name=key, exact=True).tap()
-    expect(page.get_by_label("actions so far")).to_have_value("call look")
-    expect(page.get_by_role("button", name="Look")).to_be_disabled()
-    expect(page.get_by_role("status")).to_contain_text(re.compile("Second seat.*pot of 3.*K high"))
-
-
-def test_stop_or_roll_by_a_rule_of_thumb(visit, publish):
-    def stop_at(police, left, buildings=None):
-        return math.inf if police == 0 else 4000 / police + 250 * left
-
-    stops = monopoly_express.game().rule_of_thumb(stop_at).stops()
-    page, random = visit(publish(lambda: calculators.monopoly_express(stops))), Random(1)
-    rolls = [
-        (random.randint(0, 2), random.randint(0, 7), 250 * random.randint(0, 24))
-        for _ in range(300)
-    ]
-    cases = [
-        {"police": police, "dice": left, "chips": f"{chips:,}"} for police, left, chips in rolls
-    ]
-    for (police, left, chips), shown in zip(rolls, page.evaluate(ANSWERS, cases), strict=True):
-        assert shown["answers"][0].startswith("Stop" if chips >= stop_at(police, left) else "Roll")
-    jail, wrong = page.evaluate(ANSWERS, [{"police": 3}, {"chips": "2.5"}])
-    assert jail["answers"][0].startswith("Jail")
-    assert (wrong["answers"], "whole number" in wrong["message"]) == ([""], True)
