@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test quick lab refresh bench lint
+.PHONY: report test quick colab lab refresh bench lint
 
 report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write reports/
 	$(BIN)/cardlab report $(NAMES) $(FLAGS)
 
-test: .venv/ready  ## pytest, doctests and strict nbval
+test: .venv/tools  ## pytest, doctests and strict nbval
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-quick: .venv/ready  ## the unit tests, less the slow ones
+quick: .venv/tools  ## the unit tests, less the slow ones
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -q -m "not slow" \
 		cardlab tests --ignore tests/browser --ignore tests/notebooks --ignore tests/report
+
+colab: .venv-colab/ready  ## three notebooks and the helper's tests, on the oldest libraries allowed
+	.venv-colab/bin/cardlab report start_here zhajinhua pay_tables --out .venv-colab/reports
+	.venv-colab/bin/python -m pytest -q -m "not slow" tests/core tests/input tests/files \
+		tests/showdown tests/shuffles tests/display/test_explorer.py
 
 lab: .venv/ready  ## open your own copies of the notebooks in JupyterLab
 	$(BIN)/cardlab lab $(FLAGS)
@@ -19,7 +24,7 @@ lab: .venv/ready  ## open your own copies of the notebooks in JupyterLab
 refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSVs
 	$(BIN)/python tools/refresh.py $(NAMES)
 
-bench: .venv/ready  ## measure cardlab and its peers
+bench: .venv/tools  ## measure cardlab and its peers
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/bench.py
 	$(BIN)/python benchmarks/stakes.py
@@ -27,7 +32,7 @@ bench: .venv/ready  ## measure cardlab and its peers
 	$(BIN)/python benchmarks/monopoly_express.py
 	$(BIN)/python benchmarks/fairness.py speed
 
-lint: .venv/ready  ## ruff on all code, mypy and the layers on the source
+lint: .venv/tools  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/python -m pip install --quiet -r .ci/requirements.txt
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -35,8 +40,18 @@ lint: .venv/ready  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/lint-imports --no-cache
 
 .venv/ready: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "cardlab needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@$(PYTHON) tools/check_python.py
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/tools: .venv/ready requirements-test.txt
+	$(BIN)/python -m pip install --quiet -r requirements-test.txt
+	touch $@
+
+.venv-colab/ready: .ci/colab.txt requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-colab
+	.venv-colab/bin/python -m pip install --quiet -r .ci/colab.txt --editable . \
+		hypothesis icepool nbval pytest treys
 	touch $@

@@ -42,7 +42,7 @@ def run_each(
     default is a thread on every core. `label` is the caller's name for `trials`.
 
     Work that calls a reader's Python function is `in_order`. That function may have a memory or a
-    generator of its own, so it never runs on threads, and leaves this process only when asked to.
+    generator of its own, so it always runs in this thread, whatever workers were chosen.
 
     `numbered` work gets the case's key and a range of trials, in place of a generator and a count.
     With `draws.branch`, each trial is then the same however long it runs and however it is chunked.
@@ -50,19 +50,17 @@ def run_each(
     trials, seed = checked(label, trials, seed)
     backend, _ = get_active_backend(prefer="threads")
     _, workers = get_active_backend()  # None unless the caller chose; the line above would say 1
-    if client := getattr(backend, "client", None):
+    if in_order or (len(cases) == 1 and trials <= chunk):  # starting threads would take longer
+        backend, workers = "sequential", 1
+    elif client := getattr(backend, "client", None):
         work = _sent_once(client, work)
-    elif in_order and getattr(backend, "uses_threads", False):
-        workers = 1
-    elif len(cases) == 1 and trials <= chunk:
-        workers = 1  # starting threads takes longer than a small job
     task = delayed(_numbered_chunk if numbered else _chunk)
     chunks = (
         task(work, seed, case, start, min(chunk, trials - start))
         for case in cases
         for start in range(0, trials, chunk)
     )
-    parallel = Parallel(workers or -1, prefer="threads", batch_size=1, return_as="generator")
+    parallel = Parallel(workers or -1, backend, batch_size=1, return_as="generator")
     totals: dict[int, Result] = {}
     with progress(label, trials * len(cases)) as bar, parallel, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)  # joblib's, after Ctrl-C

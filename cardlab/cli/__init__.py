@@ -1,6 +1,8 @@
 """The `cardlab` command. Each subcommand imports its own slow libraries, so --help is quick."""
 
 import argparse
+import asyncio
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +16,9 @@ COPIES = "cardlab-notebooks"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # for a terminal that has no ♠ or 金花
     parser = argparse.ArgumentParser(prog="cardlab", description="The real odds of table games.")
     commands = parser.add_subparsers(dest="command", required=True)
     _add_report(commands.add_parser("report", help="run notebooks and write them as HTML pages"))
@@ -47,6 +52,8 @@ def _add_report(command: argparse.ArgumentParser) -> None:
 def _report(options: argparse.Namespace) -> int:
     from cardlab.report.site import report
 
+    if sys.platform == "win32":  # pyzmq needs add_reader, which Windows's default loop lacks
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
     out = Path(options.out).expanduser()
     made = report(options.names, out, options.stored)
     for notebook, page in made.pages.items():
@@ -81,5 +88,8 @@ def _lab(options: argparse.Namespace) -> int:
     flags = ["--ServerApp.kernel_spec_manager_class=cardlab.report.kernel.Kernels", *options.flags]
     if options.port is not None:
         flags.append(f"--port={options.port}")
+    # After a browser reload, only a widget's own state can carry an explorer's changes to the file.
+    settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     jupyterlab([str(folder.resolve()), *flags])
     return 0

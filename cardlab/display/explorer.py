@@ -1,6 +1,7 @@
 """Controls with a live answer, and a still of that answer for whoever has no kernel."""
 
 import math
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -19,15 +20,18 @@ DOUBLE_CLICK = 0.5  # seconds
 MOST_PASSES = 5  # of an answer that keeps changing its own controls
 WORKING = '<p role="status" style="opacity:.7">Working…</p>'
 
-# In JupyterLab an explorer is two outputs, the live widget and then the still. The still brings
-# this style, which shows it in place of a widget that has lost its kernel, and hides it otherwise.
-_OUTPUT = ".jp-OutputArea-child"
-_LIVE = ".cardlab-live:not(.jupyter-widgets-disconnected)"
-LAB_STYLE = f"""<style>
-{_OUTPUT}:has({_LIVE}) + {_OUTPUT}:has(.cardlab-understudy),
-{_OUTPUT}:has(+ {_OUTPUT} .cardlab-understudy):not(:has({_LIVE})) {{ display: none; }}
-.cardlab-live .jp-RenderedHTMLCommon table {{ margin-left: 0; }}
+# An explorer is two outputs: the widget, and then a still for wherever no widget can be drawn. The
+# widget brings the style that hides its still, so that no editor shows both. A widget that has lost
+# its kernel shows its settings in words, in place of its controls.
+WIDGET_STYLE = """<style>
+.cardlab-understudy-{name}, .cardlab-settings, .cardlab-live.jupyter-widgets-disconnected
+  .cardlab-controls {{ display: none; }}
+.cardlab-live.jupyter-widgets-disconnected .cardlab-settings {{ display: block; }}
+.cardlab-live table {{ margin-left: 0; }}
 </style>"""
+# JupyterLab puts an error where it cannot draw a widget. The still hides that.
+STILL_STYLE = """<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .cardlab-understudy):not(
+  :has(.cardlab-live)) { display: none; }</style>"""
 
 Action: TypeAlias = Callable[..., object]
 
@@ -72,7 +76,11 @@ class Explorer:
         self.buttons = {label: widgets.Button(description=label) for label in self._actions}
         self.output = widgets.HTML().add_class("jp-RenderedHTMLCommon")  # JupyterLab's table style
         rows = [_row(self.controls.values()), _row(self.buttons.values())]
-        self.widget = widgets.VBox([*rows, self.output]).add_class("cardlab-live")
+        self._name = uuid.uuid4().hex[:12]
+        style = widgets.HTML(WIDGET_STYLE.format(name=self._name), layout={"display": "none"})
+        self._in_words = widgets.HTML().add_class("cardlab-settings")
+        parts = [style, *rows, self._in_words, self.output]
+        self.widget = widgets.VBox(parts).add_class("cardlab-live")
         self._on_change: dict[str, Action] = {}
         self._clicked_at: dict[str, float] = {}
         self._working = False
@@ -110,11 +118,19 @@ class Explorer:
             self.update(self._on_change.get(name))
 
     def _clicked(self, label: str, button: Any) -> None:
-        """A second click waits while the first is handled, so time it from when that ended."""
+        """The second half of a double click is dropped, also if another button moved under it.
+
+        That click waits while the first is handled, so it is timed from when that ended.
+        """
         since = monotonic() - self._clicked_at.get(label, -math.inf)
         if since > DOUBLE_CLICK and not button.disabled:
+            before = self._shown_buttons()
             self.press(label)
-            self._clicked_at = {label: monotonic()}
+            under_pointer = [label] if self._shown_buttons() == before else self.buttons
+            self._clicked_at = dict.fromkeys(under_pointer, monotonic())
+
+    def _shown_buttons(self) -> list[str]:
+        return [label for label, each in self.buttons.items() if each.layout.display != "none"]
 
     def _show(
         self, action: Action | None = None, *, caught: tuple[type[BaseException], ...]
@@ -168,6 +184,7 @@ class Explorer:
 
     def _put(self, parts: list[Part]) -> None:
         self.output.value = "".join(part.html for part in parts)
+        self._in_words.value = self._heading()
         self._parts = parts
 
     def _settings(self) -> str:
@@ -183,22 +200,26 @@ class Explorer:
     @property
     def html(self) -> str:
         """The still: the settings in words, and their answer."""
+        frame = 'style="border:1px solid #8888;border-radius:6px;padding:0 2%"'
+        return f'<div class="cardlab-still" {frame}>{self._heading()}{self.output.value}</div>'
+
+    def _heading(self) -> str:
         return (
-            '<div class="cardlab-still" style="border:1px solid #8888;border-radius:6px;'
-            f'padding:0 2%"><p {NO_MATHS}><small><b>Explorer.</b> '
-            "Run this notebook in JupyterLab to change these settings.<br>"
-            f"{escape(self._settings())}</small></p>{self.output.value}</div>"
+            f"<p {NO_MATHS}><small><b>Explorer.</b> Run this notebook in JupyterLab to change "
+            f"these settings.<br>{escape(self._settings())}</small></p>"
         )
 
     def _ipython_display_(self) -> None:
         if _has_a_reader():
-            display({WIDGET: self.widget._repr_mimebundle_()[WIDGET]}, raw=True)
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+            display({WIDGET: view}, raw=True)
             self._understudies.append(display(self._understudy(), display_id=True))
         else:
             display(Shown({"text/html": self.html, "text/plain": repr(self)}))
 
     def _understudy(self) -> Shown:
-        still = f'<div class="cardlab-understudy">{LAB_STYLE}{self.html}</div>'
+        classes = f"cardlab-understudy cardlab-understudy-{self._name}"
+        still = f'<div class="{classes}">{STILL_STYLE}{self.html}</div>'
         return Shown({"text/html": still, "text/plain": repr(self)})
 
 
@@ -225,7 +246,9 @@ def _setting(control: Any) -> str:
 
 
 def _row(children: Iterable[Any]) -> Any:
-    return widgets.HBox(list(children), layout={"flex_flow": "row wrap"})
+    return widgets.HBox(list(children), layout={"flex_flow": "row wrap"}).add_class(
+        "cardlab-controls"
+    )
 
 
 def _control(name: str, value: Any) -> Any:

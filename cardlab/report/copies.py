@@ -4,6 +4,7 @@ import os
 from hashlib import sha256
 from pathlib import Path
 
+from cardlab.report.drafts import replace_whole
 from cardlab.report.notebooks import shipped
 
 RECORD = ".cardlab-copies"  # the checksum of every copy made, which tells an untouched one
@@ -25,9 +26,7 @@ def copy_to(folder: Path) -> list[Path]:
         if os.path.lexists(copy) and not (copy.is_file() and _checksum(copy) in known):
             edited.append(copy)
         elif not copy.exists() or _checksum(copy) != _checksum(master):
-            draft = folder / f".{master.name}.draft"
-            draft.write_bytes(master.read_bytes())
-            draft.replace(copy)
+            replace_whole(copy, master.read_bytes())
     return edited
 
 

@@ -8,6 +8,7 @@ import jinja2
 from bs4 import BeautifulSoup, Tag
 from pygments.formatters import HtmlFormatter
 
+from cardlab.report.drafts import replace_whole
 from cardlab.report.fonts import Font, font_for
 from cardlab.report.pages import SITE_MARK, Page
 
@@ -32,11 +33,9 @@ def write_site(folder: Path, pages: Sequence[Page]) -> None:
 
 
 def write_html(file: Path, body: str, font: Font, **head: object) -> None:
-    """Write a whole page through a draft, so that Ctrl-C never leaves half of one."""
+    """Write a whole page around a `body`."""
     html = TEMPLATES.get_template("page.html").render(head, body=body, font=font)
-    draft = file.with_name(f".{file.name}.draft")
-    draft.write_text(html, "utf-8")
-    draft.replace(file)
+    replace_whole(file, html.encode())
 
 
 def _bodies(pages: Sequence[Page]) -> Iterator[tuple[str, str]]:

@@ -64,7 +64,8 @@ def stored(path: Path) -> NotebookNode:
 
 class _ThisPython(AsyncKernelManager):
     def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_spec_manager=Kernels(), transport_encryption="auto", **options)
+        super().__init__(kernel_spec_manager=Kernels(), **options)
+        self.transport_encryption = "auto"  # jupyter-client before 8.10 has none, and ignores this
 
 
 def execute(
@@ -102,7 +103,10 @@ def execute(
     try:
         client.execute(env=os.environ | settings)
     except CellExecutionError as error:
-        raise failure(running, f"{error.ename}: {error.evalue}") from None
+        # An error while a result is drawn is only in the outputs: the kernel's reply has none.
+        shown = [each for place, each in _caught_errors(notebook) if place == running]
+        cause = shown[0] if shown else error
+        raise failure(running, f"{cause.ename}: {cause.evalue}") from None
     except DeadKernelError as error:
         raise failure(running, error) from None
     freeze(notebook)

@@ -54,7 +54,7 @@ def read_pages(folder: Path) -> list[Page]:
     for file in sorted(folder.glob("*.html")):
         if file.stem == "index" or not has_mark(file, SITE_MARK):
             continue
-        tree = BeautifulSoup(file.read_bytes(), "html.parser", from_encoding="utf-8")
+        tree = BeautifulSoup(file.read_text("utf-8", errors="replace"), "html.parser")
         recorded = tree.select_one("meta[name=cardlab-source]")
         source = str(recorded["content"]) if recorded else file.stem
         if tree.article:

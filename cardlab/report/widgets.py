@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from html import escape
-from itertools import pairwise
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -18,16 +17,18 @@ def freeze(notebook: NotebookNode) -> None:
     models = notebook.metadata.pop("widgets", {}).get(STATE, {}).get("state", {})
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            outputs = _less_live_explorers(cell.outputs)
+            outputs = _each_explorer_once(cell.outputs, models)
             cell.outputs = [still for output in outputs for still in _stills(output, models)]
 
 
-def _less_live_explorers(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """An explorer that was saved from JupyterLab is followed by its own still."""
-    for output, following in pairwise([*outputs, NotebookNode()]):
-        has_still = "cardlab-understudy" in following.get("data", {}).get("text/html", "")
-        if not (has_still and WIDGET in output.get("data", {})):
-            yield from_dict(output)
+def _each_explorer_once(outputs: list[NotebookNode], models: dict[str, Any]) -> list[NotebookNode]:
+    """A saved explorer is a widget and then a still. The widget's state, if saved, is the later."""
+    kept = list(map(from_dict, outputs))
+    for place in reversed(range(1, len(kept))):
+        view = kept[place - 1].get("data", {}).get(WIDGET)
+        if view and "cardlab-understudy" in kept[place].get("data", {}).get("text/html", ""):
+            del kept[place if view["model_id"] in models else place - 1]
+    return kept
 
 
 def _stills(output: NotebookNode, models: dict[str, Any]) -> Iterator[NotebookNode]:
@@ -44,6 +45,8 @@ def _widget(name: str, models: dict[str, Any]) -> Iterator[NotebookNode]:
         yield _words(UNSAVED)
         return
     state, kind = model["state"], model["model_name"]
+    if "cardlab-controls" in state.get("_dom_classes", []):  # an explorer also has them in words
+        return
     titles = dict(enumerate(state.get("titles", [])))
     for place, child in enumerate(state.get("children", [])):
         if titles.get(place):

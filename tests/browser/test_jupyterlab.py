@@ -15,8 +15,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Page, expect
 
-from cardlab import zhajinhua
+from cardlab import display, zhajinhua
 from cardlab.estimates import percent
+from cardlab.report import notebooks
 
 PATIENCE = 180_000  # milliseconds
 DEAD = re.compile("Error displaying widget|model not found|Loading widget|Working…|Traceback")
@@ -60,6 +61,10 @@ class Reader:
 
     def sees(self, words):
         expect(self.outputs.filter(has_text=words).first).to_be_visible(timeout=PATIENCE)
+
+    def sees_once(self, words):
+        shown = self.outputs.get_by_text(words).filter(visible=True)
+        expect(shown).to_have_count(1, timeout=PATIENCE)
 
     def sees_no(self, words):
         expect(self.outputs.filter(has_text=words)).to_have_count(0, timeout=PATIENCE)
@@ -142,19 +147,41 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
     reader.page.get_by_role("slider").press("ArrowRight")
     last = percent(game.odds("Ks Kh 2d", players=3).win)
     reader.sees(last)
-    expect(reader.outputs).to_have_count(1)
+    reader.sees_once("at a table of 3")
+
+    reader.command("docmanager:save")
+    reader.page.goto(reader.page.url.partition("/lab")[0] + "/lab/tree/explorer.ipynb")  # a reload
+    cards.fill("9s 9h 4d")
+    cards.press("Enter")
+    last = percent(game.odds("9s 9h 4d", players=3).win)
+    reader.sees(last)
 
     reader.save_and_close()
+    saved = notebooks.stored(reader.folder / "explorer.ipynb").cells[-1].outputs
+    assert "".join(output.data["text/html"] for output in saved).count("at a table of 3") == 1
+    assert last in saved[-1].data["text/html"]
     reader.open("explorer.ipynb")
     reader.sees(last)
+    reader.sees_once("at a table of 3")
     reader.sees_no(DEAD)
     expect(cards).to_have_count(0)
 
     reader.command("notebook:run-all-cells")
     expect(cards).to_have_value("As Ah Kd", timeout=PATIENCE)
     reader.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    reader.sees("Run this notebook")
+    reader.sees_once("Run this notebook")
     expect(cards).to_be_hidden()
+
+
+def test_an_explorer_shows_once_in_an_editor_with_other_class_names(browser):
+    explorer = display.Explorer(lambda n: [display.note(f"Answer {n}")], n=[1, 2])
+    widget = "".join(getattr(part, "value", "") for part in explorer.widget.children)
+    still = explorer._understudy().html
+    page = browser.new_page()
+    for outputs in ([widget, still], [still]):
+        page.set_content("".join(f"<section>{output}</section>" for output in outputs))
+        expect(page.get_by_text("Answer 1").filter(visible=True)).to_have_count(1)
+    page.close()
 
 
 def test_slow_work_shows_itself_and_leaves_nothing_behind(reader):

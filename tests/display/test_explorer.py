@@ -118,3 +118,17 @@ def test_one_control_fills_in_and_hides_others():
     assert repr(explorer) == "Rules: generous · Tie: 9\npays 9"
     explorer.controls["tie"].value = "7"
     assert "pays 7" in repr(explorer)
+
+
+def test_a_double_click_does_not_press_the_button_that_takes_its_place(monkeypatch):
+    now, pressed = [0.0], []
+    monkeypatch.setattr(explorer_module, "monotonic", lambda: now[0])
+
+    def answer():
+        return [Adjust("Open", visible=not pressed), Adjust("Bet", visible=bool(pressed))]
+
+    actions = {label: lambda label=label: pressed.append(label) for label in ("Open", "Bet")}
+    explorer = Explorer(answer, actions)
+    for now[0], label in [(0.0, "Open"), (0.2, "Bet"), (1.0, "Bet")]:
+        explorer.buttons[label].click()
+    assert pressed == ["Open", "Bet"]

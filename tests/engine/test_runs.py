@@ -7,6 +7,7 @@ import threading
 import tracemalloc
 from contextlib import contextmanager
 from functools import partial
+from random import Random
 from types import SimpleNamespace
 
 import numpy as np
@@ -152,3 +153,14 @@ def test_every_core_works_by_default_unless_a_readers_function_is_called():
     assert sorted(places) == list(range(cores))
     threads = runs.run(lambda *_: [threading.current_thread()], trials=9, in_order=True, **how)
     assert set(threads) == {threading.current_thread()}
+
+
+@pytest.mark.parametrize("backend", ["threading", "dask", "loky"])
+def test_a_player_with_a_generator_of_its_own_gives_one_answer(backend, client):
+    def duel():
+        random = Random(7)
+        return suoha.duel(lambda view: random.choice(["fold", caller(view)]), caller, 100)
+
+    alone = duel()
+    with parallel_config(backend=backend, n_jobs=4):
+        assert repr(duel()) == repr(alone)

@@ -9,7 +9,9 @@ import subprocess
 import sys
 import time
 import zipfile
-from functools import partial
+from functools import partial, partialmethod
+from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pandas as pd
@@ -60,12 +62,18 @@ def test_a_readers_notebook_is_rendered_from_a_copy(tmp_path):
     assert index(tmp_path / "out") == {"A <b> 牛牛": "%E6%88%91%E7%9A%84%20%231.html"}
 
 
+CHART_FAILS = "from cardlab import display; display.Chart('', y_format='bad').line([1], [1])"
 WIDGET_FAILS = "import ipywidgets; ipywidgets.interact(lambda x=1: x / 0);"
 
 
 @pytest.mark.parametrize(
     ("code", "cause"),
-    [("1 / 0", "ZeroDivision"), ("import os; os._exit(1)", "died"), (WIDGET_FAILS, "ZeroDivision")],
+    [
+        ("1 / 0", "ZeroDivision"),
+        ("import os; os._exit(1)", "died"),
+        (WIDGET_FAILS, "ZeroDivision"),
+        (CHART_FAILS, "ValueError: Invalid format"),
+    ],
 )
 def test_a_failure_names_its_cell_and_keeps_the_last_good_page(code, cause, tmp_path, capsys):
     assert stored(tmp_path, write(tmp_path / "mine.ipynb")) == 0
@@ -240,3 +248,40 @@ def test_ctrl_c_ends_the_report_and_its_kernel(tmp_path):
             raise
     assert run.returncode == 130
     assert not list(tmp_path.rglob("*.html"))
+
+
+def test_a_failed_write_leaves_no_draft(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "replace", full)
+    with pytest.raises(OSError, match="No space"):
+        write_page(tmp_path / "note.html", "Note", [])
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_windows_line_ends_never_lengthen_a_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "write_text", partialmethod(Path.write_text, newline="\r\n"))
+    stored(tmp_path, write(tmp_path / "one.ipynb", "a = 1\nb = 2\nc = 3"))
+    one = tmp_path / "one.html"
+    one.write_bytes(one.read_bytes().replace(b"\n", b"\r\n"))  # as an earlier release wrote it
+    code = page(one).pre.get_text()
+    for _ in range(2):
+        stored(tmp_path, write(tmp_path / "two.ipynb"))
+    assert b"\r" not in one.read_bytes()
+    assert page(one).pre.get_text() == code
+
+
+def test_a_chinese_name_on_a_windows_terminal(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert stored(tmp_path, write(tmp_path / "我的牌.ipynb")) == 0
+    assert (tmp_path / "我的牌.html").is_file()
+
+
+def test_windows_gets_the_event_loop_that_pyzmq_needs(tmp_path, monkeypatch):
+    chosen = []
+    monkeypatch.setattr("cardlab.cli.sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    monkeypatch.setattr("asyncio.WindowsSelectorEventLoopPolicy", lambda: "selector", raising=False)
+    monkeypatch.setattr("asyncio.set_event_loop_policy", chosen.append)
+    stored(tmp_path, write(tmp_path / "mine.ipynb"))
+    assert chosen == ["selector"]
