@@ -13,26 +13,24 @@ from typing import Any, Self
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib import font_manager, ticker
+from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
+from cardlab._engine.fonts import add_chinese_font
 from cardlab.display.layout import TITLE_SIZE, Layout, LineName, Panel, brightness
 from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
 
-font_manager.fontManager.addfont(str(FONT_PATH))
-
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its pale yellow
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 GREY = "#6b6b6b"
 DASHES = ("-", "--", ":", "-.")  # for when the colours run out
-FONTS = ["Noto Sans CJK SC", "DejaVu Sans"]
+FONTS = [add_chinese_font(), "DejaVu Sans"]
 STYLE: dict[Any, Any] = {
     "font.family": FONTS,
     "font.size": 10.5,

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+import pandas as pd
+
 from cardlab._engine.figures import fraction_in_words
 
 
@@ -11,9 +13,9 @@ def show_fractions_as_figures(shell: Any) -> None:
     text = shell.display_formatter.formatters["text/plain"]
     html = shell.display_formatter.formatters["text/html"]
     text.for_type(Fraction, lambda fraction, page, _: page.text(fraction_in_words(fraction)))
-    for name in ("DataFrame", "Series"):
-        text.for_type_by_name("pandas", name, lambda data, page, _: page.text(repr(_rounded(data))))
-    html.for_type_by_name("pandas", "DataFrame", lambda frame: _rounded(frame)._repr_html_())
+    for kind in (pd.DataFrame, pd.Series):
+        text.for_type(kind, lambda data, page, _: page.text(repr(_rounded(data))))
+    html.for_type(pd.DataFrame, lambda frame: _rounded(frame)._repr_html_())
 
 
 def _rounded(data: Any) -> Any:

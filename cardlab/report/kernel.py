@@ -8,14 +8,14 @@ from typing import Any
 import matplotlib as mpl
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from noto_cjk_sans_otc import FONT_PATH
+
+from cardlab._engine.fonts import add_chinese_font
 
 MOST_CSV_CELLS = 20_000
-FONT, HOOK = "Noto Sans CJK SC", f"{__name__}:allow_chinese"
+FONT, HOOK = add_chinese_font(), f"{__name__}:allow_chinese"
 CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 
 
@@ -30,7 +30,6 @@ class Kernels(KernelSpecManager):
 
 
 def load_ipython_extension(shell: Any) -> None:
-    font_manager.fontManager.addfont(str(FONT_PATH))
     shell.events.register("pre_run_cell", _hook_figures)  # again each time: a style may reset it
     if os.environ.get("CARDLAB_PAGE") == "1":
         _add_csv_to_frames(shell)
