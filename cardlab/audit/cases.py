@@ -16,17 +16,18 @@ from cardlab.showdown import stocks
 from cardlab.showdown.ranking import outcome
 from cardlab.showdown.table import ScoreTable
 
-BOUNDARY, NEAREST, TIE, CORNER, RANDOM = "boundary", "nearest", "tie", "categories", "random"
-ABOUT = 20_000  # boundary pairs: a game with few strengths gets up to 8 at each
-MOST_CORNERS = 100
+BOUNDARY_PAIRS = 20_000  # to share among the boundaries, though each gets from 1 to 8
+MOST_ENDS = 100  # of categories, every two of which are compared
 Pair: TypeAlias = tuple[Array, Array]
 
 
 class Case(NamedTuple):
+    """Two hands, the right answer about them, and the kind of search that found them."""
+
     first: Hand
     second: Hand
     expected: int  # 1, 0 or -1 as the first wins, ties or loses
-    kind: str
+    kind: str  # "tie", "boundary", "nearest", "categories" or "random"
 
 
 def cases(table: ScoreTable, pairs: int, seed: int, covered: Counter[str]) -> Iterator[Case]:
@@ -40,8 +41,7 @@ def cases(table: ScoreTable, pairs: int, seed: int, covered: Counter[str]) -> It
         return Hand(random.sample(cards, len(cards)))
 
     for kind, found in Ladder(table, seed).searches(pairs):
-        if found:
-            covered[kind] += 1
+        covered[kind] += bool(found)
         for rows in found:
             first, second = map(table.hand, rows)
             expected = outcome(table.score(first), table.score(second))
@@ -51,7 +51,7 @@ def cases(table: ScoreTable, pairs: int, seed: int, covered: Counter[str]) -> It
 
 
 def as_frame(table: ScoreTable, pairs: int, seed: int) -> pd.DataFrame:
-    """The cases in plain ASCII, for a comparer in another language."""
+    """A row for each of the `cases`, in plain ASCII, for a comparer in another language."""
     rows = (
         case._replace(first=case.first.ascii, second=case.second.ascii)  # type: ignore[arg-type]
         for case in cases(table, pairs, seed, Counter())
@@ -68,7 +68,7 @@ class Ladder:
         self.random = np.random.default_rng(seed)
         mixed = self.random.permutation(len(table.scores))
         self.hands = table.hands[mixed[np.argsort(table.scores[mixed], kind="stable")]]
-        self.rungs = np.concatenate([[0], np.cumsum(np.bincount(table.strengths))])
+        self.starts = np.concatenate([[0], np.cumsum(np.bincount(table.strengths))])
 
     def searches(self, pairs: int) -> Iterator[tuple[str, list[Pair]]]:
         """The kind of each search and what it found, which may be nothing."""
@@ -77,37 +77,43 @@ class Ladder:
                 yield from self._around(strength)
                 bar.update()
             for weaker, stronger in combinations(self._ends_of_categories(), 2):
-                yield CORNER, self._together(self._of(stronger)[:99], self._of(weaker)[:999], 1)
+                yield (
+                    "categories",
+                    self._together(self._of(stronger)[:99], self._of(weaker)[:999], 1),
+                )
             for turn in range(pairs):
-                yield RANDOM, self._random_pair(any_strength_as_likely=turn % 2 == 0)
+                yield "random", self._random_pair(by_strength=turn % 2 == 0)
                 bar.update()
 
     def _of(self, strength: int) -> Array:
-        return self.hands[self.rungs[strength] : self.rungs[strength + 1]]
+        return self.hands[self.starts[strength] : self.starts[strength + 1]]
 
     def _around(self, strength: int) -> Iterator[tuple[str, list[Pair]]]:
-        """Ties at a strength, and the boundary below it."""
-        wanted = min(max(ABOUT // self.strengths, 1), 8)
-        yield TIE, self._together(self._of(strength), self._of(strength), (wanted + 1) // 2)
+        """Ties at a strength, and contests across the boundary below it.
+
+        If the hands on its two sides always share a card, each meets the nearest one that it can.
+        """
+        wanted = min(max(BOUNDARY_PAIRS // self.strengths, 1), 8)
+        yield "tie", self._together(self._of(strength), self._of(strength), (wanted + 1) // 2)
         if strength == 0:
             return
         across = self._together(self._of(strength), self._of(strength - 1), wanted)
-        yield BOUNDARY, across
+        yield "boundary", across
         if not across:
-            downwards = self.hands[: self.rungs[strength]][::-1]
-            upwards = self.hands[self.rungs[strength] :]
-            nearest = self._nearest(upwards[0], downwards) + self._nearest(downwards[0], upwards)
-            yield NEAREST, nearest
+            below, above = np.split(self.hands, [self.starts[strength]])
+            yield "nearest", self._nearest(above[0], below[::-1]) + self._nearest(below[-1], above)
 
     def _ends_of_categories(self) -> list[int]:
+        """The weakest and the strongest strength of each category."""
         weakest = np.flatnonzero(np.diff(self.table.categories, prepend=-1))
         strongest = (weakest - 1) % self.strengths
         ends: list[int] = np.union1d(weakest, strongest).tolist()
-        return ends[:: 1 + len(ends) // MOST_CORNERS]
+        return ends[:: 1 + len(ends) // MOST_ENDS]
 
-    def _random_pair(self, any_strength_as_likely: bool) -> list[Pair]:
+    def _random_pair(self, by_strength: bool) -> list[Pair]:
+        """Two hands, with every hand equally likely or, to reach rare ones, every strength."""
         ones = others = self.hands
-        if any_strength_as_likely:
+        if by_strength:
             ones, others = map(self._of, self.random.integers(self.strengths, size=2))
         one = ones[self.random.integers(len(ones))]
         start = self.random.integers(len(others))
@@ -119,7 +125,8 @@ class Ladder:
 
     def _together(self, ones: Array, others: Array, wanted: int) -> list[Pair]:
         """The first few of `ones` that can be dealt with one of `others`, each with that one."""
-        ones = self._beside(_in_every_hand(others), ones)  # or a hopeless search would be long
+        # Dropping the hands that clash with all of the other side ends a hopeless search early.
+        ones = self._beside(_in_every_hand(others), ones)
         others = self._beside(_in_every_hand(ones), others)
         rivals = ((one, self._beside(one, others)) for one in (ones if len(others) else ()))
         found = (
@@ -129,7 +136,7 @@ class Ladder:
 
     def _nearest(self, one: Array, others: Array) -> list[Pair]:
         """A hand and the first of `others` that can be dealt with it, if there is one."""
-        for reach in (64, 4096, len(others)):
+        for reach in (64, 4096, len(others)):  # it is nearly always among the first few
             if len(free := self._beside(one, others[:reach])):
                 return [(one, free[0])]
         return []
@@ -137,13 +144,10 @@ class Ladder:
     def _beside(self, cards: Array, hands: Array) -> Array:
         """The hands that can still be dealt once these cards are gone."""
         left = stocks.less(self.table.stock, cards)
-        possible: Array = hands[stocks.ways(left, np.ascontiguousarray(hands)) > 0]
-        return possible
+        return np.compress(stocks.ways(left, np.ascontiguousarray(hands)) > 0, hands, axis=0)
 
 
 def _in_every_hand(hands: Array) -> Array:
     """The cards that all of these hands hold, each as often as they all hold it."""
-    common: list[int] = []
-    for card in set(hands[:1].ravel().tolist()):
-        common += [card] * (hands == card).sum(axis=1).min()
-    return np.array(common, np.uint8)
+    cards = np.unique(hands[:1])
+    return np.repeat(cards, [(hands == card).sum(axis=1).min() for card in cards])

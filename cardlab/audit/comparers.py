@@ -1,7 +1,6 @@
-"""Ask a comparer, and read its answers as its author meant them."""
+"""Ask a comparer, and know the usual ways in which one may answer."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -10,9 +9,24 @@ from cardlab.cards import Hand
 
 Comparer: TypeAlias = Callable[[Hand, Hand], Any]
 Answer: TypeAlias = bool | int | str  # True or False; a sign; or what went wrong
+Convention: TypeAlias = Mapping[int, int]  # the answer for each outcome: 1, 0 or -1
+
+# Each list starts with the right convention. The others are common slips, each with its remark.
+SIGNS: list[tuple[Convention, str]] = [
+    ({1: 1, 0: 0, -1: -1}, ""),
+    ({1: -1, 0: 0, -1: 1}, "Your comparer is reversed: it is positive when the first hand loses."),
+    ({1: 1, 0: 0, -1: 0}, "Your comparer gives 0 for a loss. Return -1, or else True and False."),
+]
+TRUE_OR_FALSE: list[tuple[Convention, str]] = [
+    ({1: True, 0: False, -1: False}, ""),
+    ({1: False, 0: False, -1: True}, "Your comparer is reversed: True means the first hand loses."),
+    ({1: True, 0: True, -1: False}, "Your comparer says True for a tie, as well as for a win."),
+    ({1: False, 0: True, -1: True}, "Your comparer is reversed: False means the first hand wins."),
+]
 
 
 def ask(compare: Comparer, first: Hand, second: Hand) -> Answer:
+    """What `compare` says of two hands: True or False, a number's sign, or how it failed."""
     try:
         answer = plain(compare(first, second))
     except Exception as error:
@@ -22,37 +36,3 @@ def ask(compare: Comparer, first: Hand, second: Hand) -> Answer:
     if not isinstance(answer, Real) or answer != answer:
         return f"returned {answer!r}, which is not a number, True or False"
     return 0 if answer == 0 else -1 if answer < 0 else 1
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What a comparer would answer when the first hand wins, ties and loses."""
-
-    wins: int
-    ties: int
-    loses: int
-    remark: str = ""  # to a comparer that turns out to answer in this way
-
-    def answer(self, outcome: int) -> int:
-        return {1: self.wins, 0: self.ties, -1: self.loses}[outcome]
-
-
-SIGNS = Reading(1, 0, -1)
-BEATS = Reading(True, False, False)
-MISREADINGS = {
-    SIGNS: [
-        Reading(-1, 0, 1, "Your comparer is reversed: it is positive when the first hand loses."),
-        Reading(1, 0, 0, "Your comparer gives 0 for a loss. Return -1, or else True and False."),
-    ],
-    BEATS: [
-        Reading(False, False, True, "Your comparer is reversed: True means the first hand loses."),
-        Reading(True, True, False, "Your comparer says True for a tie, as well as for a win."),
-        Reading(False, True, True, "Your comparer is reversed: False means the first hand wins."),
-    ],
-}
-
-
-def reading_of(answers: Iterable[Answer]) -> Reading:
-    """A comparer that gives only True and False says whether the first hand beats the second."""
-    kinds = set(map(type, answers))
-    return BEATS if bool in kinds and int not in kinds else SIGNS

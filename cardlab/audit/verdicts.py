@@ -5,30 +5,38 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
-from typing import NamedTuple
+from typing import TypeAlias
 
 from cardlab.audit import words
 from cardlab.audit.cases import Case, cases
-from cardlab.audit.comparers import BEATS, MISREADINGS, Answer, Comparer, Reading, ask, reading_of
+from cardlab.audit.comparers import SIGNS, TRUE_OR_FALSE, Answer, Comparer, Convention, ask
 from cardlab.cards import Card
 from cardlab.showdown import Game, Rank, Ranking
 
 EXAMPLES = 5
+Asked: TypeAlias = tuple[Case, Answer]
 
 
 @dataclass(frozen=True)
 class Audit:
-    """What was asked, the smallest counterexamples, and what explains them all, if anything."""
+    """The result of `game.audit`.
+
+    Of the `asked` answers, `wrong` were wrong, and `covered` says which pairs of hands were tried.
+    `examples` describes up to five faults, between the weakest hands that show them. `house_rule`
+    names other rules under which every answer is right, if there are any, and `remark` a slip in
+    the way of answering, such as a reversed sign.
+    """
 
     asked: int
     wrong: int
     covered: str
     examples: list[str]
     house_rule: str | None = None
-    remark: str = ""  # on how the comparer answers, such as that it is reversed
+    remark: str = ""
 
     @property
     def passed(self) -> bool:
+        """Whether every answer was right."""
         return self.wrong == 0
 
     def _verdict(self) -> str:
@@ -53,18 +61,8 @@ class Audit:
         )
 
 
-class Asked(NamedTuple):
-    case: Case
-    answer: Answer
-
-
-class Cause(NamedTuple):
-    house_rule: str | None = None
-    remark: str = ""
-
-
 def audit(game: Game, compare: Comparer, pairs: int, seed: int) -> Audit:
-    """Only the answers are kept. The cases take far more room, so they are made again if needed."""
+    """Check `compare` against `game` on the closest contests, and on `pairs` random ones."""
     if not callable(compare):
         raise ValueError(f"compare must be a function of two hands, not {compare!r}")
     covered: Counter[str] = Counter()
@@ -74,45 +72,42 @@ def audit(game: Game, compare: Comparer, pairs: int, seed: int) -> Audit:
         outcomes.append(case.expected)
 
     def replay() -> Iterator[Asked]:
-        return map(Asked, cases(game.table, pairs, seed, Counter()), answers)
+        """The cases are made again from the seed, since a large game's would not fit in memory."""
+        return zip(cases(game.table, pairs, seed, Counter()), answers, strict=True)
 
-    reading = reading_of(answers)
-    coverage = words.coverage(game, covered, seed, true_or_false=reading is BEATS)
-    right = map(reading.answer, outcomes)
-    wrong = sum(answer != truth for answer, truth in zip(answers, right, strict=True))
+    true_or_false = set(map(type, answers)) - {str} == {bool}
+    conventions = TRUE_OR_FALSE if true_or_false else SIGNS
+    right, _ = conventions[0]
+    coverage = words.coverage(game, covered, seed, true_or_false)
+    wrong = sum(answer != right[outcome] for answer, outcome in zip(answers, outcomes, strict=True))
     if not wrong:
         return Audit(len(answers), wrong, coverage, examples=[])
-    faults = _simplest(game, (a for a in replay() if a.answer != reading.answer(a.case.expected)))
+    faults = _simplest(
+        game, ((case, said) for case, said in replay() if said != right[case.expected])
+    )
     examples = [words.fault(game, compare, *fault) for fault in faults[:EXAMPLES]]
-    cause = _cause(game, reading, faults, replay)
-    return Audit(len(answers), wrong, coverage, examples, cause.house_rule, cause.remark)
+    for house_rule, ranking in [(None, game.ranking), *game.variants.items()]:
+        outcome = _referee(game, ranking)
+        for convention, remark in conventions:
+            # Most explanations fail on a known fault, which saves a pass over all the cases.
+            if _agree(faults, convention, outcome) and _agree(replay(), convention, outcome):
+                return Audit(len(answers), wrong, coverage, examples, house_rule, remark)
+    return Audit(len(answers), wrong, coverage, examples)
 
 
 def _simplest(game: Game, faults: Iterable[Asked]) -> list[Asked]:
     """The fault between the weakest hands, for each two categories and sort of wrong answer."""
 
     def strengths(fault: Asked) -> list[int]:
-        return sorted(map(game.strength, [fault.case.first, fault.case.second]), reverse=True)
+        case, _ = fault
+        return sorted(map(game.strength, [case.first, case.second]), reverse=True)
 
     simplest: dict[object, Asked] = {}
     for fault in faults:
-        categories = tuple(game.table.categories[strengths(fault)])
-        sort = categories, fault.answer == 0, isinstance(fault.answer, str)
+        _, answer = fault
+        sort = *game.table.categories[strengths(fault)], answer == 0, isinstance(answer, str)
         simplest[sort] = min(simplest.get(sort, fault), fault, key=strengths)
     return sorted(simplest.values(), key=strengths)
-
-
-def _cause(
-    game: Game, reading: Reading, faults: list[Asked], replay: Callable[[], Iterable[Asked]]
-) -> Cause:
-    """The house rule, the misreading, or the two together, under which every answer is right."""
-    for house_rule, ranking in [(None, game.ranking), *game.variants.items()]:
-        outcome = _referee(game, ranking)
-        for other in [reading, *MISREADINGS[reading]]:
-            # Most guesses fail on a known fault, which saves a pass over all the cases.
-            if _agree(faults, other, outcome) and _agree(replay(), other, outcome):
-                return Cause(house_rule, other.remark)
-    return Cause()
 
 
 def _referee(game: Game, ranking: Ranking) -> Callable[[Case], int]:
@@ -127,5 +122,5 @@ def _referee(game: Game, ranking: Ranking) -> Callable[[Case], int]:
     return lambda case: ranking.outcome(rank(*sorted(case.first)), rank(*sorted(case.second)))
 
 
-def _agree(asked: Iterable[Asked], reading: Reading, outcome: Callable[[Case], int]) -> bool:
-    return all(answer == reading.answer(outcome(case)) for case, answer in asked)
+def _agree(asked: Iterable[Asked], convention: Convention, outcome: Callable[[Case], int]) -> bool:
+    return all(answer == convention[outcome(case)] for case, answer in asked)

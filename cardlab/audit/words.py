@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from cardlab.audit.cases import BOUNDARY, CORNER, RANDOM, TIE, Case
+from cardlab.audit.cases import Case
 from cardlab.audit.comparers import Answer, Comparer, ask
 from cardlab.cards import Hand, SuitRank
 from cardlab.showdown import Game
 
 
 def fault(game: Game, compare: Comparer, case: Case, answer: Answer) -> str:
-    """What the comparer said, what is true, and why."""
+    """The wrong `answer` that `compare` gave to a `case`, what is true, and why."""
     sentence = f"{_claim(case, answer)}; {_truth(game, case)}."
     for highest_first in (True, False):
         first, second = (Hand(sorted(h, reverse=highest_first)) for h in (case.first, case.second))
@@ -54,16 +54,17 @@ def _label(game: Game, cards: Hand) -> str:
 
 
 def coverage(game: Game, covered: Counter[str], seed: int, true_or_false: bool) -> str:
+    """What was tried, from the number of searches of each kind that found a pair."""
     boundaries = len(game.ranks) - 1
-    at_boundaries = f"{covered[BOUNDARY]:,} of the {boundaries:,} boundaries between strengths"
-    if covered[BOUNDARY] < boundaries:
+    at_boundaries = f"{covered['boundary']:,} of the {boundaries:,} boundaries between strengths"
+    if covered["boundary"] < boundaries:
         at_boundaries += (
             " (at the rest the hands always share a card, so each met its nearest possible rival)"
         )
     sentences = (
-        f"Covered: {at_boundaries}, ties at {covered[TIE]:,} strengths, {covered[CORNER]:,} pairs "
-        f"from the ends of categories and {covered[RANDOM]:,} random pairs (seed {seed}). Each was "
-        "asked in order, then shuffled from both seats."
+        f"Covered: {at_boundaries}, ties at {covered['tie']:,} strengths, "
+        f"{covered['categories']:,} pairs from the ends of categories and {covered['random']:,} "
+        f"random pairs (seed {seed}). Each was asked in order, then shuffled from both seats."
     )
     if true_or_false:
         sentences += ' True was read as "the first hand beats the second".'

@@ -1,13 +1,13 @@
 """A chart of any Distribution, and how one shows itself in a notebook."""
 
 import math
-import operator
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cardlab._engine.figures import readable
@@ -31,17 +31,20 @@ def distribution_chart(
     source: str = "",
     name: str = "",
 ) -> Chart:
-    """The chance of each outcome, in orange for those that pass `mark`. `x` says what they are.
+    """A chart of a `distribution`: a bar each for a few outcomes, a histogram for many numbers.
 
-    A few outcomes get a labelled bar each, and many numbers a histogram.
+    `x` says what the outcomes are, and those for which `mark(outcome)` is true are orange. `title`
+    replaces one that gives the mean and the likeliest outcome. `source` and `name` are as for
+    `Chart`. A histogram leaves off up to 0.05% at each end, and says so.
 
     >>> distribution_chart(Distribution({-1: 3, 2: 1})).title
     'The mean is -0.25, and the likeliest outcome is -1'
     """
     title = title or _title(distribution)
     source = source or f"Out of {readable(distribution.total)} ways."
-    if _suits_a_histogram(distribution):
-        return _histogram(distribution, mark, title, x=x, source=source, name=name)
+    is_many_numbers = distribution.numeric and len(distribution) > MOST_NAMED
+    if is_many_numbers and len(bulk := _bulk(distribution)) >= FEWEST_COLUMNS:
+        return _histogram(distribution, bulk, mark, title, x=x, source=source, name=name)
     likeliest = dict(Counter(distribution.ways).most_common(MOST_NAMED))
     shown = [outcome for outcome in distribution if outcome in likeliest]
     names = [readable(outcome) for outcome in shown]
@@ -58,7 +61,7 @@ def distribution_chart(
 
 
 def distribution_html(distribution: Distribution) -> str:
-    """Its own table, which has a bar in each row; above that a chart, if rows had to be merged."""
+    """A `distribution` as HTML: its table or, if that merges rows, a chart above the table."""
     rows = distribution._repr_html_()
     if len(distribution) <= MOST_CSV_ROWS and distribution.total <= MOST_CSV_WAYS:
         rows = with_csv(rows, distribution)
@@ -66,11 +69,6 @@ def distribution_html(distribution: Distribution) -> str:
         return rows
     folded = f"<details><summary>As a table</summary>{rows}</details>"
     return distribution_chart(distribution).html + folded
-
-
-def _suits_a_histogram(distribution: Distribution) -> bool:
-    many_numbers = distribution.numeric and len(distribution) > MOST_NAMED
-    return many_numbers and len(_bulk(distribution)) >= FEWEST_COLUMNS
 
 
 def _bulk(distribution: Distribution) -> list[Any]:
@@ -82,43 +80,39 @@ def _bulk(distribution: Distribution) -> list[Any]:
 def _title(distribution: Distribution) -> str:
     most = max(distribution.values())
     likeliest = [outcome for outcome, ways in distribution.items() if ways == most]
-    if len(likeliest) == 1:
-        finding = f"the likeliest outcome is {readable(likeliest[0])}"
-    else:
-        finding = f"{len(likeliest):,} outcomes tie as the likeliest"
+    tied = f"{len(likeliest):,} outcomes tie as the likeliest"
+    finding = tied if len(likeliest) > 1 else f"the likeliest outcome is {readable(likeliest[0])}"
     if distribution.numeric:
         return f"The mean is {readable(distribution.mean)}, and {finding}"
     return finding[0].upper() + finding[1:]
 
 
 def _histogram(
-    distribution: Distribution, mark: Callable[[Any], object], title: str, **words: Any
+    distribution: Distribution,
+    shown: list[Any],
+    mark: Callable[[Any], object],
+    title: str,
+    **words: Any,
 ) -> Chart:
-    """Columns that each span the same number of possible outcomes, so that none looks favoured."""
-    shown = _bulk(distribution)
+    """The outcomes in `shown`, in columns that each span the same number of possible outcomes."""
     low, high = shown[0], shown[-1]
     step = min(after - before for before, after in pairwise(shown))
     steps = math.ceil((high - low + step) / step / MOST_COLUMNS)
     width = steps * step
-    plain: Counter[int] = Counter()
-    marked: Counter[int] = Counter()
-    for outcome in shown:
-        column = math.floor((outcome - low + step / 2) / width)
-        (marked if mark(outcome) else plain)[column] += distribution[outcome]
-
     if left_off := distribution.chance(lambda outcome: not low <= outcome <= high):
         ends = f"{readable(min(distribution))} to {readable(max(distribution))}"
         share = not_zero(float(left_off), ".2%")
         words["source"] += f" The whole range is {ends}; {share} is off the chart."
     y = "Chance" if steps == 1 else f"Chance, in bands of {readable(width)}"
     chart = Chart(title, y=y, y_format=".0%", size=(7.6, 3.8), **words)
-    columns = sorted(plain | marked)
-    middles = [float(low - step / 2 + (column + 0.5) * width) for column in columns]
-    below = [marked[column] / distribution.total for column in columns]
-    above = [plain[column] / distribution.total for column in columns]
-    chart.ax.bar(middles, below, float(width) * 0.9, color=COLOURS[1])
-    chart.ax.bar(middles, above, float(width) * 0.9, bottom=below, color=COLOURS[0])
-    chart.ax.set_ylim(0, 1.12 * max(map(operator.add, below, above)))
+    columns = [math.floor((outcome - low + step / 2) / width) for outcome in shown]
+    chances = np.array([distribution[outcome] / distribution.total for outcome in shown])
+    heights = np.bincount(columns, chances)
+    marked = np.bincount(columns, chances * [bool(mark(outcome)) for outcome in shown])
+    middles = float(low - step / 2) + (np.arange(len(heights)) + 0.5) * float(width)
+    chart.ax.bar(middles, marked, float(width) * 0.9, color=COLOURS[1])
+    chart.ax.bar(middles, heights - marked, float(width) * 0.9, bottom=marked, color=COLOURS[0])
+    chart.ax.set_ylim(0, 1.12 * heights.max())
     if low <= distribution.mean <= high:
         mean = float(distribution.mean)
         chart.ax.axvline(mean, color=GREY, lw=1, ls="--")

@@ -13,19 +13,20 @@ from cardlab.showdown import Game, Odds
 
 
 def labelled(game: Game, frame: Any) -> Any:
-    """A frame or series indexed by category, strongest first and under the game's labels."""
+    """A `frame` or Series indexed by category, put strongest first and under `game`'s labels."""
     order = [name for name in reversed(game.categories) if name in frame.index]
     return frame.loc[order].rename(index=game.labels).rename_axis("Hand")
 
 
 def count_chart(game: Game, title: str = "", name: str = "") -> Chart:
-    """The exact chance of each category."""
+    """A bar for the exact chance of each of `game`'s categories.
+
+    `title` replaces one that names the commonest. `name` is as for `Chart`.
+    """
     chances = labelled(game, game.counts()["probability"])
     commonest = chances.index[chances == chances.max()]
-    if len(commonest) == 1:
-        finding = f"The commonest hand is {commonest[0]}"
-    else:
-        finding = f"{len(commonest)} kinds of hand tie as the commonest"
+    tied = f"{len(commonest)} kinds of hand tie as the commonest"
+    finding = tied if len(commonest) > 1 else f"The commonest hand is {commonest[0]}"
     chart = Chart(
         title or finding,
         x="Chance of being dealt it, strongest hand first",
@@ -45,7 +46,12 @@ def win_rate_chart(
     *,
     categories: Iterable[str] | None = None,
 ) -> Chart:
-    """A line for each category in `game.win_rates()`, or for some, against the table's size."""
+    """Win rate against the number of players, from the `rates` that `game.win_rates()` gave.
+
+    There is a line for each category, or for those in `categories`. A rate is the average over a
+    category's hands. `title` replaces one that names the weakest category to average over half the
+    pot at the largest table. `name` is as for `Chart`.
+    """
     grid = _grid(game, rates)
     chosen = list(grid.index if categories is None else categories)
     if unknown := [category for category in chosen if category not in grid.index]:
@@ -65,7 +71,7 @@ def win_rate_chart(
         name=name,
         size=(7.6, 4.8),
     )
-    points = lines.stack().rename("rate").reset_index()
+    points = lines.melt(value_name="rate", ignore_index=False).reset_index()
     return chart.lines(points, "players", "rate", by="Hand", marker=".")
 
 
@@ -85,7 +91,11 @@ def _favourites(game: Game, grid: Any) -> str:
 def win_rate_table(
     game: Game, rates: pd.DataFrame, players: int | Iterable[int] | None = None, csv: str = ""
 ) -> Shown:
-    """Table sizes of `game.win_rates()`, side by side. `csv` names a file for all of them."""
+    """The `rates` that `game.win_rates()` gave, with a row for each category.
+
+    There is a column for each table size, or for those in `players`. With `csv`, a report links all
+    of the rates under that name.
+    """
     grid = _grid(game, rates)
     sizes = wholes("players", grid.columns if players is None else players, 2, game.most_players)
     if absent := [size for size in sizes if size not in grid]:
@@ -109,7 +119,10 @@ def _grid(game: Game, rates: pd.DataFrame) -> Any:
 
 
 def odds_table(odds: Mapping[Any, Odds], heading: str | list[str] = "Hand") -> Shown:
-    """Odds side by side, a row for each. With several headings, each key has a part for each."""
+    """A row of win, tie, lose and share for each entry of `odds`, which maps a name to its `Odds`.
+
+    `heading` goes over the names. If it is a list, each name is a tuple with a part for each.
+    """
     headings = [heading] if isinstance(heading, str) else heading
     rows = [
         (*([name] if isinstance(heading, str) else name), row.win, row.tie, row.lose, row.share)

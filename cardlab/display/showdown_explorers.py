@@ -40,10 +40,12 @@ def odds_explorer(
     rules: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Explorer:
-    """A hand's odds and the break-even price of a call, against any hands or only good ones.
+    """An explorer of a hand's odds and the break-even price of a call.
 
-    For house rules, give the function that makes the game, each rule's `options` as a keyword, and
-    the `rules` to open with.
+    It opens on `cards`, a hand or part of one, at a table of `players`, and samples with `seed`
+    when it cannot count. The reader may say what the opponents hold at least. `game` is a game or,
+    for house rules, the function that makes one: then each other keyword lists a rule's `options`,
+    and `rules` has the values to open with.
     """
     house = HouseRules(game, rules or {}, options)
 
@@ -111,7 +113,10 @@ def table_explorer(
     rules: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Explorer:
-    """Every player's chance, from the cards known at each seat. An empty seat is out."""
+    """An explorer of every player's odds, from the cards known at each of the `seats`.
+
+    A seat with no cards is out. `game`, `seed`, `rules` and `options` are as for `odds_explorer`.
+    """
     house = HouseRules(game, rules or {}, options)
     boxes = {f"player_{seat}": _typed(cards) for seat, cards in enumerate(seats, start=1)}
 

@@ -1,14 +1,14 @@
 """A game from its name, for the command line and for `fairness.check`."""
 
-import inspect
 import os
 import re
 from importlib import import_module
 from typing import Any
 
-from cardlab._input.labels import choice, tidy
+from cardlab._input.labels import tidy
 from cardlab.games import baccarat
 from cardlab.games.baccarat.settings import PRESETS
+from cardlab.games.house_rules import known_rules_only
 from cardlab.showdown import Game
 
 NAMES = {
@@ -21,7 +21,9 @@ NAMES = {
 
 
 def game(name: str | os.PathLike[str], **house_rules: Any) -> Game | baccarat.Rules:
-    """A showdown game, or baccarat by that name, a preset's or a rule file's.
+    """The game of this `name`, in English or Chinese, under any `house_rules`.
+
+    Baccarat's rules are found by that name, by a preset's, or by the path of a rule file.
 
     >>> game("Zha Jin Hua", jokers=2).hands, game("ez", decks=6).decks
     (24804, 6)
@@ -33,14 +35,7 @@ def game(name: str | os.PathLike[str], **house_rules: Any) -> Game | baccarat.Ru
     if typed in presets:
         return baccarat.rules(presets[typed], **house_rules)
     if typed in NAMES:
-        make = import_module(f"cardlab.games.{typed}").game
-        options = inspect.signature(make).parameters
-        if house_rules and not options:
-            raise ValueError(f"{typed} has no house rules that change its hands")
-        rules = {
-            choice("a house rule", rule, options): value for rule, value in house_rules.items()
-        }
-        made: Game = make(**rules)
+        made: Game = known_rules_only(import_module(f"cardlab.games.{typed}").game)(**house_rules)
         return made
     if os.path.isfile(os.path.expanduser(name)):
         return baccarat.rules(os.fspath(name), **house_rules)

@@ -6,6 +6,7 @@ from typing import Any
 from cardlab._input.labels import choice
 from cardlab._input.numbers import flag
 from cardlab.cards import JOKER, RANKS, Card, Hand, deck
+from cardlab.games.house_rules import known_rules_only
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Knockout, Rank, Ranking, swapped, variants, wilds
 
@@ -26,13 +27,17 @@ LABELS = {f"{RANKS[top]} high": f"{RANKS[top]} high 单{RANKS[top]}" for top in 
 
 
 def categories(straight_beats_flush: bool) -> list[str]:
+    """The categories' names, weakest first."""
     return swapped(LABELS, "straight", "flush", straight_beats_flush)
 
 
 def ranking(
     a23: str, straight_beats_flush: bool, two_three_five: bool, suits_break_ties: bool
 ) -> Ranking:
-    """A flush needs three different ranks: a suited pair, from a shoe, is only a pair."""
+    """The `rank` function and the 2-3-5 knockout, under the house rules that `game` describes.
+
+    A flush needs three different ranks, so a suited pair, from a shoe, is only a pair.
+    """
     place = {name: number for number, name in enumerate(categories(straight_beats_flush))}
 
     def rank(hand: tuple[Card, ...]) -> Rank:
@@ -58,6 +63,7 @@ def ranking(
     return Ranking(rank, knockout if two_three_five else None)
 
 
+@known_rules_only
 def game(
     *,
     a23: str = "low",
@@ -68,7 +74,13 @@ def game(
     wild: wilds.Wild = None,
     decks: int = 1,
 ) -> Showdown:
-    """The game under a choice of house rules. Jokers are wild, as are the cards that `wild` names.
+    """Zha Jin Hua under a choice of house rules, as a `Showdown`.
+
+    `a23` makes A-2-3 the lowest straight ("low"), the one under Q-K-A ("second") or the best
+    ("high"). `straight_beats_flush` swaps those two categories. With `two_three_five`, a 2-3-5
+    that is not a flush knocks out every three of a kind. `suits_break_ties` ranks ♠ > ♥ > ♣ > ♦
+    on the highest card, or on the pair. The deck is `decks` packs and `jokers` in all. Jokers are
+    wild, as are the cards that `wild` names, such as "2" or "2s 7h".
 
     >>> game(two_three_five=True).winners("As Ah Ad", "2s 3h 5d")
     [1]

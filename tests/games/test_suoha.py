@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
 
@@ -8,7 +8,7 @@ import treys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardlab import deck, hand, suoha
+from cardlab import Showdown, deck, hand, suoha
 
 game = suoha.game()
 
@@ -113,6 +113,38 @@ def test_win_rates_match_the_reference():
     rates = game.win_rates(4, deals=10**7)
     reference = [0.002, 0.137, 0.523, 0.773, 0.927, 0.969, 0.969, 0.996, 1.0]  # itself sampled
     assert (abs(rates["rate"] - reference) < 0.001 + rates["high"] - rates["low"]).all()
+
+
+def best_with_a_joker(four):
+    """The category of four cards from 10 up and a joker, worked out from the rules as worded."""
+    groups = sorted(Counter(card.rank for card in four).values(), reverse=True)
+    if groups[0] == 1:
+        return "straight flush" if len({card.suit for card in four}) == 1 else "straight"
+    return {(2, 1): "three of a kind", (2, 2): "full house"}.get(
+        tuple(groups[:2]), "four of a kind"
+    )
+
+
+@pytest.mark.parametrize("tiebreak", suoha.HOUSE_RULES["tiebreak"])
+def test_the_ranking_takes_what_wild_cards_make(tiebreak):
+    usual = suoha.game(lowest=10, tiebreak=tiebreak)
+    wild = Showdown(deck(10, jokers=1), 5, usual.ranking.rank, usual.categories, wild="joker")
+    expected = Counter(map(best_with_a_joker, combinations(deck(10), 4)))
+    assert Counter(wild.counts("joker")["count"].to_dict()) == expected
+    assert wild.winners("Ks Kh Kc Kd joker", "As Ah Ac Ad Ts") == [1]
+
+
+def test_the_fifth_of_a_kind_is_a_kicker_and_a_suited_pair_is_no_flush():
+    rank = suoha.game(tiebreak="kickers").ranking.rank
+    fifths = ["Ks Kh Kc Kd Qs", "Ks Ks Kh Kc Kd", "As Ks Kh Kc Kd"]
+    under, five, over = (rank(hand(cards, decks=2)) for cards in fifths)
+    assert under < five < over
+    assert game.categories[rank(hand("As As Ks 9s 8s", decks=2))[0]] == "pair"
+
+
+def test_an_unknown_house_rule_is_named_with_the_known_ones():
+    with pytest.raises(ValueError, match=r"'lowest', 'tiebreak'.* not 'jokers'"):
+        suoha.game(jokers=1)
 
 
 def test_the_lowest_straight_is_led_by_its_top_card_and_the_deck_ends_at_ten():

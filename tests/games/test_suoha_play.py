@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cardlab import Estimate, hand, suoha
+from cardlab import Estimate, Showdown, deck, hand, suoha, zhajinhua
 
 # Dealt in turn: Ann 8s 9d Ac Ah Kd, Bo Qs Qh 9s Td Qd.
 DECK = "8s Qs 9d Qh Ac 9s Ah Td Kd Qd"
@@ -33,6 +33,15 @@ def test_the_best_showing_hand_opens_and_the_best_hand_wins():
 def test_showing_hands_make_no_straights_or_flushes():
     result = suoha.play({"Ann": caller, "Bo": caller}, deck="As Ad 8s 8h 9s 8d Ts Kc Js Qc")
     assert result.history[-2][:2] == (5, "Bo")
+
+
+def test_a_wild_card_that_is_showing_counts_as_its_best():
+    usual = suoha.game(lowest=10)
+    game = Showdown(deck(10, jokers=1), 5, usual.ranking.rank, usual.categories, wild="joker")
+    dealt = "Qs Qh Tc Ks joker As Js Kd Ac Ah"  # Ann shows 10 Joker J A, and Bo K A K A
+    result = suoha.play({"Ann": caller, "Bo": caller}, game=game, deck=dealt)
+    assert [move.player for move in result.history[::2]] == ["Bo", "Ann", "Bo", "Bo"]
+    assert result.winners == ("Ann",)  # the joker is the king of a straight
 
 
 def test_a_raise_reopens_the_betting():
@@ -216,8 +225,19 @@ def test_a_duel_calls_its_players_in_order_on_this_thread():
         (lambda: suoha.play({"Ann": caller}), "number of players.*not 1"),
         (lambda: suoha.play({"Ann": caller, "Bo": caller}, {"Ann": 9}), "Bo's stack"),
         (lambda: suoha.play({"Ann": caller, "Bo": caller}, deck="2s"), "2♠ is not in"),
-        (lambda: suoha.play({"Ann": caller, "Bo": caller}, deck="As As"), "A♠ is dealt 2 times"),
+        (lambda: suoha.play({"Ann": caller, "Bo": caller}, deck="As As"), "A♠ appears twice"),
         (lambda: suoha.duel(caller, caller, game=suoha.game), "game must be a game"),
+        (lambda: suoha.duel(caller, caller, game=zhajinhua.game()), "five cards.* 3 cards from 52"),
+        (
+            lambda: suoha.play({"Ann": caller, "Bo": caller}, game=zhajinhua.game()),
+            "five cards.* 3 cards from 52",
+        ),
+        (
+            lambda: suoha.duel(
+                caller, caller, game=Showdown(deck(12), 5, lambda five: (0, five[4].rank), ["low"])
+            ),
+            "cannot rank the face-up cards",
+        ),
         (lambda: suoha.duel(caller, caller, stakes=20), "stakes must be"),
         (lambda: suoha.duel(caller, None), "rival must be a function"),
         (lambda: suoha.duel(caller, caller, deals=0), "deals.*not 0"),

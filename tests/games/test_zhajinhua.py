@@ -92,10 +92,18 @@ def test_suits_break_ties():
     assert house.odds("As Kh 9d", players=3).tie == 0
 
 
-@pytest.mark.parametrize("rule", [{"a23": "middle"}, {"two_three_five": "no"}])
+@pytest.mark.parametrize("rule", [{"a23": "middle"}, {"two_three_five": "no"}, {"joker": 2}])
 def test_bad_rules(rule):
     with pytest.raises(ValueError, match=next(iter(rule))):
         zhajinhua.game(**rule)
+
+
+def test_a_natural_pair_is_worth_less_than_the_same_pair_made_with_a_joker():
+    jokers = zhajinhua.game(jokers=2)
+    assert jokers.strength("Jc Jd 2d") == jokers.strength("Jc joker 2d")
+    natural, made = (jokers.odds(cards, players=4).share for cards in ("Jc Jd 2d", "Jc joker 2d"))
+    assert natural.high < 0.5 < made.low
+    assert natural.value == pytest.approx(0.484, abs=0.0015)
 
 
 def test_the_highest_card_or_the_pair_gives_the_suit():

@@ -24,10 +24,11 @@ def duel(
     stakes: Stakes = STAKES,
     game: Showdown | None = None,
 ) -> Estimate:
-    """The first player's mean gain in chips a hand.
+    """The mean gain of `player` against `rival`, in chips a hand, as an Estimate.
 
-    Each deal is played from both seats with fresh stacks, which cancels much of the luck. The
-    players are called in order on one thread, so they may keep a memory or a generator.
+    Each of the `deals` is played from both seats with fresh stacks, which cancels much of the luck.
+    The players are functions, as for `play`, which also describes `stakes` and `game`. They are
+    called in order on one thread, so they may keep a memory or a generator. `seed` fixes the cards.
     """
     deals, seed = runs.checked("deals", deals, seed)
     players = {"player": player, "rival": rival}

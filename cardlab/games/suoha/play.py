@@ -1,13 +1,14 @@
 """One hand of Suoha, from the ante to the showdown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cardlab._input.labels import choice
 from cardlab._input.numbers import fresh_seed, whole
-from cardlab.cards import Card, Cards, Hand, read
+from cardlab.cards import Card, Cards, Hand
 from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.hands import game as default_game
 from cardlab.showdown import Rank
@@ -20,7 +21,11 @@ Player: TypeAlias = Callable[["View"], Action]
 
 @dataclass(frozen=True)
 class Stakes:
-    """The ante, the most that a player may put into one hand, and the stack needed to stay."""
+    """A table's limits, in chips.
+
+    Everyone pays the `ante`. `maximum` is the most that one player may put into a hand, the ante
+    included, and `minimum` is the stack that a player needs to sit down.
+    """
 
     ante: int = 1
     maximum: int = 20
@@ -36,40 +41,51 @@ STAKES = Stakes()
 
 
 class Move(NamedTuple):
-    """One player's turn."""
+    """One turn: how many `cards` each held, the `player`, their `action`, and the `chips` paid."""
 
-    cards: int  # how many each player held
+    cards: int
     player: str
     action: str
-    chips: int  # paid into the pot
+    chips: int
 
 
 @dataclass(frozen=True)
 class View:
-    """All that a player knows when it is their turn."""
+    """All that a player knows when it is their turn.
 
-    cards: Hand  # their own, the face-down card first
-    showing: Mapping[str, Hand]  # the face-up cards of each opponent still in
-    folded: Hand  # the face-up cards of those who have folded
+    `cards` are their own, the face-down one first. `showing` has the face-up cards of each opponent
+    still in, and `folded` those of the rest. `stacks` and `pot` are the chips now. A call costs
+    `to_call`, and a bet or raise may add up to `most_raise`. `actions` are the legal ones, and
+    `history` has every `Move` so far.
+    """
+
+    cards: Hand
+    showing: Mapping[str, Hand]
+    folded: Hand
     stacks: Mapping[str, int]
     pot: int
     to_call: int
     most_raise: int
-    actions: tuple[str, ...]  # those that are legal now
+    actions: tuple[str, ...]
     history: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
 class Result:
-    """How a hand ended."""
+    """How a hand ended.
+
+    `stacks` are the chips once the `winners` have shared the `pot`. `hands` has each player's cards
+    in the order dealt, and `history` every `Move`. Those `leaving` now have less than the table's
+    minimum. `seed` deals the same cards again.
+    """
 
     stacks: Mapping[str, int]
     pot: int
     winners: tuple[str, ...]
     hands: Mapping[str, Hand]
     history: tuple[Move, ...]
-    leaving: tuple[str, ...]  # those left with less than the table's minimum
-    seed: int  # deals the same cards again
+    leaving: tuple[str, ...]
+    seed: int
 
 
 def play(
@@ -81,11 +97,13 @@ def play(
     seed: int | None = None,
     deck: Cards = "",
 ) -> Result:
-    """Play one hand. Cards go round in the players' order, from `deck` and then at random.
+    """Play one hand, and return its `Result`.
 
-    Each call shuffles afresh unless `seed` is given. A player returns "check", "call", "fold",
-    "show hand", ("bet", chips) or ("raise", chips over the call). An illegal action raises
-    ValueError, and the caller's stacks are never changed.
+    `players` maps each name, in the order of the seats, to a function from a `View` to "check",
+    "call", "fold", "show hand", ("bet", chips) or ("raise", chips over the call). An illegal action
+    raises ValueError. `stacks` gives everyone's chips or each name's, and is never changed.
+    `stakes` sets the limits and `game` the house rules. Cards go round the table one at a time,
+    first those in `deck` and then from a shuffle, which is fresh unless `seed` is given.
 
     >>> players = {"East": lambda view: "fold", "South": lambda view: ("bet", 2)}
     >>> play(players, deck="8s 9s Ks As").stacks
@@ -93,9 +111,13 @@ def play(
     """
     game = seated(players, stakes, game)
     seed = fresh_seed(seed)
-    stock = iter(_shuffled(game, read(deck), seed))
+    stock = _shuffled(game, game.read(deck), seed)
+    given = stacks if isinstance(stacks, Mapping) else dict.fromkeys(players, stacks)
     table = _HandInPlay(
-        start=_starting_stacks(players, stacks, stakes),
+        start={
+            name: whole(f"{name}'s stack", given.get(name), stakes.minimum, MOST_CHIPS)
+            for name in players
+        },
         maximum=stakes.maximum,
         hands={name: Hand([next(stock)]) for name in players},
         paid=dict.fromkeys(players, stakes.ante),
@@ -109,7 +131,7 @@ def play(
         if len(table.live) == 1:
             break
 
-    winners = _winners(game, table)
+    winners = table.winners(game)
     after = table.pay(winners)
     return Result(
         stacks=after,
@@ -123,10 +145,10 @@ def play(
 
 
 def seated(players: Mapping[str, Player], stakes: Stakes, game: Showdown | None) -> Showdown:
-    """The game to be played, once it is clear that these players can sit down to it."""
+    """Check the arguments that `play` and `duel` share, and return the game to be played."""
     game = default_game() if game is None else game
-    if not isinstance(game, Showdown):
-        raise ValueError(f"game must be a game such as suoha.game(lowest=7), not {game!r}")
+    if not isinstance(game, Showdown) or game.hand_size != 5:
+        raise ValueError(f"game must be a game of five cards, such as suoha.game(), not {game!r}")
     if not isinstance(stakes, Stakes):
         raise ValueError(f"stakes must be such as suoha.Stakes(maximum=50), not {stakes!r}")
     if not isinstance(players, Mapping):
@@ -138,39 +160,21 @@ def seated(players: Mapping[str, Player], stakes: Stakes, game: Showdown | None)
     return game
 
 
-def _starting_stacks(
-    players: Mapping[str, Player], stacks: Mapping[str, int] | int, stakes: Stakes
-) -> dict[str, int]:
-    given = stacks if isinstance(stacks, Mapping) else dict.fromkeys(players, stacks)
-    return {
-        name: whole(f"{name}'s stack", given.get(name), stakes.minimum, MOST_CHIPS)
-        for name in players
-    }
-
-
-def _shuffled(game: Showdown, top: Hand, seed: int) -> list[Card]:
-    """The game's deck in a random order, but for the cards that must come first."""
+def _shuffled(game: Showdown, top: Hand, seed: int) -> Iterator[Card]:
+    """The cards of `top`, then the rest of the game's deck in a random order."""
     rest = Random(seed).sample(game.deck, len(game.deck))
     for card in top:
-        if card not in game.deck:
-            raise ValueError(f"{card} is not in this game's deck")
-        if card not in rest:
-            asked, held = top.count(card), game.deck.count(card)
-            raise ValueError(f"{card} is dealt {asked} times, but this game's deck has {held}")
         rest.remove(card)
-    return [*top, *rest]
+    return chain(top, rest)
 
 
 def _showing(game: Showdown, face_up: Hand) -> Rank:
-    """The rank of some face-up cards, which decides who opens the betting."""
-    return game.ranking.rank(tuple(sorted(face_up, reverse=True)))
-
-
-def _winners(game: Showdown, table: "_HandInPlay") -> tuple[str, ...]:
-    if len(table.live) == 1:
-        return tuple(table.live)
-    seats = game.winners(*(table.hands[name] for name in table.live))
-    return tuple(table.live[seat] for seat in seats)
+    """The best rank that some face-up cards make, which decides who opens the betting."""
+    try:
+        return max(map(game.ranking.rank, game.ranking.made(face_up, game.deck)))
+    except Exception as error:
+        cause = f"this game cannot rank the face-up cards {face_up} to say who opens"
+        raise ValueError(f"{cause}: {error}") from error
 
 
 @dataclass
@@ -217,14 +221,18 @@ class _HandInPlay:
             elif move.chips > view.to_call:
                 waiting = self._after(name)
 
+    def winners(self, game: Showdown) -> tuple[str, ...]:
+        if len(self.live) == 1:
+            return tuple(self.live)
+        seats = game.winners(*(self.hands[name] for name in self.live))
+        return tuple(self.live[seat] for seat in seats)
+
     def pay(self, winners: tuple[str, ...]) -> dict[str, int]:
         """The stacks once the pot is shared. Odd chips go to the earliest seats."""
         stacks = self.stacks
         share, odd_chips = divmod(self.pot, len(winners))
-        for name in winners:
-            stacks[name] += share
-        for name in winners[:odd_chips]:
-            stacks[name] += 1
+        for place, name in enumerate(winners):
+            stacks[name] += share + 1 if place < odd_chips else share
         return stacks
 
     def _after(self, name: str) -> list[str]:
@@ -235,11 +243,12 @@ class _HandInPlay:
     def _view(self, name: str) -> View:
         to_call = max(self.paid.values()) - self.paid[name]
         most_raise = self.most_raise
-        actions = ["call" if to_call else "check", "fold"]
-        if most_raise:
-            actions.append("raise" if to_call else "bet")
-        if most_raise and len(self.hands[name]) >= SHOW_HAND_FROM:
-            actions.append("show hand")
+        is_legal = {
+            "call" if to_call else "check": True,
+            "fold": True,
+            "raise" if to_call else "bet": most_raise > 0,
+            "show hand": most_raise > 0 and len(self.hands[name]) >= SHOW_HAND_FROM,
+        }
         folded = [other for other in self.hands if other not in self.live]
         return View(
             cards=self.hands[name],
@@ -249,26 +258,19 @@ class _HandInPlay:
             pot=self.pot,
             to_call=to_call,
             most_raise=most_raise,
-            actions=tuple(actions),
+            actions=tuple(action for action in is_legal if is_legal[action]),
             history=tuple(self.history),
         )
 
 
-def _move(name: str, answer: object, view: View) -> Move:
+def _move(name: str, answer: Any, view: View) -> Move:
     """What a player's answer costs them, if it is legal."""
-    word, asked = answer, None
-    if isinstance(answer, tuple | list) and len(answer) == 2:
-        word, asked = answer
+    has_chips = isinstance(answer, tuple | list) and len(answer) == 2
+    word, asked = answer if has_chips else (answer, None)
     action = choice(f"{name}'s action", word, view.actions)
+    raised = view.most_raise if action == "show hand" else 0
     if action in ("bet", "raise"):
         raised = whole(f"the chips in {name}'s ({action!r}, chips)", asked, 1, view.most_raise)
-        chips = view.to_call + raised
     elif asked is not None:
         raise ValueError(f"{name}'s {action!r} takes no number of chips, but was given {asked!r}")
-    elif action == "show hand":
-        chips = view.to_call + view.most_raise
-    elif action == "fold":
-        chips = 0
-    else:
-        chips = view.to_call
-    return Move(len(view.cards), name, action, chips)
+    return Move(len(view.cards), name, action, 0 if action == "fold" else view.to_call + raised)
