@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from html import escape
+from itertools import pairwise
 from mimetypes import add_type, guess_type
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -12,10 +13,11 @@ from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
 
 from cardlab.report.formulas import typeset
-from cardlab.report.outputs import data_address, output_html
+from cardlab.report.outputs import data_address, in_chinese, output_html
 from cardlab.report.prose import markdown
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
+FINDINGS_IN_CHINESE = '<span data-in="zh" lang="zh">结论</span>'
 SHOWN_CODE = {"parameters", "open"}  # the tags of cells whose code starts unfolded
 
 add_type("image/webp", ".webp")  # unknown to Python before 3.13
@@ -24,20 +26,34 @@ add_type("image/webp", ".webp")  # unknown to Python before 3.13
 def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object]) -> Tag:
     """Prose and results, calculators and findings first. A tag `x` is the class `tag-x`."""
     tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
-    for number, cell in enumerate(notebook.cells, start=1):
-        tree.append(BeautifulSoup(_cell(cell, number), "html.parser"))
+    for number, (cell, following) in enumerate(pairwise([*notebook.cells, None]), start=1):
+        part = BeautifulSoup(_cell(cell, number), "html.parser")
+        if cell.cell_type == "markdown" and following and _is_chinese(following):
+            for translated in part.select(f":not({HEADINGS}, [data-in], * *)"):
+                translated["data-in"] = "en"
+        tree.append(part)
     _lift(tree)
     _join_folds(tree)
     _name_headings(tree)
+    for heading in tree.select(".tag-findings:has([data-in=zh]) > h2"):
+        both = f'<span data-in="en">{heading.decode_contents()}</span>{FINDINGS_IN_CHINESE}'
+        heading.clear()
+        heading.append(BeautifulSoup(both, "html.parser"))
     for image in tree.select("img[src]"):
         _embed(image, folder, warn)
     typeset(tree)
     return tree
 
 
+def _is_chinese(cell: NotebookNode) -> bool:
+    """Whether a cell is the Chinese for the Markdown cell before it, less that cell's headings."""
+    return cell.cell_type == "markdown" and "zh" in cell.metadata.get("tags", [])
+
+
 def _cell(cell: NotebookNode, number: int) -> str:
     if cell.cell_type == "markdown":
-        return markdown(cell.source, cell.get("attachments"))
+        html = markdown(cell.source, cell.get("attachments"))
+        return in_chinese(html) if _is_chinese(cell) else html
     if not cell.source.strip():
         return ""
     if cell.cell_type == "raw":

@@ -53,9 +53,12 @@ def _without_links(heading: Tag) -> str:
     return content.decode_contents()
 
 
-def _summary(page: Page) -> str:
-    """A page's first finding, or else its first paragraph, with links that work from the index."""
-    places = (".tag-findings li", ".tag-findings p", "p")
+def _summary(page: Page, language: str) -> str:
+    """A page's first finding, or else its first paragraph, with links that work from the index.
+
+    `language` is a CSS pseudo-class that picks the English or the Chinese parts.
+    """
+    places = [place + language for place in (".tag-findings li", ".tag-findings p", "p")]
     first = next(filter(None, map(page.article.select_one, places)), None)
     summary = BeautifulSoup(first.decode_contents() if first else "", "html.parser")
     for anchor in summary.select("a[href^='#']"):

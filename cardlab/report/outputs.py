@@ -10,6 +10,7 @@ from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
+from cardlab.display.text import IN_CHINESE
 from cardlab.files import csv_bytes
 from cardlab.frames import csv_text
 from cardlab.report.prose import markdown
@@ -50,7 +51,13 @@ def _as_shown(table: Tag) -> str:
     return csv_text(pd.DataFrame(rows[1:], columns=rows[0]))
 
 
+def in_chinese(html: str) -> str:
+    """A part of a page that is shown only while its switch is set to Chinese."""
+    return f'<div data-in="zh" lang="zh">{html}</div>'
+
+
 def data_address(kind: str, content: bytes) -> str:
+    """An address that holds this `content`, of the MIME type `kind`."""
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
@@ -59,6 +66,9 @@ def _richest(output: NotebookNode, cell: int) -> str:
     data = output.get("data", {})
     if "text/html" in data:
         return str(data["text/html"])
+    if IN_CHINESE in data and "text/markdown" in data:
+        english = f'<div data-in="en">{markdown(data["text/markdown"])}</div>'
+        return english + in_chinese(markdown(data[IN_CHINESE]))
     if "text/markdown" in data:
         return markdown(data["text/markdown"])
     if "text/latex" in data:

@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardlab._engine.kernels import Array
+from cardlab.display.calculators.readers import READERS
 from cardlab.display.text import Part, names
 
 PAGE = Path(__file__).parent / "page"
-COMPACT = (",", ":")
+OUTDATED = "An earlier cardlab saved this calculator. Run its notebook again to make it live."
 MOST_BYTES = 1_500_000  # of tables, which leaves half of a page to the rest of its notebook
 
 
 class Words(NamedTuple):
+    """One text in both languages of a page."""
+
     english: str
     chinese: str
 
@@ -70,8 +73,7 @@ class Calculator:
     @cached_property
     def _saved(self) -> dict[str, str]:
         """The output's metadata. Tables that are too large should not stop a notebook."""
-        content = {"scripts": self.scripts, "tables": self.tables}
-        text = json.dumps(content, ensure_ascii=False, separators=COMPACT, default=vars)
+        text = _json({"scripts": self.scripts, "tables": self.tables})
         return {"calculator": text} if len(text.encode()) <= MOST_BYTES else {}
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
@@ -79,17 +81,28 @@ class Calculator:
 
 
 def live(still: str, saved: str) -> str:
-    """A calculator's output and its metadata as HTML that needs nothing else."""
+    """A calculator's `still` and its `saved` metadata as HTML that needs nothing else.
+
+    A script is renamed when its tables change form, so tables that were saved for an earlier one
+    give only the still. Each script's scope lies inside the scopes of those before it.
+    """
     content = json.loads(saved)
-    tables = json.dumps(content["tables"], ensure_ascii=False, separators=COMPACT)
-    tables = tables.replace("<", r"\u003c")
     known = {file.stem: file for file in PAGE.glob("*.js")}
-    script = "".join(known[name].read_text("utf-8") for name in ["form", *content["scripts"]])
+    if not known.keys() >= set(content["scripts"]):
+        return f'<p class="missing">{OUTDATED}</p>{still}'
+    tables = _json([content["tables"], READERS]).replace("<", r"\u003c")
+    scripts = [known[name].read_text("utf-8") for name in ["form", *content["scripts"]]]
+    nested = "{\n".join(scripts) + "start(layout);" + "}" * (len(scripts) - 1)
     return (
-        f'<div class="calculator"><style>{(PAGE / "calculator.css").read_text("utf-8")}</style>'
+        '<div class="calculator" data-switched>'  # a report's switch sets its language
+        f"<style>{(PAGE / 'calculator.css').read_text('utf-8')}</style>"
         f'{still}<script type="application/json">{tables}</script>'
-        f"<script>(() => {{\n{script}\nstart();\n}})();</script></div>"
+        f'<script>(() => {{"use strict";\n{nested}}})();</script></div>'
     )
+
+
+def _json(content: object) -> str:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=vars)
 
 
 def packed(numbers: Array) -> str:

@@ -1,17 +1,24 @@
 // What every calculator shares: words, fields, and an address that keeps them.
-// Each kind of calculator supplies layout(), which returns its elements and its refresh().
+// Each kind of calculator supplies layout(), which returns its title, elements and refresh().
+// It may also return `unused`: a sentence for each parameter that older addresses hold.
 
 const root = document.currentScript.parentElement;
-const tables = JSON.parse(root.querySelector("script[type='application/json']").textContent);
+const [tables, readers] = JSON.parse(
+  root.querySelector("script[type='application/json']").textContent,
+);
 const place = [...document.querySelectorAll("div.calculator")].indexOf(root);
 const prefix = place ? `${place + 1}.` : ""; // for the second calculator of a page, and later ones
-const inputs = new Map(
-  [...new URLSearchParams(location.search)]
-    .filter(([name]) => name.startsWith(prefix) && !/^\d+\./.test(name.slice(prefix.length)))
-    .map(([name, value]) => [name.slice(prefix.length), value]),
-);
-let inChinese = (inputs.get("lang") ?? navigator.language).startsWith("zh");
+const inputs = new Map(inAddress());
+inputs.delete("lang"); // report/language.js keeps that one
 
+// This calculator's parameters in the address, as [name, value].
+function inAddress() {
+  return [...new URLSearchParams(location.search)]
+    .filter(([name]) => name.startsWith(prefix) && !/^\d+\./.test(name.slice(prefix.length)))
+    .map(([name, value]) => [name.slice(prefix.length), value]);
+}
+
+let inChinese = false;
 const say = (english, chinese) => (inChinese ? chinese : english);
 
 class Mistake extends Error {}
@@ -92,6 +99,36 @@ function chosen(menus) {
   return values.includes(undefined) ? undefined : values.join();
 }
 
+// As `tidy` in _input/labels.py.
+const tidy = (typed) => typed.normalize("NFKC").trim().toLowerCase();
+const matchAllOf = (pattern, text) => text.match(`^(?:${pattern})$`);
+
+// As `written` in _input/numbers.py: an exact fraction [top, bottom] of BigInts, or else null.
+function written(typed) {
+  let text = tidy(typed).replaceAll("−", "-");
+  if (matchAllOf(readers.thousands, text)) text = text.replaceAll(",", "");
+  else if (matchAllOf(readers.decimalComma, text)) text = text.replace(",", ".");
+  text = text.replace(/(?<=\d)_(?=\d)/g, "");
+  const [, top, bottom] = text.match(/^([-+]?\d+)\/(\d+)$/) ?? [];
+  if (top) return BigInt(bottom) ? [BigInt(top), BigInt(bottom)] : null;
+  const parts = text.match(/^([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:e([-+]?\d+))?$/);
+  if (!parts || !Number.isFinite(Number(text))) return null;
+  if (Number(text) === 0) return [0n, 1n];
+  const [, sign, units, places, exponent = 0] = parts;
+  const [digits, power] = [BigInt(sign + units + places), BigInt(exponent - places.length)];
+  return power < 0n ? [digits, 10n ** -power] : [digits * 10n ** power, 1n];
+}
+
+// An amount of chips, from 0 up.
+function amount(typed) {
+  const [top, bottom] = written(typed) ?? [-1n, 1n];
+  const number = Number(top) / Number(bottom);
+  if (number >= 0 && number <= 1e30) return number;
+  throw new Mistake(
+    say("Give an amount such as 20, 0.5 or 1,000.", "请输入数额，如 20、0.5 或 1,000。"),
+  );
+}
+
 const answerBox = () => tag("div", { class: "answer", role: "status" });
 const small = (...words) => tag("p", { class: "about" }, words.filter(Boolean).join(" "));
 const fields = (list) => tag("div", { class: "fields" }, ...list.map((one) => one.element));
@@ -119,48 +156,85 @@ async function unpackAll(part) {
   await Promise.all(inner.map(unpackAll));
 }
 
-function keepInAddress(form) {
-  const address = new URL(location);
-  for (const name of inputs.keys()) address.searchParams.delete(prefix + name);
+// Take the form's values as the inputs.
+function remember(form) {
   inputs.clear();
   for (const control of form.querySelectorAll("[name]")) inputs.set(control.name, control.value);
-  inputs.set("lang", say("en", "zh"));
-  for (const [name, value] of inputs) address.searchParams.set(prefix + name, value);
-  history.replaceState(null, "", address);
 }
 
-// Put a fresh form in the place of the last one, or of the still, and focus this part of it.
-function draw(focus) {
-  const { title, elements, refresh } = layout();
-  const language = button(say("中文", "English"), switchLanguage, {
-    class: "language",
-    lang: say("zh", "en"),
+function keepInAddress() {
+  const address = new URL(location);
+  for (const [name] of inAddress()) if (name !== "lang") address.searchParams.delete(prefix + name);
+  for (const [name, value] of inputs) address.searchParams.set(prefix + name, value);
+  try {
+    history.replaceState(null, "", address);
+  } catch {
+    // A preview at blob: or about:srcdoc cannot change its address.
+  }
+}
+
+// A sentence for each parameter of the address that no control takes.
+function unknownParameters(form, unused = {}) {
+  const known = [...form.querySelectorAll("[name]")].map((control) => control.name);
+  const names = [...inputs.keys()].filter((name) => !known.includes(name));
+  return names.map((name) => {
+    if (Object.hasOwn(unused, name)) return tag("p", { class: "about unused" }, unused[name]);
+    const given = `${prefix}${name}=${inputs.get(name)}`.slice(0, 40);
+    return unknownParameter(given);
   });
-  const heading = tag("header", {}, tag("b", {}, title), language);
-  const form = tag("form", { lang: say("en", "zh"), "aria-label": title }, heading, ...elements);
+}
+
+function unknownParameter(given) {
+  const words = say(
+    `The address holds “${given}”, which this page does not know. The answer leaves it out.`,
+    `网址里的“${given}”本页不认识，下面的结果没有用到它。`,
+  );
+  return tag("p", { class: "message unused", role: "alert" }, words);
+}
+
+// Put a fresh form in the place of the last one, or of the still.
+function draw(layout) {
+  inChinese = document.documentElement.dataset.language === "zh";
+  const { title, elements, refresh, unused } = layout();
+  const heading = tag("header", {}, tag("b", {}, title));
+  const attributes = { lang: say("en", "zh"), "aria-label": title, autocomplete: "off" };
+  const form = tag("form", attributes, heading, ...elements);
+  heading.after(...unknownParameters(form, unused));
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
+    for (const notice of form.querySelectorAll(".unused")) notice.remove();
     if ("resets" in target.dataset) {
       for (const control of form.querySelectorAll("input")) control.removeAttribute("name");
-      keepInAddress(form);
-      draw(`#${CSS.escape(target.id)}`);
+      remember(form);
+      draw(layout);
+      document.getElementById(target.id).focus();
     } else {
+      remember(form);
       refresh();
-      keepInAddress(form);
     }
+    keepInAddress();
   });
-  function switchLanguage() {
-    inChinese = !inChinese;
-    keepInAddress(form);
-    draw(".language");
-  }
   refresh();
   root.querySelector("form, .still").replaceWith(form);
-  if (focus) form.querySelector(focus).focus();
 }
 
-async function start() {
+// Report the parameters that are numbered for a calculator that the page does not have.
+function reportStrays() {
+  const count = document.querySelectorAll("div.calculator").length;
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    const number = Number(name.match(/^(\d+)\./)?.[1] ?? NaN);
+    if (number < 2 || number > count)
+      root.querySelector("header").after(unknownParameter(`${name}=${value}`.slice(0, 40)));
+  }
+}
+
+async function start(layout) {
   await unpackAll(tables);
-  draw();
-  if (inputs.has("lang") && !location.hash) root.scrollIntoView(); // it is a shared answer
+  draw(layout);
+  addEventListener("cardlab-language", () => draw(layout));
+  addEventListener("popstate", keepInAddress); // Back from a contents link restores an old address
+  if (inputs.size && !location.hash) root.scrollIntoView(); // it is a shared answer
+  if (place) return;
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", reportStrays);
+  else reportStrays();
 }

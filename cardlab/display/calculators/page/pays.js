@@ -1,41 +1,58 @@
 // A pay table: each edge is a constant, plus a slope for each pay. Fractions are [top, bottom].
 
-function fraction(text) {
-  const [top, bottom = "1"] = text.split("/");
-  return [BigInt(top), BigInt(bottom)];
-}
-
 const times = ([a, b], [c, d]) => [a * c, b * d];
 const plus = ([a, b], [c, d]) => [a * d + c * b, b * d];
+const over = ([a, b], [c, d]) => (c ? [a * d, b * c] : null);
+const isBelow = ([a, b], [c, d]) => a * d < c * b;
+const isOne = ([top, bottom]) => top === bottom;
 
-function decimal(text) {
-  const [units, places = ""] = text.split(".");
-  return [BigInt(units + places), 10n ** BigInt(places.length)];
+// As `read_pay` in _input/pays.py, with no limits: the gain on a stake of 1, or else null.
+function readPay(typed) {
+  const [, left, word, right] = matchAllOf(readers.odds, tidy(typed)) ?? [];
+  if (!word) return written(typed);
+  const [first, second] = [written(left), written(right)];
+  if (!first || !second) return null;
+  if ("赔賠".includes(word)) return over(second, first);
+  const ratio = over(first, second);
+  if (!ratio || word === "to") return ratio;
+  if (word === "for") return plus(ratio, [-1n, 1n]);
+  if (isOne(second) || !(isOne(first) || isBelow(first, second))) return ratio;
+  throw new Mistake(
+    say(
+      `Chinese and English read “${typed.trim()}” in opposite ways. Write ${left}赔${right} or ${right} to ${left} if a stake of ${left} wins ${right}, and ${left} to ${right} if a stake of ${right} wins ${left}.`,
+      `“${typed.trim()}”中英文的读法正好相反。押 ${left} 赢 ${right}，请写 ${left}赔${right}；押 ${right} 赢 ${left}，请写 ${right}赔${left}。`,
+    ),
+  );
 }
 
-// A pay as a board may show it: 8, 0.95, 3/2, 8:1, 8 to 1 or 1赔8.
 function pay(typed) {
   const { least, most, whole } = tables.limits;
-  const number = String.raw`(\d{1,12}(?:\.\d{0,12})?|\.\d{1,12})`;
-  const text = typed
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/\s*(?:[/:]|to)\s*/, "/")
-    .trim();
-  const [, first, second = "1"] = text.match(`^${number}(?:(?:/| ?[赔賠] ?)${number})?$`) ?? [];
-  const [won, staked] = /[赔賠]/.test(text) ? [second, first] : [first, second];
-  if (first) {
-    const [top, bottom] = times(decimal(won), decimal(staked).reverse());
-    const fits = bottom > 0n && top >= BigInt(least) * bottom && top <= BigInt(most) * bottom;
-    if (fits && !(whole && top % bottom)) return [top, bottom];
+  const found = readPay(typed);
+  if (!found && !whole) {
+    throw new Mistake(
+      say(
+        "Give a pay such as 8, 0.95, 3/2, 8 to 1, 8:1, 9 for 1 or 1赔8.",
+        "赔率可以写成 8、0.95、3/2 或 1赔8。",
+      ),
+    );
   }
+  const fits = found && !isBelow(found, [BigInt(least), 1n]) && !isBelow([BigInt(most), 1n], found);
+  if (fits && !(whole && found[0] % found[1])) return found;
   const limit = most.toLocaleString("en");
   throw new Mistake(
     say(
-      `Give a ${whole ? "whole " : ""}number from ${least} to ${limit}.`,
-      `请输入 ${least} 至 ${limit} 的${whole ? "整数" : "数"}。`,
+      `Give a ${whole ? "whole number" : "pay"} from ${least} to ${limit}.`,
+      `请输入 ${least} 至 ${limit} 的${whole ? "整数" : "赔率"}。`,
     ),
   );
+}
+
+// How a pay was read.
+function reading([top, bottom]) {
+  const millionths = (top * 10n ** 6n) / bottom;
+  const figure = (Number(millionths) / 1e6).toLocaleString("en", { maximumFractionDigits: 6 });
+  const chips = (top * 10n ** 6n) % bottom ? `${figure}…` : figure;
+  return say(`1 wins ${chips}`, `押 1 赢 ${chips}`);
 }
 
 function verdict([top, bottom]) {
@@ -51,12 +68,24 @@ function verdict([top, bottom]) {
   ];
 }
 
+// A phone's number pad has no ":" or "赔", so it serves only where pays are whole numbers.
+function payField({ name, words, opening }) {
+  const keypad = tables.limits.whole ? { inputmode: "numeric" } : {};
+  const box = textField(name, say(...words), opening, keypad);
+  const echo = tag("p", { class: "reading" });
+  box.control.after(echo);
+  function read() {
+    const chips = box.read(pay);
+    echo.textContent = chips ? reading(chips) : "";
+    return chips;
+  }
+  return { ...box, read };
+}
+
 function layout() {
   const menus = tables.menus.map(menu);
   const bets = (tables.sheets[chosen(menus)] ?? []).map((bet) => {
-    const lines = bet.pays.map((line) =>
-      textField(line.name, say(...line.words), line.opening, { inputmode: "decimal" }),
-    );
+    const lines = bet.pays.map(payField);
     const answer = answerBox();
     const name = tag("b", {}, say(...bet.words));
     const look = lines.length > 2 ? "bet long" : "bet";
@@ -68,12 +97,12 @@ function layout() {
   function refresh() {
     const sheet = tables.sheets[chosen(menus)];
     bets.forEach(({ lines, answer }, number) => {
-      const pays = lines.map((line) => line.read(pay));
+      const pays = lines.map((line) => line.read());
       answer.replaceChildren();
       if (!sheet || pays.includes(undefined)) return;
       const { constant, pays: slopes } = sheet[number];
-      const terms = pays.map((chips, line) => times(chips, fraction(slopes[line].slope)));
-      answer.append(...verdict(terms.reduce(plus, fraction(constant))));
+      const terms = pays.map((chips, line) => times(chips, written(slopes[line].slope)));
+      answer.append(...verdict(terms.reduce(plus, written(constant))));
     });
   }
 
