@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.cards import JOKER, Card, Hand, deal, deck, hand
 from cardlab.distributions import Distribution
-from cardlab.estimates import Estimate
+from cardlab.estimates import Estimate, estimate
 
 if TYPE_CHECKING:
     from cardlab.files import save_csv
@@ -30,6 +30,7 @@ __all__ = [
     "Showdown",
     "deal",
     "deck",
+    "estimate",
     "hand",
     "save_csv",
 ]

@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from numbers import Integral
+from operator import attrgetter
 from random import Random
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cardlab._input.cards import JOKER_RANK, JOKER_SUIT, spelt
+from cardlab._input.cards import JOKER_RANK, JOKER_SUIT, REPLACED, SUIT_NAMES, spelt
+from cardlab._input.labels import tidy
 from cardlab._input.numbers import fresh_seed, whole
 
 SUITS = "♦♣♥♠"  # lowest first, for the games that rank them
 RANKS = dict(zip(range(2, 15), [*map(str, range(2, 11)), *"JQKA"], strict=True))
 MOST_DECKS, MOST_JOKERS = 8, 32
 _SUIT_ORDER = (*SUITS, JOKER_SUIT)
+BIT = attrgetter("bit")  # a key that sorts cards several times faster than comparing them
 
 
 class SuitRank(int):
@@ -33,6 +37,7 @@ class Card:
     rank: int
     suit: str = field(compare=False)
     suit_rank: SuitRank = field(init=False)
+    bit: int = field(init=False, compare=False)  # 1 for 2♦, 2 for 2♣, 4 for 2♥, up to the joker
 
     def __post_init__(self) -> None:
         ordinary = self.rank in RANKS and self.suit in tuple(SUITS)
@@ -40,9 +45,11 @@ class Card:
             given = f"{self.rank!r} of {self.suit!r}"
             raise ValueError(f"{given} is not a card; ranks are 2 to 14 and suits are {SUITS}")
         object.__setattr__(self, "suit_rank", SuitRank(_SUIT_ORDER.index(self.suit)))
+        object.__setattr__(self, "bit", 16 ** (int(self.rank) - 2) << self.suit_rank % 4)
 
     @property
     def is_joker(self) -> bool:
+        """Whether this is the joker."""
         return self.rank == JOKER_RANK
 
     def __repr__(self) -> str:
@@ -60,8 +67,53 @@ JOKER = Card(JOKER_RANK, JOKER_SUIT)
 _PACK = [Card(rank, suit) for rank in RANKS for suit in SUITS]
 
 
-class Hand(tuple[Card, ...]):
-    """A tuple of cards that displays as cards."""
+class Held(tuple[Card, ...]):
+    """A tuple of cards in which `in` and `count` read text. A game's `rank` is given these."""
+
+    __slots__ = ()
+
+    def __contains__(self, wanted: object) -> bool:
+        return super().__contains__(wanted) if type(wanted) is Card else self.count(wanted) > 0
+
+    def count(self, wanted: Any) -> int:
+        """How many cards are the `wanted` card, or have the `wanted` rank or suit.
+
+        >>> held = hand("As Ah Ks")
+        >>> held.count("A"), held.count("spades"), held.count("黑桃K"), "Kd" in held, 13 in held
+        (2, 2, 1, False, True)
+        """
+        if isinstance(wanted, Iterable | Integral):
+            bits = _matching(wanted if isinstance(wanted, str | Integral) else tuple(wanted))
+            return sum([card.bit in bits for card in self])
+        return super().count(wanted)
+
+
+@lru_cache
+def _matching(wanted: Any) -> frozenset[int]:
+    """The `bit` of each card that one typed card, rank or suit describes."""
+    suit = SUIT_NAMES.get(tidy(str(wanted).translate(REPLACED)))
+    named = [suit] if suit else read_cards_or_ranks(wanted)
+    if len(named) != 1:
+        raise ValueError(f"ask a hand about one card, rank or suit at a time, not {wanted!r}")
+    every = [*_PACK, JOKER]
+    return frozenset(card.bit for card in every if named[0] in (card, card.rank, card.suit))
+
+
+class Hand(Held):
+    """A tuple of cards that displays as cards. `in` and `count` take a card, a rank or a suit.
+
+    A slice of a hand is a hand, and so is the sum of two.
+    """
+
+    if not TYPE_CHECKING:  # a tuple's own annotations say more
+
+        def __getitem__(self, place):
+            found = super().__getitem__(place)
+            return Hand(found) if isinstance(place, slice) else found
+
+        def __add__(self, other):
+            joined = super().__add__(other)
+            return Hand(joined) if isinstance(other, Held) else joined
 
     def __repr__(self) -> str:
         return " ".join(map(str, self))
@@ -179,7 +231,12 @@ def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal
     if players * size > len(stock):
         need = f"{players} players with {size} cards each need {players * size} cards"
         raise ValueError(f"{need}, but the deck has {len(stock)}")
+    return dealt_from(stock, players, size, seed)
+
+
+def dealt_from(stock: Hand, players: int, size: int, seed: int | None) -> Deal:
+    """`deal`, for a stock that is known to hold enough cards."""
     seed = fresh_seed(seed)
     dealt = Random(seed).sample(stock, players * size)
-    hands = (Hand(sorted(dealt[seat::players], reverse=True)) for seat in range(players))
+    hands = [Hand(sorted(dealt[seat::players], key=BIT, reverse=True)) for seat in range(players)]
     return Deal(hands, seed)

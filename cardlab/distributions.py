@@ -22,50 +22,63 @@ MOST_SUMS, MOST_BITS, MOST_WORK = 10**6, 3 * 10**9, 10**11  # of `sum_of`
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Distribution(Mapping[Any, int]):
-    """A mapping from each outcome to its ways. Give that, or the outcomes themselves to count.
+    """An exact probability distribution: a mapping from each outcome to its number of `ways`.
+
+    Give that mapping, or a list of equally likely outcomes. Weights that are Fractions are
+    multiplied by their common denominator, which changes no chance.
 
     >>> gains = Distribution({-1: 3, 2: 1})
     >>> gains.mean, gains.variance, gains.chance(lambda gain: gain > 0)
     (Fraction(-1, 4), Fraction(27, 16), Fraction(1, 4))
     >>> gains.sum_of(2).ways
     {-2: 9, 1: 6, 4: 1}
+    >>> Distribution({"rain": Fraction(1, 6), "sun": Fraction(5, 6)})
+    Distribution({'rain': 1, 'sun': 5})
     """
 
-    ways: dict[Any, int]
+    _ways: dict[Any, int]
 
-    def __init__(self, ways: Mapping[Any, int] | Iterable[Any]) -> None:
+    def __init__(self, ways: Mapping[Any, int | Fraction] | Iterable[Any]) -> None:
         if not isinstance(ways, Iterable):
             raise ValueError(f"give each outcome's ways, as in {{-1: 3, 2: 1}}, not {ways!r}")
         given = ways.items() if hasattr(ways, "items") else Counter(ways).items()
         counted: Counter[Any] = Counter()
         for outcome, count in given:
-            counted[plain(outcome)] += _whole_ways(outcome, count)
-        found = [(outcome, count) for outcome, count in counted.items() if count]
+            counted[plain(outcome)] += _weight(outcome, count)
+        scale = math.lcm(*(count.denominator for count in counted.values()))
+        found = [(outcome, int(count * scale)) for outcome, count in counted.items() if count]
         if not found:
             raise ValueError("a distribution needs at least one outcome with some ways")
         if all(isinstance(outcome, Real) for outcome, _ in found):
             found.sort()
-        object.__setattr__(self, "ways", dict(found))
+        object.__setattr__(self, "_ways", dict(found))
+
+    @property
+    def ways(self) -> dict[Any, int]:
+        """Each outcome's ways, in a new dict that is yours to edit."""
+        return dict(self._ways)
 
     def __getitem__(self, outcome: Any) -> int:
-        return self.ways[outcome]
+        return self._ways[outcome]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.ways)
+        return iter(self._ways)
 
     def __len__(self) -> int:
-        return len(self.ways)
+        return len(self._ways)
 
     @cached_property
     def total(self) -> int:
-        return sum(self.ways.values())
+        """The ways of all outcomes together."""
+        return sum(self._ways.values())
 
     @property
     def numeric(self) -> bool:
-        return all(isinstance(outcome, Real) for outcome in self.ways)
+        """Whether every outcome is a number."""
+        return all(isinstance(outcome, Real) for outcome in self)
 
     def average(self, value: Callable[[Any], Any]) -> Any:
-        """The mean of `value(outcome)`: a Fraction, unless a value is a float."""
+        """The expected value of `value(outcome)`: a Fraction, unless a value is a float."""
         pairs = [(plain(value(outcome)), ways) for outcome, ways in self.ways.items()]
         for number, _ in pairs:
             if not isinstance(number, Real):
@@ -75,29 +88,44 @@ class Distribution(Mapping[Any, int]):
         return Fraction(sum(number * ways for number, ways in pairs), self.total)
 
     def chance(self, test: Callable[[Any], object]) -> Fraction:
-        """The chance of an outcome that passes `test`."""
+        """The probability of an outcome for which `test(outcome)` is true."""
+        return Fraction(sum(self._passing("chance", test).values()), self.total)
+
+    def given(self, test: Callable[[Any], object]) -> "Distribution":
+        """The conditional distribution: only the outcomes for which `test(outcome)` is true.
+
+        >>> Distribution({-1: 3, 0: 5, 2: 1}).given(lambda gain: gain != 0).mean
+        Fraction(-1, 4)
+        """
+        if passing := self._passing("given", test):
+            return Distribution(passing)
+        raise ValueError("the condition is impossible: no outcome passes the test in given")
+
+    def _passing(self, asker: str, test: Callable[[Any], object]) -> dict[Any, int]:
         if not callable(test):
-            raise ValueError(f"chance takes a test, such as lambda x: x > 0, not {test!r}")
-        passing = sum(ways for outcome, ways in self.ways.items() if test(outcome))
-        return Fraction(passing, self.total)
+            raise ValueError(f"{asker} takes a test, such as lambda x: x > 0, not {test!r}")
+        return {outcome: ways for outcome, ways in self._ways.items() if test(outcome)}
 
     @cached_property
     def mean(self) -> Any:
+        """The expected value: a Fraction, unless an outcome is a float."""
         return self.average(lambda outcome: outcome)
 
     @cached_property
     def variance(self) -> Any:
+        """The expected square of the distance from the mean."""
         if isinstance(self.mean, float):
             return self.average(lambda outcome: (outcome - self.mean) ** 2)
         return self.average(lambda outcome: outcome**2) - self.mean**2
 
     @property
     def sd(self) -> float:
+        """The standard deviation."""
         return math.sqrt(self.variance)
 
     @property
     def ahead(self) -> Fraction:
-        """The chance of an outcome of at least 0."""
+        """The chance of ending ahead or level: of an outcome of at least 0."""
         return self.chance(lambda outcome: outcome >= 0)
 
     def quantile(self, share: Any) -> Any:
@@ -108,8 +136,8 @@ class Distribution(Mapping[Any, int]):
         """
         wanted = exactly("share", share, 0, 1) * self.total
         passed = 0
-        for outcome in sorted(self.ways):
-            passed += self.ways[outcome]
+        for outcome in sorted(self):
+            passed += self[outcome]
             if passed >= wanted:
                 break
         return outcome
@@ -177,11 +205,14 @@ class Distribution(Mapping[Any, int]):
         )
 
 
-def _whole_ways(outcome: object, ways: object) -> int:
+def _weight(outcome: object, ways: object) -> Any:
+    """A float such as 0.333 is refused, since it may be a rounded chance."""
     count = plain(ways)
-    if isinstance(count, int | float) and count >= 0 and count % 1 == 0:
-        return int(count)
-    raise ValueError(f"the ways of {outcome!r} must be a whole number from 0 up, not {ways!r}")
+    count = int(count) if isinstance(count, float) and count.is_integer() else count
+    if isinstance(count, int | Fraction) and count >= 0:
+        return count
+    wanted = "a whole number or a Fraction, from 0 up"
+    raise ValueError(f"the ways of {outcome!r} must be {wanted}, not {ways!r}")
 
 
 def _span(outcomes: list[Any]) -> str:

@@ -3,10 +3,14 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any, Self, SupportsFloat, TypeAlias
+
+import numpy as np
 
 from cardlab.distributions import Distribution
 
@@ -39,7 +43,7 @@ class Estimate:
     value: float
     low: float
     high: float
-    trials: int | None  # this and the seed are None only if read from a table that lacks them
+    trials: int | None  # this and the seed are None if they were not recorded
     seed: int | None
     spec: str = ",.4f"
     unit: str = "trials"
@@ -85,11 +89,12 @@ class Estimate:
         return round(self.value, places)
 
     def covers(self, truth: SupportsFloat) -> bool:
+        """Whether the interval holds `truth`, as it should for 19 seeds in 20."""
         return self.low <= float(truth) <= self.high
 
     def interval(self, spec: str = "") -> str:
         """The two ends, rounded outwards to the places that `spec` shows."""
-        spec = spec or self.spec
+        spec = spec or self._usual_spec
         low, high = self.low, self.high
         if places := re.search(r"\.(\d+)([f%])", spec):
             scale = 10 ** int(places[1]) * (100 if places[2] == "%" else 1)
@@ -102,13 +107,20 @@ class Estimate:
         """What repeats it, as in "1,000 deals, seed 1"."""
         if self.trials is None:
             return "trials and seed not recorded"
-        return f"{self.trials:,} {self.unit}, seed {self.seed}"
+        seed = "not recorded" if self.seed is None else self.seed
+        return f"{self.trials:,} {self.unit}, seed {seed}"
 
     def __format__(self, spec: str) -> str:
         return f"{self._figure(spec)} ({self.interval(spec)})"
 
     def _figure(self, spec: str = "") -> str:
-        return "unknown" if math.isnan(self.value) else format(self.value, spec or self.spec)
+        return "unknown" if math.isnan(self.value) else format(self.value, spec or self._usual_spec)
+
+    @property
+    def _usual_spec(self) -> str:
+        """`spec`, with more places for a chance so small that it would show under two figures."""
+        chance = self.value or self.high
+        return percent_spec(chance) if self.spec == ".2%" and chance > 0 else self.spec
 
     def __repr__(self) -> str:
         return f"{self._figure()} (95% interval {self.interval()}; {self.run})"
@@ -192,13 +204,77 @@ def percent(chance: SupportsFloat, places: int = 2) -> str:
     return format(chance if isinstance(chance, Estimate) else float(chance), f".{places}%")
 
 
-def proportion(hits: int, trials: int, seed: int, unit: str = "trials") -> Estimate:
+def percent_spec(chance: SupportsFloat) -> str:
+    """The format that shows a chance above 0 to two places, and to two figures at least.
+
+    >>> percent_spec(0.5), percent_spec(0.000136)
+    ('.2%', '.3%')
+    """
+    return f".{max(2, -1 - math.floor(math.log10(chance)))}%"
+
+
+def estimate(
+    values: Iterable[Any],
+    seed: int | None = None,
+    *,
+    unit: str | None = None,
+    within: Limits | None = None,
+) -> Estimate:
+    """The Monte Carlo estimate from a list or column of `values`, one for each independent trial.
+
+    True and False give a chance, with the Clopper-Pearson interval. Numbers give their expected
+    value, with Student's interval. `within` is the least and the most that one trial can give; it
+    widens that interval to allow for a rare extreme that the sample missed.
+
+    `seed` is the one that made the values, and `unit` names the trials. Both are only recorded,
+    and a column from `sample_deals` brings its own.
+
+    >>> estimate([True, False, False, False] * 100, seed=1, unit="deals")
+    25.00% (95% interval 20.83% to 29.55%; 400 deals, seed 1)
+    >>> f"{estimate([1, 2, 3]):.1f}"
+    '2.0 (-0.5 to 4.5)'
+    """
+    recorded = getattr(values, "attrs", {})
+    seed = recorded.get("seed") if seed is None else seed
+    unit = unit or recorded.get("unit", Estimate.unit)
+    found = _one_number_each(values)
+    if found.dtype == bool:
+        return proportion(int(found.sum()), len(found), seed, unit)
+    numbers, trials = found.astype(float), len(found)
+    if within and not float(within[0]) <= numbers.min() <= numbers.max() <= float(within[1]):
+        raise ValueError(f"the values run from {found.min()} to {found.max()}, not within {within}")
+    total = Fraction(numbers.sum())
+    variance = Fraction((numbers - numbers[0]).var())  # shifted, so that equal values give just 0
+    return mean(total, trials * variance + total**2 / trials, trials, seed, within, unit)
+
+
+def _one_number_each(values: Any) -> Any:
+    """The values as an array of booleans or of finite numbers."""
+    wanted = "an estimate needs True, False or a number for each trial"
+    if isinstance(values, Mapping) or not isinstance(values, Iterable):
+        raise ValueError(f"{wanted}, in a list or a column, not {values!r:.60}")
+    found = np.asarray(values if hasattr(values, "ndim") else np.fromiter(values, object))
+    if found.ndim != 1 or not len(found):
+        advice = "; .any(axis=1) or .sum(axis=1) makes one column of many" if found.size else ""
+        raise ValueError(f"{wanted}, but the values have the shape {found.shape}{advice}")
+    kinds = set(map(type, found)) if found.dtype == object else {found.dtype.type}
+    if kinds <= {bool, np.bool_}:
+        return found.astype(bool)
+    if others := [kind for kind in kinds if not issubclass(kind, Real | Decimal | np.bool_)]:
+        example = next(value for value in found if type(value) in others)
+        raise ValueError(f"{wanted}, not {example!r:.60}; ask a question of it first, with ==")
+    if not np.isfinite(found.astype(float)).all():
+        raise ValueError(f"{wanted}, but some are missing or infinite")
+    return found
+
+
+def proportion(hits: int, trials: int, seed: int | None, unit: str = "trials") -> Estimate:
     """The share of independent trials that were hits, with the Clopper-Pearson interval."""
     return rate(hits / trials, 0, trials, trials, seed, unit)
 
 
 def rate(
-    value: float, variance: float, chances: int, trials: int, seed: int, unit: str = "trials"
+    value: float, variance: float, chances: int, trials: int, seed: int | None, unit: str = "trials"
 ) -> Estimate:
     """A rate between 0 and 1 over `chances` that may depend on one another.
 
@@ -256,7 +332,7 @@ class Sums:
 
 
 def ratio(
-    sums: Sums, trials: int, seed: int, within: Limits | None = None, unit: str = "trials"
+    sums: Sums, trials: int, seed: int | None, within: Limits | None = None, unit: str = "trials"
 ) -> Estimate:
     """A total for each unit of size, such as chips a round, with Student's interval.
 
@@ -283,7 +359,7 @@ def mean(
     total: Exact,
     squares: Exact,
     trials: int,
-    seed: int,
+    seed: int | None,
     within: Limits | None = None,
     unit: str = "trials",
 ) -> Estimate:

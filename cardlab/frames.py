@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -94,7 +95,7 @@ def csv_text(frame: Tabular, figures: int = 0) -> str:
 
 def _as_frame(table: object) -> pd.DataFrame:
     if isinstance(table, Distribution):
-        rows = [(outcome, ways, Fraction(ways, table.total)) for outcome, ways in table.items()]
+        rows = [(outcome, ways, ways / table.total) for outcome, ways in table.items()]
         return pd.DataFrame(rows, columns=["outcome", "ways", "chance"], dtype=object)
     if isinstance(table, pd.Series):
         return table.to_frame("value" if table.name is None else table.name)
@@ -129,8 +130,8 @@ def _cell(cell: Any, figures: int) -> str:
         return repr(float(cell))
     if isinstance(cell, float):
         return repr(float(f"{cell:.{figures}g}") if figures else cell)
-    if isinstance(cell, int):
-        return str(cell)
+    if type(cell) is int:
+        return str(Decimal(cell))  # str refuses an integer of over 4,300 digits
     text = str(cell)
     is_formula = tidy(text).startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_formula else text

@@ -12,7 +12,7 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
-from cardlab.cards import Card, Hand
+from cardlab.cards import Card, Hand, Held
 from cardlab.showdown import stocks
 from cardlab.showdown.ranking import Rank, Ranking
 from cardlab.showdown.table import ScoreTable
@@ -39,7 +39,7 @@ def build(deck: Hand, hand_size: int, ranking: Ranking, categories: int) -> Scor
         ranks, strengths = _ranked(cards, stocks.listed(stock, hand_size), ranking.rank, categories)
     scores = np.array([ranking.score(strength, rank) for strength, rank in enumerate(ranks)])
     smallest_type = np.uint16 if scores.max() < 2**16 else np.uint32
-    return ScoreTable(deck, hand_size, scores.astype(smallest_type)[strengths], ranks)
+    return ScoreTable(deck, hand_size, scores.astype(smallest_type)[strengths], tuple(ranks))
 
 
 def _refuse_too_many(what: str, stock: Array, hand_size: int) -> None:
@@ -69,7 +69,10 @@ def _ranked(
     numbers: dict[Rank, int] = {}  # each rank, numbered as it is met
     met: list[int] = []
     strongest_first = hands[::-1]  # so that an error is about a hand that people recognise
-    for held in as_cards(cards, strongest_first):
+    every = as_cards(cards, strongest_first)
+    # Built-in rules ask a hand nothing in text, and run a third faster on plain tuples.
+    is_built_in = str(getattr(rank, "__module__", "")).startswith("cardlab.games.")
+    for held in every if is_built_in else map(Held, every):
         try:
             found = rank(held)
             try:

@@ -16,16 +16,31 @@ from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
 from cardlab._input.labels import choice, covered
 from cardlab._input.numbers import flag, whole, wholes
-from cardlab.cards import MOST_DECKS, MOST_JOKERS, Card, Cards, Deal, Hand, deal, hand, read, times
+from cardlab.cards import (
+    BIT,
+    MOST_DECKS,
+    MOST_JOKERS,
+    Card,
+    Cards,
+    Deal,
+    Hand,
+    Held,
+    dealt_from,
+    hand,
+    read,
+    times,
+)
 from cardlab.estimates import Estimate, proportion
 from cardlab.showdown import building, exact, families, ranges, sampled, stocks, wilds
 from cardlab.showdown.odds import Odds
 from cardlab.showdown.positions import Position, Seat
 from cardlab.showdown.ranges import Range
-from cardlab.showdown.ranking import Knockout, Rank, Ranking, outcome, strength, winners
+from cardlab.showdown.ranking import ROLES, Knockout, Rank, Ranking, outcome, strength, winners
 
 MOST_PLAYERS = 52
 MOST_GROUPS = 100_000  # rows of win rates for each table size
+MOST_CELLS = 300_000_000  # hands in the frame of `sample_deals`
+MOST_KNOWN = 50_000  # scores that a game remembers
 Holding: TypeAlias = "Cards | Range"
 
 
@@ -73,10 +88,22 @@ class Game:
         self.wild = wilds.chosen(wild, self.deck)
         self.ranking = Ranking(rank, knockout, self.wild)
         others = (variants or {}).items()
-        self.variants = {name: replace(other, wild=self.wild) for name, other in others}
+        self._variants = {name: replace(other, wild=self.wild) for name, other in others}
         self.note = note
         self.table = building.build(self.deck, self.hand_size, self.ranking, len(self.categories))
         self.ranks = self.table.ranks  # of each strength, weakest first
+        self._bits = sum(map(BIT, self.table.cards))
+        self._known: dict[int, int] = {}  # scores that were asked for, by their cards' bits
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self):
+            raise AttributeError(f"a game is shared, so its {name} is fixed; make another game")
+        super().__setattr__(name, value)
+
+    @property
+    def variants(self) -> Mapping[str, Ranking]:
+        """The other house rules that an audit can recognise, by name."""
+        return MappingProxyType(self._variants)
 
     @property
     def labels(self) -> Mapping[str, str]:
@@ -92,7 +119,7 @@ class Game:
     def deal(self, players: int = 2, seed: int | None = None) -> Deal:
         """A hand for each player, fresh on each call unless seeded."""
         players = whole("players", players, 1, self.most_players)
-        return deal(self.deck, players, self.hand_size, seed)
+        return dealt_from(self.deck, players, self.hand_size, seed)
 
     def read(self, cards: Cards) -> Hand:
         """Typed cards, if this game's deck can deal them all at once."""
@@ -110,7 +137,14 @@ class Game:
         return strength(self._scores([cards])[0])
 
     def rank(self, cards: Cards) -> Rank:
-        """A hand's rank, in whatever order its cards are given."""
+        """A hand's rank tuple, in whatever order its cards are given.
+
+        It can be the `rank` of another game, even one whose wild cards or shoe repeat a card.
+        """
+        if type(cards) is Held and len(set(map(BIT, cards))) < len(cards):
+            self.read(set(self._hand(cards, least=self.hand_size)))
+            made = self.ranking.made(cards, self.deck)
+            return max(building.frozen(self.ranking.rank(each)) for each in made)
         return self.ranks[self.strength(cards)]
 
     def classify(self, cards: Cards) -> str:
@@ -152,6 +186,48 @@ class Game:
         chances = [proportion(count, deals, seed, sampled.UNIT) for count in found]
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
+    def sample_deals(
+        self,
+        players: int = 2,
+        deals: int = 1_000_000,
+        cards: Cards = "",
+        seed: int = 1,
+        *,
+        seen: Cards = "",
+        by: str = "category",
+    ) -> pd.DataFrame:
+        """Random deals from the compiled dealer: a row for each deal, and a column for each seat.
+
+        Seat 0 holds `cards`, a hand or part of one, and `seen` cards are out of play. A cell is the
+        hand's category, which compares in the game's order, or with `by="strength"` its strength.
+        `cardlab.estimate` turns a column that is worked out from these into an Estimate.
+
+        >>> from cardlab import estimate, zhajinhua
+        >>> table = zhajinhua.game().sample_deals(players=6, deals=10**5, cards="9s 9h 4d")
+        >>> f"{estimate((table.iloc[:, 1:] == 'flush').any(axis=1)):.0%}"
+        '22% (22% to 23%)'
+        """
+        players = whole("players", players, 1, self.most_players)
+        deals, seed = checked("deals", whole("deals", deals, 1, MOST_CELLS // players), seed)
+        position = self._position([read(cards)], seen, players)
+        if choice("by", by, ("category", "strength")) == "strength":
+            seats = list(
+                sampled.each_deal(position, np.arange(len(self.ranks), dtype=np.int32), deals, seed)
+            )
+        else:
+            codes = sampled.each_deal(
+                position,
+                self.table.categories.astype(np.min_scalar_type(-len(self.categories))),
+                deals,
+                seed,
+            )
+            kind = pd.CategoricalDtype(self._index(), ordered=True)
+            seats = [pd.Categorical.from_codes(seat, dtype=kind) for seat in codes]
+        frame = pd.DataFrame(dict(enumerate(seats)), copy=False)
+        frame.columns.name = "seat"
+        frame.attrs = {"trials": deals, "unit": sampled.UNIT, "seed": seed}
+        return frame
+
     def strengths(self) -> pd.DataFrame:
         """Each strength, weakest first: one hand that has it, its category and its count."""
         table = self.table
@@ -164,6 +240,25 @@ class Game:
             "count": _totals(table.strengths, table.ways, len(self.ranks)),
         }
         return pd.DataFrame(columns).rename_axis("strength")
+
+    def every_hand(self) -> pd.DataFrame:
+        """A row for each different hand, in ASCII, to save as a lookup table for another program.
+
+        `hand` is written highest card first, as "As Th 9c". The greater `strength` wins, and `ways`
+        counts the ways to deal the hand. In a game with a knockout, a hand whose `knockout` is "by"
+        puts out every hand at the table whose `knockout` is "of".
+        """
+        table = self.table
+        names = np.array([Hand([card]).ascii for card in table.cards], object)
+        columns = {
+            "hand": list(map(" ".join, zip(*names[table.hands.T], strict=True))),
+            "category": self._index()[table.categories[table.strengths]],
+            "strength": table.strengths.astype(np.int64),
+            "ways": table.ways,
+        }
+        if self.ranking.knockout:
+            columns["knockout"] = np.array(["none", "by", "of"])[table.scores & ROLES]
+        return pd.DataFrame(columns)
 
     def range(
         self, weigh: Callable[[Hand], Any] | None = None, *, at_least: "Cards | None" = None
@@ -266,9 +361,21 @@ class Game:
         return pd.Index(self.categories, name="category")
 
     def _scores(self, hands: Sequence[Cards]) -> list[int]:
-        held = [self._hand(cards, least=self.hand_size) for cards in hands]
-        self.read(held)
-        return [self.table.score(cards) for cards in held]
+        """Each hand's score. Readers call this in loops, so the usual deal takes a short cut."""
+        size, known = self.hand_size, self._known
+        held = [
+            cards if type(cards) is Hand and len(cards) == size else self._hand(cards, size)
+            for cards in hands
+        ]
+        bits = [sum(map(BIT, cards)) for cards in held]
+        if (sum(bits) & self._bits).bit_count() < size * len(held):  # a repeat, or not in the deck
+            self.read(held)
+            return list(map(self.table.score, held))
+        scores: list[Any] = list(map(known.get, bits))
+        if None in scores:
+            scores = list(map(self.table.score, held))
+            known.update(zip(bits, scores, strict=True) if len(known) < MOST_KNOWN else ())
+        return scores
 
     def _hand(self, cards: Cards, least: int) -> Hand:
         held = read(cards)

@@ -12,7 +12,7 @@ import numpy as np
 from cardlab._engine.kernels import Array
 from cardlab._input.numbers import exactly, plain
 from cardlab.cards import Hand
-from cardlab.estimates import percent
+from cardlab.estimates import percent_spec
 from cardlab.showdown import card_removal
 from cardlab.showdown.building import as_cards
 from cardlab.showdown.table import ScoreTable
@@ -47,8 +47,7 @@ class Range:
         return np.asarray(self.weights / self.weights.max(), np.float64)
 
     def __repr__(self) -> str:
-        places = max(2, 1 - math.floor(math.log10(self.share * 100)))  # two figures at least
-        return f"{self.name}: {percent(self.share, places)} of all hands"
+        return f"{self.name}: {float(self.share):{percent_spec(self.share)}} of all hands"
 
 
 def at_least(table: ScoreTable, strength: int, name: str) -> Range:

@@ -4,16 +4,17 @@ A hand's *rank* is a tuple, and its *strength* is that tuple's place among all o
 *score* is the strength shifted up two bits, which hold its role in a knockout.
 """
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from typing import Any, TypeAlias, TypeVar
 
+import cloudpickle
 import numpy as np
 
 from cardlab._engine.kernels import Array, kernel
-from cardlab.cards import Card
+from cardlab.cards import Card, Held
 
 Rank: TypeAlias = tuple[Any, ...]
 Scores = TypeVar("Scores", int, Array)
@@ -37,7 +38,12 @@ class Ranking:
     knockout: Knockout | None = None
     wild: frozenset[Card] = frozenset()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain `pickle` cannot write a closure or a lambda, and rules are often those."""
+        return _unpickled, (cloudpickle.dumps((self.rank, self.knockout, self.wild)),)
+
     def score(self, strength: int, rank: Rank) -> int:
+        """A strength, with the bits for the role that its `rank` has in a knockout."""
         role = BYSTANDER
         if self.knockout and self.knockout.by(rank):
             role = SPOILER
@@ -51,7 +57,7 @@ class Ranking:
         wilds = len(cards) - len(natural)
         ordinary = {card for card in deck if not card.is_joker} if wilds else ()
         for stand_ins in combinations_with_replacement(sorted(ordinary, reverse=True), wilds):
-            yield tuple(sorted([*natural, *stand_ins], reverse=True))
+            yield Held(sorted([*natural, *stand_ins], reverse=True))
 
     def outcome(self, first: Rank, second: Rank) -> int:
         """1, 0 or -1 as the first of two ranks wins, ties or loses."""
@@ -59,7 +65,12 @@ class Ranking:
         return outcome(*(self.score(order.index(rank), rank) for rank in (first, second)))
 
 
+def _unpickled(rules: bytes) -> Ranking:
+    return Ranking(*pickle.loads(rules))
+
+
 def strength(score: Scores) -> Scores:
+    """A score, or an array of them, without the bits for its role."""
     return score >> ROLE_BITS
 
 
@@ -101,12 +112,13 @@ def best(scores: Array) -> Array:
     return top
 
 
-@lru_cache
 def winners(*scores: int) -> tuple[int, ...]:
     """The seats that share the pot."""
-    plain = getattr(best, "py_func", best)  # too small a job to wait for the compiler
-    (top,) = plain(np.array(scores, np.uint32)[:, None])
-    return tuple(seat for seat, score in enumerate(scores) if score == top)
+    top = max(scores)
+    if top & VICTIM:
+        plain = getattr(best, "py_func", best)  # too small a job to wait for the compiler
+        (top,) = plain(np.array(scores, np.uint32)[:, None])
+    return tuple([seat for seat, score in enumerate(scores) if score == top])
 
 
 def outcome(first: int, second: int) -> int:

@@ -132,6 +132,20 @@ def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Sample:
     return Sample.of_single_deals(found)
 
 
+def each_deal(position: Position, groups: Array, deals: int, seed: int) -> Array:
+    """The group of each seat's hand (a row) in each deal (a column). `groups` is by strength."""
+    table, held = position.table, [seat.held for seat in position.seats]
+    by_score = groups.repeat(2**ROLE_BITS)
+    work = partial(_each_deal_chunk, dealer.seating(table, held, position.stock), by_score)
+    return np.hstack(run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT))
+
+
+def _each_deal_chunk(
+    seating: dealer.Seating, by_score: Array, state: State, deals: int
+) -> list[Array]:
+    return [by_score.take(part) for part in scores(state, deals, seating)]
+
+
 def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed: int) -> Estimate:
     """The share of deals in which two rankings of one deck name different winners."""
     work = partial(_disputes_chunk, dealer.fresh(one, players), dealer.fresh(other, players))

@@ -12,6 +12,12 @@ import numpy as np
 from cardlab._engine.kernels import Array, kernel
 
 
+def read_only(array: Array) -> Array:
+    """The same array, which can no longer be edited."""
+    array.flags.writeable = False
+    return array
+
+
 def less(stock: Array, cards: Array) -> Array:
     """What is left of a stock without these cards."""
     left: Array = stock - np.bincount(cards.ravel(), minlength=len(stock))
@@ -32,7 +38,7 @@ def counts_below(stock: Array, size: int) -> Array:
         for held in range(min(copies, size) + 1):
             rows = slice(max(held, 1), None)
             below[rows, card + 1] += below[max(held, 1) - held : size + 1 - held, card]
-    return below
+    return read_only(below)
 
 
 def count(stock: Array, size: int) -> int:

@@ -33,7 +33,7 @@ def grown(hands: Array, scores: Array, stock: Array) -> Tree:
         addresses = _stored_once(_rows(ends, forks), stock[lowest:], packed)
         ends = addresses - int(stock[:lowest].sum())
         hands = hands[forks]
-    return Tree(np.frombuffer(packed, np.uint32).copy(), int(ends[0]))
+    return Tree(np.frombuffer(bytes(packed), np.uint32), int(ends[0]))
 
 
 def _rows(ends: Array, forks: Array) -> list[bytes]:

@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -193,3 +194,32 @@ def test_every_deal_is_as_likely():
 def test_cards_load_without_numba_or_pandas():
     code = "import sys, cardlab.cards; print({'numba', 'pandas', 'IPython'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "count"),
+    [
+        ("As", 1), ("黑桃A", 1), (Card(14, "♠"), 1), (hand("As"), 1), ("Ad", 0), ("A", 2), ("ace", 2),
+        (14, 2), ("10", 1), ("Q", 0), ("♠", 2), ("♠\ufe0f", 2), ("Spades", 2), ("红桃", 1), ("c", 0),
+        ("joker", 1), (None, 0),
+    ],
+)  # fmt: skip
+def test_in_and_count_read_a_card_a_rank_or_a_suit(wanted, count):
+    held = hand("As Ah Ks 10d joker")
+    for same in held, held[::-1], held[:2] + held[2:]:
+        assert (same.count(wanted), wanted in same) == (count, count > 0)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "message"),
+    [("Zs", "cannot read 'Zs'"), ("As Kd", "one card, rank or suit"), ("", "one card"), (15, "15")],
+)
+def test_a_hand_refuses_a_question_that_it_cannot_read(wanted, message):
+    with pytest.raises(ValueError, match=message):
+        hand("As Kd").count(wanted)
+
+
+def test_a_seed_deals_what_pythons_own_sample_does():
+    dealt = Random(7).sample(list(deck(jokers=2)), 54)
+    expected = [tuple(sorted(dealt[seat::6], reverse=True)) for seat in range(6)]
+    assert deal(deck(jokers=2), 6, 9, seed=7) == expected

@@ -90,3 +90,21 @@ def test_it_shows_itself_briefly_and_loses_no_chance(shown):
     assert len(chances) <= 24
     assert len(repr(shown)) < 120
     assert not page.b
+
+
+def test_fractions_are_weights():
+    weighed = Distribution({-1: Fraction(1, 2), 0: Fraction(1, 3), 5: Decimal("0.25"), 9: 2})
+    assert weighed.ways == {-1: 6, 0: 4, 5: 3, 9: 24}
+
+
+def test_given_is_conditional_probability():
+    dice = Distribution(range(1, 7)).sum_of(2)
+    assert dice.given(lambda total: total in (4, 7)).chance(lambda t: t == 4) == Fraction(1, 3)
+    with pytest.raises(ValueError, match="condition is impossible"):
+        dice.given(lambda total: total > 12)
+
+
+def test_editing_its_ways_changes_nothing():
+    shared = Distribution({2: 1, -1: 3})
+    shared.ways.clear()
+    assert shared.mean == Fraction(-1, 4)

@@ -2,13 +2,14 @@ import math
 import operator
 import pickle
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from cardlab import Distribution
+from cardlab import Distribution, estimate
 from cardlab.estimates import Estimate, Sums, mean, proportion, quantile, rate, ratio
 from cardlab.frames import estimates, sampled
 
@@ -126,3 +127,46 @@ def test_estimates_from_a_plain_frame_invent_nothing():
         estimates(frame, "sd")
     with pytest.raises(ValueError, match="needs the column 'rate'"):
         estimates(frame, "rate")
+
+
+@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, partial(pd.Series, dtype=object)])
+def test_any_values_become_an_estimate(form):
+    chance = estimate(form([True] * 37 + [False] * 163), seed=4)
+    assert (chance.low, chance.high) == pytest.approx(stats.binomtest(37, 200).proportion_ci())
+    assert (chance.value, chance.trials, chance.seed) == (0.185, 200, 4)
+    gains = [10**9 + gain for gain in (-1, 0.5, 0.5, 8, -1)]
+    found = estimate(form(gains))
+    student = stats.ttest_1samp(gains, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(student, abs=1e-5, rel=0)
+    assert found.run == "5 trials, seed not recorded"
+
+
+def test_equal_values_bound_nothing_unless_their_limits_are_known():
+    assert estimate([0.1] * 30).high == math.inf
+    assert estimate([Fraction(1, 10)] * 30, within=(0, 1)).high < 0.25
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ([], "shape"),
+        (pd.DataFrame({"a": [True]}), r"any\(axis=1\)"),
+        (["pair"], "not 'pair'"),
+        (pd.Series(["1.5"]), "not '1.5'"),
+        ([True, None], "not None"),
+        (pd.Series([True, None], dtype="boolean"), "not <NA>"),
+        ([1, math.nan], "missing"),
+        (Distribution([1, 2]), "in a list or a column"),
+        (3, "in a list or a column"),
+    ],
+)
+def test_values_that_cannot_be_averaged_are_named(values, message):
+    with pytest.raises(ValueError, match=message):
+        estimate(values)
+
+
+def test_a_rare_event_prints_two_figures():
+    assert f"{proportion(14, 10**5, seed=1)}" == "0.014% (0.007% to 0.024%)"
+    assert f"{proportion(0, 10**6, seed=1)}" == "0.00000% (0.00000% to 0.00037%)"
+    assert f"{proportion(140, 10**5, seed=1)}" == "0.14% (0.11% to 0.17%)"
+    assert f"{proportion(14, 10**5, seed=1):.1%}" == "0.0% (0.0% to 0.1%)"

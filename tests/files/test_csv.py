@@ -104,3 +104,8 @@ def test_a_sheet_saves_as_its_return_table(tmp_path):
     sheet = Sheet([("win", 1, 2), ("lose", 3, -1)])
     save_csv(sheet, path := tmp_path / "sheet.csv")
     assert pd.read_csv(path)["ways"].tolist() == [1, 3]
+
+
+def test_ways_of_any_length_are_saved_in_full(saved):
+    rows = saved(Distribution({0: 10**5000, 1: 3 * 10**5000})).read_text("ascii").split()
+    assert rows[1:] == [f"0,1{'0' * 5000},0.25", f"1,3{'0' * 5000},0.75"]
