@@ -119,8 +119,7 @@ class Estimate:
     @property
     def _usual_spec(self) -> str:
         """`spec`, with more places for a chance so small that it would show under two figures."""
-        chance = self.value or self.high
-        return percent_spec(chance) if self.spec == ".2%" and chance > 0 else self.spec
+        return percent_spec(self.value) if self.spec == ".2%" and self.value > 0 else self.spec
 
     def __repr__(self) -> str:
         return f"{self._figure()} (95% interval {self.interval()}; {self.run})"

@@ -199,9 +199,9 @@ def test_cards_load_without_numba_or_pandas():
 @pytest.mark.parametrize(
     ("wanted", "count"),
     [
-        ("As", 1), ("黑桃A", 1), (Card(14, "♠"), 1), (hand("As"), 1), ("Ad", 0), ("A", 2), ("ace", 2),
-        (14, 2), ("10", 1), ("Q", 0), ("♠", 2), ("♠\ufe0f", 2), ("Spades", 2), ("红桃", 1), ("c", 0),
-        ("joker", 1), (None, 0),
+        ("As", 1), ("黑桃A", 1), (Card(14, "♠"), 1), (hand("As"), 1), ("Ad", 0), ("A", 2),
+        ("ace", 2), (14, 2), ("10", 1), ("Q", 0), ("♠", 2), ("♠\ufe0f", 2), ("Spades", 2),
+        ("红桃", 1), ("c", 0), ("joker", 1), (None, 0),
     ],
 )  # fmt: skip
 def test_in_and_count_read_a_card_a_rank_or_a_suit(wanted, count):

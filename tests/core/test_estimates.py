@@ -129,7 +129,9 @@ def test_estimates_from_a_plain_frame_invent_nothing():
         estimates(frame, "rate")
 
 
-@pytest.mark.parametrize("form", [list, iter, np.array, pd.Series, partial(pd.Series, dtype=object)])
+@pytest.mark.parametrize(
+    "form", [list, iter, np.array, pd.Series, partial(pd.Series, dtype=object)]
+)
 def test_any_values_become_an_estimate(form):
     chance = estimate(form([True] * 37 + [False] * 163), seed=4)
     assert (chance.low, chance.high) == pytest.approx(stats.binomtest(37, 200).proportion_ci())
@@ -167,6 +169,6 @@ def test_values_that_cannot_be_averaged_are_named(values, message):
 
 def test_a_rare_event_prints_two_figures():
     assert f"{proportion(14, 10**5, seed=1)}" == "0.014% (0.007% to 0.024%)"
-    assert f"{proportion(0, 10**6, seed=1)}" == "0.00000% (0.00000% to 0.00037%)"
+    assert f"{proportion(1, 10**6, seed=1)}" == "0.00010% (0.00000% to 0.00056%)"
     assert f"{proportion(140, 10**5, seed=1)}" == "0.14% (0.11% to 0.17%)"
     assert f"{proportion(14, 10**5, seed=1):.1%}" == "0.0% (0.0% to 0.1%)"

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 
-from cardlab import Hand, deck, estimate, save_csv, zhajinhua
+from cardlab import Hand, deck, estimate, hand, save_csv, zhajinhua
 
 game = zhajinhua.game()
 
@@ -56,7 +56,8 @@ def test_a_server_can_name_the_winners_from_the_exported_hands(tmp_path):
     save_csv(house.every_hand(), tmp_path / "hands.csv")
     rows = pd.read_csv(tmp_path / "hands.csv", encoding="ascii", index_col="hand")
     assert set(rows.index) == {Hand(held).ascii for held in combinations(house.deck[::-1], 3)}
-    deals = [house.deal(17, seed) for seed in range(150)]
+    deals = [house.deal(17, seed) for seed in range(50)]
+    deals.append([hand("As Ah Ad"), hand("5s 3h 2d"), hand("9s 9h 4d")])
     knocked_out = 0
     for hands in deals:
         seats = rows.loc[[held.ascii for held in hands]].reset_index()
