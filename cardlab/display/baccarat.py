@@ -1,6 +1,5 @@
 """Baccarat's table of bets, and its two explorers."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab._input.labels import tidy
 from cardlab._input.pays import read_pay
 from cardlab.display.explorer import Action, Adjust, Explorer
 from cardlab.display.text import Shown, note, table
@@ -42,11 +40,15 @@ CHOICES = {
         ("wins with 8 or 9", "win"),
     ],
 }
+PAY_BOXES = LABELS | {"lucky6_on_three": "Lucky 6, three cards"}
 ROUNDS_SHOWN = 20
 
 
 def bets_table(bets: pd.DataFrame, csv: str = "") -> Shown:
-    """The frame from `rules.bets()`, with a mark on any bet that favours the bettor."""
+    """The frame `bets` from `rules.bets()` as a table, marking any bet that favours the bettor.
+
+    `csv` is a name under which `make refresh` keeps the frame in data/.
+    """
     marked = bets.replace({"favours": {"bettor": "⚠ THE BETTOR"}})
     shown = marked[list(HEADINGS)].rename(columns=HEADINGS).reset_index(drop=True)
     formats = {"Win": ".4%", "Push": ".2%", "Edge": ".4%", "SD, chips": ".2f"}
@@ -54,7 +56,10 @@ def bets_table(bets: pd.DataFrame, csv: str = "") -> Shown:
 
 
 def pay_table_explorer(source: Source = "roadside") -> Explorer:
-    """Edit a pay table. Each box holds what its bet pays, to 1; an empty one is not offered."""
+    """An Explorer of every bet's edge, which opens on `source`: rules, a preset or a file.
+
+    Each box holds what its bet pays, such as 8, "8 to 1" or "1赔8". An empty one is not offered.
+    """
     name = "as given" if isinstance(source, baccarat.Rules) else str(source)
     houses: dict[str, Source] = {name: baccarat.rules(source)}
     houses |= {preset: preset for preset in PRESETS if preset != name}
@@ -64,7 +69,12 @@ def pay_table_explorer(source: Source = "roadside") -> Explorer:
         return [Adjust(control, value=value) for control, value in values.items()]
 
     def answer(rules: str, seen: str, **values: Any) -> Iterator[Shown | Adjust]:
-        odds = {bet: _odds(bet, values[bet]) for bet in LABELS if values[bet].strip()}
+        odds: dict[str, Any] = {
+            box: _odds(box, values[box]) for box in PAY_BOXES if values[box].strip()
+        }
+        if (on_three := odds.pop("lucky6_on_three", None)) and "lucky6" in odds:
+            odds["lucky6"] = odds["lucky6"], on_three
+        yield Adjust("lucky6_on_three", visible="lucky6" in odds, placeholder="the same")
         yield Adjust("king_reading", visible="bankerking" in odds or "playerking" in odds)
         house = baccarat.rules(houses[rules], odds=odds, **{key: values[key] for key in CHOICES})
         bets = house.bets(seen).drop([bet for bet in house.settings.odds if bet not in odds])
@@ -80,31 +90,30 @@ def pay_table_explorer(source: Source = "roadside") -> Explorer:
         seen=widgets.Text(placeholder="such as A 9 9"),
         **{key: widgets.Dropdown(options=CHOICES[key], value=start[key]) for key in CHOICES},
         **{
-            bet: widgets.Text(start[bet], description=label, placeholder="not offered")
-            for bet, label in LABELS.items()
+            box: widgets.Text(start[box], description=label, placeholder="not offered")
+            for box, label in PAY_BOXES.items()
         },
     ).on_change("rules", fill)
 
 
 def _as_controls(rules: baccarat.Rules) -> dict[str, Any]:
-    values = {key: getattr(rules.settings, key) for key in CHOICES} | dict.fromkeys(LABELS, "")
-    for bet, odds in rules.settings.odds.items():
-        prices = odds if isinstance(odds, tuple) else [odds]
-        values[bet] = ", ".join(in_full(price - 1) for price in prices)
-    return values
+    odds = rules.settings.odds
+    if isinstance(odds.get("lucky6"), tuple):
+        odds["lucky6"], odds["lucky6_on_three"] = odds["lucky6"]
+    pays = {box: in_full(odds[box] - 1) if box in odds else "" for box in PAY_BOXES}
+    return {key: getattr(rules.settings, key) for key in CHOICES} | pays
 
 
-def _odds(bet: str, typed: str) -> Fraction | list[Fraction]:
-    """Odds with the stake, from a pay or from Lucky 6's two, such as "12, 20"."""
-    name = f"the pay of {LABELS[bet]}"
-    pays = re.split(r" or |、|,(?!\d{3})|(?<=\d) +(?=\d)", tidy(typed))
-    if bet == "lucky6" and len(pays) == 2:
-        return [1 + read_pay(name, pay, least=0) for pay in pays]
-    return 1 + read_pay(name, typed, least=0)
+def _odds(box: str, typed: str) -> Fraction:
+    """Odds with the stake, from the pay that is typed in a box."""
+    return 1 + read_pay(f"the pay of {PAY_BOXES[box]}", typed, least=0)
 
 
 def table_explorer(game: baccarat.Table) -> Explorer:
-    """Bet and deal at a table. Betting opens again after each deal."""
+    """An Explorer with buttons to bet and deal at the Table `game`, which it changes.
+
+    Betting opens again after each deal.
+    """
 
     def bet(player: str, area: str, chips: str) -> None:
         if not chips.strip():

@@ -8,8 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from cardlab._input.numbers import exactly, whole
-from cardlab._input.pays import read_pay
+from cardlab._input.numbers import share, whole
 from cardlab.display.charts import GREY, Chart
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import Part, note
@@ -19,7 +18,7 @@ from cardlab.games import bao
 from cardlab.shuffles import NAMES, Shuffle, model, table
 
 MATCHES, MOST_MATCHES = 2_000, 50_000
-RUINS = 5  # expected in a sample, if it is to bound the bankroll
+RUINS = 5  # the fewest ruins that a sample should hold, for the bankroll to have an interval
 POINTS_ON_A_LINE = 10
 ZERO_BEATS = {
     "Nothing": "nothing",
@@ -29,7 +28,7 @@ ZERO_BEATS = {
 
 
 def with_intervals(played: pd.DataFrame) -> pd.DataFrame:
-    """The frame from `bao.simulate`, with an Estimate wherever a value has an interval."""
+    """The frame `played` from `bao.simulate`, with an Estimate for each value and its interval."""
     names = [name for name in played.columns if f"{name}_low" in played.columns]
     return played.assign(**{name: estimates(played, name) for name in names})
 
@@ -42,11 +41,14 @@ def explorer(
     risk: float = 0.01,
     seed: int = 1,
 ) -> Explorer:
-    """The banker's prospects for any table size, match length, shuffle and pay table."""
+    """An Explorer of the banker's prospects, with a control for each setting and every pay.
+
+    It opens on the arguments, which are those of `bao.simulate` for one table and match length.
+    """
     house = bao.rules(rules)
     players = whole("players", players, 2, bao.MOST_PLAYERS)
     rounds = whole("rounds", rounds, 1, 10**6)
-    risk = float(exactly("risk", risk, *bao.RISKS))
+    risk = float(share("risk", risk, *bao.RISKS))
     routine = repr(model(shuffle))
     return Explorer(
         partial(_prospects, risk=risk, seed=seed),
@@ -66,9 +68,8 @@ def _pay_box(line: str, pay: int) -> Any:
 
 
 def _prospects(
-    players: int, rounds: int, shuffle: str, zero_beats: str, risk: float, seed: int, **typed: str
+    players: int, rounds: int, shuffle: str, zero_beats: str, risk: float, seed: int, **pays: str
 ) -> Iterator[Part]:
-    pays = {line: _pay(line, text) for line, text in typed.items()}
     house = bao.rules(zero_beats=zero_beats, **pays)
     steps = range(1, POINTS_ON_A_LINE + 1)
     lengths = sorted({math.ceil(rounds * step / POINTS_ON_A_LINE) for step in steps})
@@ -82,9 +83,9 @@ def _prospects(
         f"risk of ruin is {bankroll:,.0f} chips."
     )
     chart = Chart(
-        f"After round {rounds:,} the banker is ahead in {percent(ahead, 1)} of matches",
+        f"After round {rounds:,} the banker is ahead or level in {percent(ahead, 1)} of matches",
         x="Rounds",
-        y="Matches with the banker ahead",
+        y="Banker ahead or level",
         y_format=".0%",
         source=f"{ahead.run}, with 95% intervals.",
         size=(7.6, 3.4),
@@ -92,11 +93,3 @@ def _prospects(
     chart.line(lengths, played["ahead"], "Simulated")
     chart.line(lengths, [each.normal_ahead for each in exact], "Normal curve", color=GREY, ls="--")
     yield chart
-
-
-def _pay(line: str, typed: str) -> int:
-    name = f"the pay for {bao.LABELS[line]}"
-    pay = read_pay(name, typed, 1, bao.MOST_PAY)
-    if pay.denominator != 1:
-        raise ValueError(f"{name} must be a whole number of chips, not {typed!r}")
-    return pay.numerator

@@ -9,7 +9,7 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
-from cardlab._input.numbers import exactly, whole, whole_seed
+from cardlab._input.numbers import share, whole, whole_seed
 from cardlab.shuffles.models import MOST_CARDS, Shuffle, model
 from cardlab.shuffles.traces import MOST_WATCHED, clues, positions
 
@@ -18,7 +18,10 @@ TOP_CARDS = 5
 
 @dataclass(frozen=True)
 class Fairness:
-    """Each test's p-value. A fair shuffle fails with a chance of at most `alpha`."""
+    """The result of `check`: each test's p-value, from so many `trials`.
+
+    A fair shuffle fails with a chance of at most `alpha`.
+    """
 
     p_values: dict[str, float]
     alpha: float
@@ -27,11 +30,13 @@ class Fairness:
 
     @property
     def failed(self) -> list[str]:
+        """The names of the tests that found a bias, after a Bonferroni correction."""
         each_test = self.alpha / len(self.p_values)
         return [test for test, p_value in self.p_values.items() if p_value < each_test]
 
     @property
     def passed(self) -> bool:
+        """Whether no test found a bias. That does not prove the shuffle fair."""
         return not self.failed
 
     def __repr__(self) -> str:
@@ -46,10 +51,14 @@ def check(
     alpha: float = 0.01,
     seed: int = 1,
 ) -> Fairness:
-    """Test a model, or a function that shuffles a list in place or returns a shuffled copy."""
+    """Test `shuffle` for bias on so many `trials` of so many `cards`, and return a Fairness.
+
+    `shuffle` is a model, or a function that shuffles a list in place or returns a shuffled copy. A
+    fair one fails with a chance of at most `alpha`. `seed` applies only to a model.
+    """
     cards = whole("cards", cards, 2, MOST_CARDS)
     trials = whole("trials", trials, max(2_000, 10 * cards), MOST_WATCHED // cards)
-    alpha = float(exactly("alpha", alpha, 0.001, 0.5))
+    alpha = float(share("alpha", alpha, 0.001, 0.5))
     seed = whole_seed(seed)
     if callable(shuffle) and not isinstance(shuffle, Shuffle):
         return Fairness(_p_values(_watch(shuffle, cards, trials)), alpha, trials, seed=None)
@@ -59,17 +68,19 @@ def check(
 
 def _p_values(orders: Array) -> dict[str, float]:
     """For each test, the chance that fair shuffles would look at least so uneven."""
+    from scipy.stats import chi2, chisquare  # slow to import
+
     cards = orders.shape[1]
     found = clues(orders)
-    landings = _pearson(positions(orders)) * (cards - 1) / cards  # no two cards share a place
-    patterns = _top_patterns(orders)
+    pearson = chisquare(positions(orders), axis=None).statistic
+    landings = pearson * (cards - 1) / cards  # since no two cards can land in one place
     rising = _z_score(found["rising sequences"], mean=(cards + 1) / 2, variance=(cards + 1) / 12)
     kept = _z_score(found["neighbours"], mean=1 - 1 / cards, variance=1 - (cards + 1) / cards**2)
     return {
-        "positions": _chi_square_tail(landings, freedom=(cards - 1) ** 2),
-        "top cards": _chi_square_tail(_pearson(patterns), freedom=len(patterns) - 1),
-        "rising sequences": _chi_square_tail(rising**2, freedom=1),
-        "neighbours": _chi_square_tail(kept**2, freedom=1),
+        "positions": float(chi2.sf(landings, df=(cards - 1) ** 2)),
+        "top cards": float(chisquare(_top_patterns(orders)).pvalue),
+        "rising sequences": float(chi2.sf(rising**2, df=1)),
+        "neighbours": float(chi2.sf(kept**2, df=1)),
     }
 
 
@@ -81,20 +92,8 @@ def _top_patterns(orders: Array) -> Array:
     return np.pad(counts, (0, never_seen))
 
 
-def _pearson(counts: Array) -> float:
-    """Pearson's chi-square, for counts that should all be equal."""
-    expected = counts.mean()
-    return float(((counts - expected) ** 2).sum() / expected)
-
-
 def _z_score(values: Any, mean: float, variance: float) -> float:
     return float(values.mean() - mean) / math.sqrt(variance / len(values))
-
-
-def _chi_square_tail(statistic: float, freedom: int) -> float:
-    from scipy.special import chdtrc  # slow to import
-
-    return float(chdtrc(freedom, statistic))
 
 
 def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Array:

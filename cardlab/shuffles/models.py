@@ -77,7 +77,9 @@ class Shuffle:
         return " + ".join(parts) or NO_SHUFFLE
 
     def __call__(self, cards: Any, seed: int | None = None) -> Any:
-        """A shuffled copy of a deck, or of each row of a NumPy array; fresh unless seeded.
+        """A shuffled copy of `cards`: a Hand, typed cards, a list, or an array with a deck a row.
+
+        It is fresh unless a `seed` is given, and the result's own `seed` repeats it.
 
         >>> once = riffle("As As Kd Kd joker")
         >>> once == riffle("As As Kd Kd joker", seed=once.seed)
@@ -100,7 +102,10 @@ class Shuffle:
         return shuffled
 
     def orders(self, decks: int, cards: int = 52, seed: int | None = None) -> Decks:
-        """A row for each shuffled deck, whose cards were numbered from 0 at the top."""
+        """An array with a row for each of so many shuffled `decks` of so many `cards`.
+
+        The cards were numbered from 0 at the top. It is fresh unless a `seed` is given.
+        """
         cards = whole("cards", cards, 2, MOST_CARDS)
         decks = whole("decks", decks, 1, 10**8 // cards)
         seed = fresh_seed(seed)
@@ -124,7 +129,7 @@ fair, riffle, overhand, pull, cut, interleave, table = _MODELS.values()
 
 
 def model(shuffle: Shuffle | str) -> Shuffle:
-    """A shuffle, given as itself or as it prints.
+    """The Shuffle that `shuffle` stands for: itself, or text as one prints.
 
     >>> model("Riffle*3 + cut") == riffle * 3 + cut
     True
@@ -150,7 +155,7 @@ def _repeated(text: str) -> Shuffle:
 
 
 def _is_one_deck(cards: object) -> bool:
-    """A card may be anything, such as (rank, suit), but for what looks like a deck in a batch."""
+    """Whether this is a flat sequence. A card may be any object but a list, Hand or array."""
     if isinstance(cards, np.ndarray | pd.Series):
         return cards.ndim == 1
     decks = list, Hand, np.ndarray

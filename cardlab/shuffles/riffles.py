@@ -11,7 +11,7 @@ MOST_RIFFLES = 100
 
 
 def rising_counts(cards: int = 52) -> list[int]:
-    """How many orders of a deck have 1, 2, 3… rising sequences: the Eulerian numbers.
+    """How many orders of so many `cards` have 1, 2, 3… rising sequences: the Eulerian numbers.
 
     >>> rising_counts(4)
     [1, 11, 11, 1]
@@ -27,7 +27,9 @@ def rising_counts(cards: int = 52) -> list[int]:
 
 
 def rising_sequences(cards: int = 52, riffles: int | None = None) -> Distribution:
-    """The number of rising sequences after so many riffles or, by default, a fair shuffle.
+    """The exact Distribution of the number of rising sequences in a deck of so many `cards`.
+
+    That is after so many `riffles` or, by default, after a fair shuffle.
 
     >>> rising_sequences(3), rising_sequences(3, riffles=1)
     (Distribution({1: 1, 2: 4, 3: 1}), Distribution({1: 4, 2: 4}))
@@ -37,7 +39,7 @@ def rising_sequences(cards: int = 52, riffles: int | None = None) -> Distributio
 
 
 def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
-    """The total variation distance from a fair shuffle.
+    """The exact total variation distance from fair, for so many `cards` after so many `riffles`.
 
     Orders with as many rising sequences are equally likely, so only that number matters.
 

@@ -31,8 +31,8 @@ def lift(deck: Array, spare: Array, skip: int, count: int) -> None:
 def _riffle(deck: Array, spare: Array, state: State) -> None:
     """A coin for each place says which hand drops the card there: 0 for left and 1 for right.
 
-    The count of 0s is where the deck was cut. Adding the coins, rather than branching on them,
-    spares the processor a wrong guess at every other card.
+    The count of 0s is where the deck was cut. The coins are used in arithmetic, since a branch on
+    them would be mispredicted at every other card.
     """
     _copy(deck, 0, spare, 0, len(deck))
     left = 0  # the next card of each half
@@ -86,7 +86,7 @@ def _cut(deck: Array, spare: Array, state: State) -> None:
 
 @inner
 def perform(steps: Array, deck: Array, spare: Array, state: State) -> None:
-    """Do each step in turn."""
+    """Do each of `steps` in turn to `deck`."""
     for step in steps:
         if step == FAIR:
             mix(state, deck, len(deck), len(deck))
@@ -108,5 +108,6 @@ def perform(steps: Array, deck: Array, spare: Array, state: State) -> None:
 
 @inner
 def perform_each(steps: Array, decks: Array, spare: Array, state: State) -> None:
+    """Do `steps` to each row of `decks`."""
     for deck in decks:
         perform(steps, deck, spare, state)

@@ -1,7 +1,6 @@
 """The traces of its old order that a shuffled deck keeps, and what a watcher can make of them."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,14 +16,20 @@ MOST_WATCHED = 10**7  # cards, over all the decks of one sample
 
 
 def positions(orders: Array) -> Array:
-    """How often the card from each place (rows) went to each place (columns)."""
+    """An array of how often the card from each place (rows) went to each place (columns).
+
+    `orders` has a row for each deck, as `shuffle.orders` gives.
+    """
     places = _places(orders)
     cards = places.shape[1]
     return np.array([np.bincount(places[:, card], minlength=cards) for card in range(cards)])
 
 
 def clues(orders: Array) -> pd.DataFrame:
-    """Four traces of the old order in each shuffled deck.
+    """A frame of four traces of the old order, with a row for each deck in `orders`.
+
+    They are the number of `rising sequences`; the `neighbours` still side by side; the `equal
+    gaps`, where three old neighbours are evenly spaced; and the places that all the cards `travel`.
 
     >>> clues([[1, 2, 3, 0]]).iloc[0].to_dict()
     {'rising sequences': 2, 'neighbours': 2, 'equal gaps': 1, 'travel': 6}
@@ -57,61 +62,57 @@ def _places(orders: Array) -> Array:
 def distance_bound(
     shuffle: Shuffle | str, times: object = 1, cards: int = 52, decks: int = 20_000, seed: int = 1
 ) -> pd.DataFrame:
-    """A lower bound on the distance from a fair shuffle, for each number of `times`.
+    """A Monte Carlo lower bound on the total variation distance of `shuffle` from a fair one.
 
-    Half the decks choose the question that best tells the two shuffles apart. The other half
-    measure the `gap` in how often the answer is yes, so that choosing the best cannot flatter it.
-    No gap exceeds the distance, so `distance` is the low end of the gap's 95% interval.
+    The frame has a row for each number of `times` that it is repeated, from so many `decks` of so
+    many `cards` and this `seed`. Half the decks choose the yes-or-no question that best tells the
+    two shuffles apart. The other half measure the `gap` in the chance of a yes, so that the choice
+    does not bias it. No gap exceeds the distance, so `distance` is the `low` end of the gap's 95%
+    interval.
     """
     cards = whole("cards", cards, 2, MOST_CARDS)
     decks = whole("decks", decks, 100, MOST_WATCHED // cards)
     seed = whole_seed(seed)
     routines = {count: model(shuffle) * count for count in wholes("times", times, 0, MOST_STEPS)}
     mixed = clues(fair.orders(decks, cards, seed ^ 1))  # another seed, so independent
-    half = decks // 2
     rows = []
     with progress("shuffles", len(routines)) as bar:
         for count, routine in routines.items():
             shuffled = clues(routine.orders(decks, cards, seed))
-            question = _best_question(shuffled[:half], mixed[:half])
-            gap = replace(question.gap(shuffled[half:], mixed[half:], seed), trials=decks)
+            gap = _gap(shuffled, mixed, seed)
             rows.append({"times": count, "distance": gap.low, "gap": gap})
             bar.update()
     return frames.sampled(rows, main="gap")
 
 
-@dataclass(frozen=True)
-class _Question:
-    """Is this clue at most `limit`? `lead` is how much likelier a yes seemed after the shuffle."""
+def _gap(shuffled: pd.DataFrame, mixed: pd.DataFrame, seed: int) -> Estimate:
+    """The gap in the chance of an event, chosen on half the decks and measured on the rest.
 
-    clue: str
-    limit: int
-    lead: float
-
-    def gap(self, shuffled: pd.DataFrame, mixed: pd.DataFrame, seed: int) -> Estimate:
-        """The size of the gap on other decks, with Newcombe's interval for a difference."""
-        likelier, rarer = (shuffled, mixed) if self.lead > 0 else (mixed, shuffled)
-        more = self._chance(likelier, seed)
-        less = self._chance(rarer, seed)
-        gap = more.value - less.value
-        low = gap - math.hypot(more.value - more.low, less.high - less.value)
-        high = gap + math.hypot(more.high - more.value, less.value - less.low)
-        widest = max(high, -low)  # if the lead was luck, the true gap may point the other way
-        return Estimate(max(0.0, gap), max(0.0, low), widest, len(mixed), seed, ".3f", "decks")
-
-    def _chance(self, decks: pd.DataFrame, seed: int) -> Estimate:
-        yeses = int(np.count_nonzero(decks[self.clue] <= self.limit))
-        return proportion(yeses, len(decks), seed)
+    The interval is Newcombe's, for a difference of two proportions.
+    """
+    half = len(mixed) // 2
+    lead, clue, limit = _best_question(shuffled[:half], mixed[:half])
+    more, less = (
+        proportion(int((decks[clue][half:] <= limit).sum()), len(decks) - half, seed)
+        for decks in ((shuffled, mixed) if lead > 0 else (mixed, shuffled))
+    )
+    gap = more.value - less.value
+    low = gap - math.hypot(more.value - more.low, less.high - less.value)
+    high = gap + math.hypot(more.high - more.value, less.value - less.low)
+    widest = max(high, -low)  # if the lead was luck, the true gap may point the other way
+    return Estimate(max(0.0, gap), max(0.0, low), widest, len(mixed), seed, ".3f", "decks")
 
 
-def _best_question(shuffled: pd.DataFrame, mixed: pd.DataFrame) -> _Question:
-    """The clue and the limit at which two equally large samples differ most."""
+def _best_question(shuffled: pd.DataFrame, mixed: pd.DataFrame) -> tuple[int, str, int]:
+    """The question "is this clue at most that limit?" on which two equal samples differ most.
+
+    The result is how many more of `shuffled` say yes, then the clue and the limit.
+    """
     questions = []
     for clue in shuffled.columns:
         values = 1 + max(shuffled[clue].max(), mixed[clue].max())
         ours = np.bincount(shuffled[clue], minlength=values).cumsum()
         theirs = np.bincount(mixed[clue], minlength=values).cumsum()
-        leads = (ours - theirs) / len(mixed)
-        limit = int(abs(leads).argmax())
-        questions.append(_Question(clue, limit, leads[limit]))
-    return max(questions, key=lambda question: abs(question.lead))
+        limit = int(abs(ours - theirs).argmax())
+        questions.append((ours[limit] - theirs[limit], clue, limit))
+    return max(questions, key=lambda question: abs(question[0]))

@@ -33,7 +33,8 @@ def test_the_pay_table_explorer_shows_the_current_pays():
     assert (explorer.values["banker"], explorer.values["lucky6"]) == ("0.95", "")
     assert "Banker 莊 | 0.95 to 1 |" in repr(explorer) and "King reading" not in repr(explorer)
     assert "16.6836%" in enter(explorer, tie="9", rules="no_commission")
-    assert [explorer.values[bet] for bet in ("banker", "tie", "lucky6")] == ["1", "8", "12, 20"]
+    assert [explorer.values[bet] for bet in ("banker", "tie", "lucky6")] == ["1", "8", "12"]
+    assert explorer.values["lucky6_on_three"] == "20"
     assert "Banker 莊 | 0.5 or 1 to 1 |" in repr(explorer)
     assert "Lucky 6" not in enter(explorer, lucky6=" ")
     assert "no bet is offered" in enter(explorer, banker="", player="", tie="", bpair="", ppair="")
@@ -42,8 +43,10 @@ def test_the_pay_table_explorer_shows_the_current_pays():
 @pytest.mark.parametrize(
     ("bet", "typed", "edge"),
     [
-        ("lucky6", "12，20", "16.6836%"),
-        ("lucky6", "12 to 1 or 20:1", "16.6836%"),
+        ("lucky6", "1赔12", "29.977"),
+        ("banker", "0,95", "1.0579%"),
+        ("tie", "9 for 1", "14.3596%"),
+        ("tie", "1:8", "opposite ways"),
         ("banker", "19 to 20", "1.0579%"),
         ("banker", "０.９５：１", "1.0579%"),
         ("tie", "90 TO 10", "4.8440%"),
@@ -51,6 +54,12 @@ def test_the_pay_table_explorer_shows_the_current_pays():
 )
 def test_pays_as_people_type_them(bet, typed, edge):
     assert edge in enter(pay_table_explorer("ez"), banker_pays="always", **{bet: typed})
+
+
+def test_lucky_6_has_a_box_for_each_of_its_pays():
+    explorer = pay_table_explorer("ez")
+    assert "three cards" not in repr(explorer)
+    assert "16.6836%" in enter(explorer, lucky6="12 to 1", lucky6_on_three="20:1")
 
 
 def test_the_pay_table_explorer_opens_on_a_reader_s_rules():

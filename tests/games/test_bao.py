@@ -1,8 +1,10 @@
 """Bao against brute force, a plain Python table and the published simulation."""
 
 import math
+import pickle
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
@@ -152,6 +154,7 @@ def test_numpy_numbers_do_not_overflow_an_exact_sum():
     assert round(float(match.average(np.abs)), 2) == 4.01
 
 
+@pytest.mark.slow
 def test_published_rules_reproduce_all_72_rows():
     theirs = pd.read_csv(DATA / "bao_published.csv", index_col=["players", "rounds"]).sort_index()
     ours = bao.simulate(matches=3_000, rules=bao.PUBLISHED).set_index(["players", "rounds"])
@@ -198,6 +201,7 @@ def exact_bankroll(rounds, risk):
             return bankroll
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_answers():
     match = bao.match(20)
     truths = {
@@ -307,10 +311,13 @@ def test_the_seed_alone_decides_the_answer():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: bao.rules(eight=-2), "eight.*not -2"),
-        (lambda: bao.rules(eight=2.5), "eight.*not 2.5"),
-        (lambda: bao.Rules(aces="10"), "aces.*not '10'"),
-        (lambda: bao.rules(eigth=2), "'eight'.*not 'eigth'"),
+        (lambda: bao.rules(eight=-2), "Eight.*not -2"),
+        (lambda: bao.rules(eight=2.5), "Eight.*not 2.5"),
+        (lambda: bao.Rules(aces="ten"), "Ace pair.*not 'ten'"),
+        (lambda: bao.rules(nine="1:4"), "opposite ways"),
+        (lambda: bao.rules(nine=5, 九点=6), "named twice"),
+        (lambda: bao.rules(宝=6), "could be any of"),
+        (lambda: bao.rules(eigth=2), "'eigth'.*did you mean 'eight'"),
         (lambda: bao.rules(zero_beats="all"), "'points'.*not 'all'"),
         (lambda: bao.edge({"eight": 2}), "'stated'"),
         (lambda: bao.settle("As Ah", "As Kd"), "A♠ appears twice"),
@@ -333,6 +340,33 @@ def test_bad_input(call, message):
         call()
 
 
+@pytest.mark.parametrize("typed", [5, 5.0, "5", "5 to 1", "1赔5", "5-1", "6 for 1"])
+def test_pays_and_their_names_as_people_type_them(typed):
+    assert bao.rules(九点=typed) == bao.rules(九點=typed) == bao.Rules(nine=5)
+
+
+def test_rules_sheets_and_results_can_be_pickled_and_safely_edited():
+    def again(thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    house = bao.rules(eight=2)
+    assert again(house) == house and again(bao.moments(6)) == bao.moments(6)
+    assert again(bao.match(3)) == bao.match(3)
+    assert again(bao.sheet(house)).worst_case(2) == bao.sheet(house).worst_case(2)
+    assert again(bao.game()).classify("Ks 6h") == "nine"
+    played = bao.simulate(3, 5, 50)
+    assert repr(with_intervals(again(played))["ahead"][0]) == repr(
+        with_intervals(played)["ahead"][0]
+    )
+
+    ways = dict(bao.settlement())
+    bao.sheet().lines = ()
+    bao.STATED.gains()[:] = 0
+    with suppress(TypeError):  # a Distribution may refuse the edit outright
+        bao.settlement().ways[1] = 0
+    assert dict(bao.settlement()) == ways and bao.simulate(3, 5, 50).equals(played)
+
+
 def test_the_explorer_follows_every_control():
     shown = explorer(players=2, rounds=100)
     assert "edge is 0.70% of a stake, or a mean gain of 0.7 chips" in repr(shown)
@@ -342,7 +376,7 @@ def test_the_explorer_follows_every_control():
     assert percent(bao.edge(bao.rules("published", zero=2))) in repr(shown)
     shown.controls["shuffle"].value = "cut"
     played = bao.simulate(2, 100, 2_000, bao.rules("published", zero=2), shuffle="cut")
-    assert f"ahead in {played['ahead'][0]:.1%}" in repr(shown)
+    assert f"ahead or level in {played['ahead'][0]:.1%}" in repr(shown)
 
 
 def test_the_explorer_opens_on_the_settings_given_and_has_every_pay():
@@ -353,5 +387,5 @@ def test_the_explorer_opens_on_the_settings_given_and_has_every_pay():
         assert words in repr(shown)
     for typed in "", "-1", "2.5", "ten":
         shown.controls["aces"].value = typed
-        assert "the pay for Ace pair 寶 must be a" in repr(shown)
+        assert "the pay for Ace pair 寶 must be" in repr(shown)
         assert "edge" not in repr(shown)

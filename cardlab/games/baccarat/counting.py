@@ -47,7 +47,10 @@ class OutcomeCounter:
         return [int(ways) for ways in np.einsum("os,s->o", self._orders, ways_of_an_order)]
 
     def totals(self, shoes: Array, scores: Array) -> Array:
-        """`ways(shoe) @ scores` for many shoes, over 5,005 sets of values where those suffice."""
+        """`ways(shoe) @ scores` for each row of `shoes`, where `scores` has a row for each outcome.
+
+        If no score tells a ten from a picture, only the 5,005 sets of values are weighed.
+        """
         as_dealt, as_tens = self._with_pictures_as_tens
         if np.array_equal(scores[as_dealt], scores[as_tens]):
             shoes = np.column_stack([shoes[:, :TEN], shoes[:, TEN:].sum(axis=1)])
@@ -67,7 +70,7 @@ class OutcomeCounter:
 
     @cached_property
     def _with_pictures_as_tens(self) -> tuple[Array, ...]:
-        """Outcomes, and beside each one that it can become if every picture is called a ten."""
+        """Each pair (outcome of a sequence, its outcome with tens for pictures), as two arrays."""
         outcomes = self._outcomes.reshape(6 * [13])
         as_tens = outcomes[np.ix_(*6 * [np.arange(13).clip(0, TEN)])]
         becomes = np.eye(len(self._orders), dtype=bool)

@@ -25,9 +25,11 @@ def house_ahead(
     nights: int = 10**4,
     seed: int = 1,
 ) -> pd.DataFrame:
-    """The chance that the house ends a night ahead, dealing each round from a fresh shoe.
+    """The Monte Carlo chance that the house ends a night with a gain; level does not count.
 
-    All share the round, and each player puts one chip on one of `bets`, picked at random.
+    The frame has a row for each number of `players` and of `rounds`: `ahead`, and its 95% interval
+    `low` to `high`, from so many `nights` and this `seed`. Every round comes from a fresh shoe
+    under `rules`, and each player puts one chip on one of `bets`, picked at random.
     """
     chances, gains = _endings(odds.rules(rules), bets)
     crowds = wholes("players", players, 1, 10**6)

@@ -20,7 +20,18 @@ from cardlab.games.baccarat.counting import OutcomeCounter
 from cardlab.games.baccarat.rounds import SIDE_COUNT, SIDES, Round, Side, finished, play
 
 MOST_OUTCOMES = 2000
-A_SIDE_HAS = "A side has total, cards, pair, natural, ranks and values, but no suits."
+NO_SUITS = """
+A side has total, cards, pair, natural, ranks and values, but no suits. To price a bet on suits,
+write it for cardlab.Experiment. Here is 25 to 1 that a side's first two cards are identical:
+
+    def perfect_pair(trial):
+        first, second = trial.draw(2)
+        return 25 if first == second else -1
+
+    cardlab.Experiment(perfect_pair, cardlab.deck(decks=8)).sheet()
+
+A bet on the whole round is too large to count by suits. Start it with
+player, banker = rules.hands(trial.draw(6)), and call simulate() in place of sheet()."""
 Answer = TypeVar("Answer")
 Joined = TypeVar("Joined")
 
@@ -30,24 +41,28 @@ class Outcomes(Generic[Answer]):
     """The distinct answers to one question, and the place among them of each round's answer."""
 
     drawing: Array
-    answers: list[Answer]
+    answers: tuple[Answer, ...]
     of_round: Array
 
+    def __post_init__(self) -> None:
+        self.drawing.flags.writeable = self.of_round.flags.writeable = False
+
     @cached_property
-    def tally(self) -> OutcomeCounter:
+    def counter(self) -> OutcomeCounter:
+        """What counts these outcomes in any shoe."""
         return OutcomeCounter(self.of_round[_every_round(self.drawing.tobytes()).of_sequence])
 
     def joined(
         self, other: "Outcomes[Any]", join: Callable[[Answer, Any], Joined]
     ) -> "Outcomes[Joined]":
-        """The outcomes of `join(our answer, theirs)`."""
+        """The outcomes of `join(our answer, the other's answer)`, under the same drawing rules."""
         width = len(other.answers)
         pair_of_round, pairs = pd.factorize(self.of_round.astype(np.int32) * width + other.of_round)
         found = _Places()
         places = [
             found[join(self.answers[pair // width], other.answers[pair % width])] for pair in pairs
         ]
-        return Outcomes(self.drawing, list(found), np.array(places, np.int16)[pair_of_round])
+        return Outcomes(self.drawing, tuple(found), np.array(places, np.int16)[pair_of_round])
 
 
 class _Places(dict[Any, int]):
@@ -66,10 +81,14 @@ def sort_rounds(
     meaning: Callable[[Any], Answer],
     failure: str,
 ) -> Outcomes[Answer]:
-    """Sort the rounds by `meaning(question(round))`. Any error's message opens with `failure`."""
+    """Group every round that `drawing` allows by `meaning(question(round))`.
+
+    `meaning` checks an answer, and runs once for each different one. Any error's message opens with
+    `failure`.
+    """
     found = _Places()
 
-    @lru_cache(MOST_OUTCOMES, typed=True)  # True is not 1
+    @lru_cache(MOST_OUTCOMES, typed=True)  # typed, to keep the answers True and 1 apart
     def place(answer: Any) -> int:
         return found[meaning(answer)]
 
@@ -77,7 +96,7 @@ def sort_rounds(
         try:
             return place(question(end))
         except Exception as error:
-            hint = f". {A_SIDE_HAS}" if isinstance(error, AttributeError) else ""
+            hint = NO_SUITS if isinstance(error, AttributeError | TypeError) else ""
             raise ValueError(f"{failure} on {end}: {error}{hint}") from error
 
     of_round = np.zeros(SIDE_COUNT**2, np.int16)
@@ -94,10 +113,11 @@ def sort_rounds(
             else:
                 of_round[numbers] = [ask(end) for end in _rounds(numbers)]
             bar.update(len(numbers))
-    return Outcomes(drawing, list(found), of_round)
+    return Outcomes(drawing, tuple(found), of_round)
 
 
 def _outline_suffices(question: Callable[[Round], Any], end: Round) -> bool:
+    """Whether `question` gives a hashable answer for `end` without reading any of its cards."""
     wanted: list[str] = []
     with suppress(Exception):
         hash(question(Round(_Outline(end.player, wanted), _Outline(end.banker, wanted))))

@@ -4,10 +4,9 @@ In arrays a card is its place in RANKS, a side its place in SIDES, and a round i
 Player's side × len(SIDES) + Banker's side.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -25,12 +24,14 @@ MOST_CARDS = 6  # in a round
 STOOD = 10  # Banker's move when Player took no card
 PLAYERS_MOVE = 11
 
-Dealt = TypeVar("Dealt")
-
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Side:
     """Player's or Banker's finished hand.
+
+    It has a `total` from 0 to 9, a number of `cards`, and their `ranks` (2 to 14, the ace) and
+    `values` in the order dealt. `pair` says that its first two have one rank, and `natural` that it
+    is a two-card 8 or 9.
 
     >>> Side.of((14, 12, 7)).values, Side.of((10, 11)).pair
     ((1, 0, 7), False)
@@ -45,13 +46,14 @@ class Side:
 
     @classmethod
     def of(cls, ranks: tuple[int, ...]) -> Self:
+        """The side that holds these two or three `ranks`, in the order dealt."""
         values = tuple(VALUE[rank] for rank in ranks)
         total = sum(values) % 10
         natural = len(ranks) == 2 and total >= 8
         return cls(total, len(ranks), ranks[0] == ranks[1], natural, ranks, values)
 
     def __eq__(self, other: Any) -> bool:
-        return bool(self.ranks == other.ranks)  # so `side == 8` fails, and is not just false
+        return bool(self.ranks == other.ranks)  # `side == 8` is a slip, so let it raise
 
     def __hash__(self) -> int:
         return hash(self.ranks)
@@ -64,19 +66,21 @@ class Side:
 
 
 class Round(NamedTuple):
-    """All that a bet can depend on. Rounds are counted by rank, so there are no suits."""
+    """A finished round: `player` and `banker` are Sides. Cards count by rank, without suits."""
 
     player: Side
     banker: Side
 
     @property
     def winner(self) -> str:
+        """One of "banker", "player" and "tie"."""
         if self.banker.total == self.player.total:
             return "tie"
         return "banker" if self.banker.total > self.player.total else "player"
 
     @property
     def cards(self) -> int:
+        """The number of cards dealt, from 4 to 6."""
         return self.player.cards + self.banker.cards
 
     def __deepcopy__(self, _: object) -> Self:
@@ -90,54 +94,31 @@ _NUMBERS = {side.ranks: number for number, side in enumerate(SIDES)}
 
 
 def finished(number: int) -> Round:
+    """The round with this `number`."""
     player, banker = divmod(number, SIDE_COUNT)
     return Round(SIDES[player], SIDES[banker])
 
 
 def number_of(end: Round) -> int:
+    """The number of the round `end`."""
     return _NUMBERS[end.player.ranks] * SIDE_COUNT + _NUMBERS[end.banker.ranks]
-
-
-@inner
-def order(player_cards: int) -> tuple[tuple[int, int, int], tuple[int, int, int]]:
-    """The order of dealing: where Player's cards and Banker's lie among those of a round."""
-    return (0, 2, 4), (1, 3, 2 + player_cards)
-
-
-def hands(cards: Sequence[Dealt], end: Round) -> tuple[list[Dealt], list[Dealt]]:
-    """The cards of a round, as Player's and Banker's."""
-    player, banker = order(end.player.cards)
-    return (
-        [cards[place] for place in player[: end.player.cards]],
-        [cards[place] for place in banker[: end.banker.cards]],
-    )
-
-
-def as_dealt(player: Sequence[Dealt], banker: Sequence[Dealt]) -> list[Dealt]:
-    """Player's cards and Banker's, in the order in which they left the shoe."""
-    players_places, bankers_places = order(len(player))
-    placed = dict(zip(players_places, player, strict=False))
-    placed |= zip(bankers_places, banker, strict=False)
-    return [placed[place] for place in sorted(placed)]
 
 
 @inner
 def play(drawing: Array, cards: Any, top: int) -> tuple[int, int]:
     """The number of the round that starts at `cards[top]`, and the top after it.
 
-    Draws are too random for a processor to predict, so they are multiplied in, not branched on.
-    Six cards are read, whether or not they are used.
+    `drawing` is the array of moves. A draw is 0 or 1 and is used in arithmetic, since a branch on
+    it would be mispredicted often. Six cards are read, whether or not they are used.
     """
-    player, banker = order(2)
-    player_1, player_2 = cards[top + player[0]], cards[top + player[1]]
-    banker_1, banker_2 = cards[top + banker[0]], cards[top + banker[1]]
+    player_1, player_2 = cards[top], cards[top + 2]
+    banker_1, banker_2 = cards[top + 1], cards[top + 3]
     moves = drawing[_total(player_1, player_2), _total(banker_1, banker_2)]
 
     player_draws = moves[PLAYERS_MOVE]
-    player_3 = cards[top + player[2]]
+    player_3 = cards[top + 4]
     banker_draws = moves[VALUES[player_3] if player_draws else STOOD]
-    _, banker = order(2 + player_draws)
-    banker_3 = cards[top + banker[2]]
+    banker_3 = cards[top + 4 + player_draws]
 
     players_side = _side(player_1, player_2, player_3, player_draws)
     bankers_side = _side(banker_1, banker_2, banker_3, banker_draws)

@@ -1,6 +1,7 @@
 """House rules as data: the rule file and the presets."""
 
 import os
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,8 +10,8 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from cardlab._engine.kernels import Array
-from cardlab._input.labels import choice, tidy
-from cardlab._input.numbers import exactly
+from cardlab._input.labels import choice, covered, named, tidy
+from cardlab._input.pays import ODDS, read_pay
 from cardlab.files import DATA, read_json, refuse_near_misses, validated
 from cardlab.games.baccarat.rounds import PLAYERS_MOVE, STOOD
 
@@ -27,6 +28,11 @@ LABELS = {
     "dragon7": "Dragon 7 龍七",
     "panda8": "Panda 8 熊貓八",
 }
+_USUAL_NAMES = (  # by which a bet is still known when a rule file gives it another label
+    LABELS,
+    {bet: label.rsplit(" ", 1)[0] for bet, label in LABELS.items()},
+    {"banker": "莊家", "player": "閒家", "tie": "和局"},
+)
 MOST_CHIPS = 10**12
 TOTALS = list("0123456789")
 _BANKER = 3 * ["HHHHHHHHHHH"] + ["HHHHHHHHSHH", "SSHHHHHHSSH", "SSSSHHHHSSH", "SSSSSSHHSSS"]
@@ -43,9 +49,29 @@ PRESETS: dict[str, Path | dict[str, Any]] = {
 }
 
 
-def amount(name: str, value: object, low: float) -> Fraction:
-    """Chips or odds, exactly as they were written."""
-    return exactly(name, value, low, MOST_CHIPS)
+def bet_named(typed: object, labels: Mapping[str, str] = LABELS) -> str:
+    """The key among `labels` of a bet that is `typed` as its key, its label or a usual name.
+
+    >>> bet_named("庄对"), bet_named("Lucky 6"), bet_named("和", {"tie": "Tie 平"})
+    ('bpair', 'lucky6', 'tie')
+    """
+    usual = [{bet: names[bet] for bet in labels if bet in names} for names in _USUAL_NAMES]
+    fitting = next((names for names in (labels, *usual) if covered(typed, names)), labels)
+    return str(named(typed, fitting, "a bet at this table"))
+
+
+def _by_bet(rows: Any) -> Any:
+    """`rows` under the bets' keys, however they were named. pydantic refuses what is no dict."""
+    if not isinstance(rows, dict):
+        return rows
+    keyed = {bet_named(typed): row for typed, row in rows.items()}
+    if len(keyed) < len(rows):
+        raise ValueError(f"one bet is named twice among {', '.join(map(repr, rows))}")
+    return keyed
+
+
+def _by_total(rows: dict[Any, Any]) -> dict[str, Any]:
+    return {tidy(str(total)): row for total, row in rows.items()}
 
 
 def _one_of(*options: str) -> BeforeValidator:
@@ -64,25 +90,32 @@ def _prices(odds: dict[str, Any]) -> dict[str, Any]:
 
 def _price(bet: str, odds: object) -> Fraction | tuple[Fraction, ...]:
     """A bet's odds. Lucky 6 may have two, for a win on two cards and on three."""
-    name = f"{bet}, with its stake,"
     if bet == "lucky6" and isinstance(odds, list | tuple) and len(odds) == 2:
-        return tuple(amount(name, price, 1) for price in odds)
-    return amount(name, odds, 1)
+        return tuple(_with_stake(bet, price) for price in odds)
+    return _with_stake(bet, odds)
+
+
+def _with_stake(bet: str, odds: object) -> Fraction:
+    """A bare number includes the stake already. Words such as "8 to 1" say what they mean."""
+    if isinstance(odds, str) and ODDS.fullmatch(tidy(odds)):
+        return 1 + read_pay(bet, odds, 0, MOST_CHIPS - 1)
+    return read_pay(f"{bet}, with its stake,", odds, 1, MOST_CHIPS)
 
 
 Total = Annotated[str, _one_of(*TOTALS)]
-Name = Annotated[str, _one_of(*LABELS)]
 Move = Annotated[str, _one_of("h", "s")]
 Row = Annotated[list[Move], Field(min_length=STOOD + 1, max_length=STOOD + 1)]
 
 
 class Settings(BaseModel, frozen=True):
-    """A rule file, checked."""
+    """A rule file, checked: a field for each of its keys. `odds` include the stake."""
 
     player_rule: Annotated[dict[Total, Move], AfterValidator(_every_total)]
     banker_rule: Annotated[dict[Total, Row], AfterValidator(_every_total)]
-    odds: Annotated[dict[Name, Any], Field(min_length=1), AfterValidator(_prices)]
-    betresult: dict[Name, str] = {}
+    odds: Annotated[
+        dict[str, Any], Field(min_length=1), BeforeValidator(_by_bet), AfterValidator(_prices)
+    ]
+    betresult: Annotated[dict[str, str], BeforeValidator(_by_bet)] = {}
     time: Annotated[float, Field(gt=0)] | None = None
     decks: Annotated[int, Field(ge=1, le=8), BeforeValidator(lambda x: tidy(str(x)))] = 8
     naturals: bool = True
@@ -100,20 +133,25 @@ class Settings(BaseModel, frozen=True):
         return np.asarray(moves == "h", np.int8)
 
     def label(self, bet: str) -> str:
+        """The name to show for `bet`: its English name, then the file's label or the Chinese."""
         english, chinese = LABELS[bet].rsplit(" ", 1)
         given = self.betresult.get(bet, chinese).strip()
         return given if tidy(english) in tidy(given) else f"{english} {given}".strip()
 
 
 def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
-    """Settings with overrides; one for a table changes only the rows that it names."""
+    """Checked settings from `source`, a preset, a path or settings, with `overrides` by key.
+
+    An override for a table, such as `odds`, changes only the rows that it names.
+    """
     content = _content(source)
     refuse_near_misses(content, Settings.model_fields)
     for keyword, value in overrides.items():
         key = choice("a keyword", keyword, Settings.model_fields)
         rows = content.get(key, {})
         if isinstance(value, dict) and isinstance(rows, dict):
-            value = rows | {tidy(str(row)): cells for row, cells in value.items()}
+            keyed = _by_bet if key in ("odds", "betresult") else _by_total
+            value = keyed(rows) | keyed(value)
         content[key] = value
     return validated(Settings, content, "the rules" if isinstance(source, Settings) else source)
 

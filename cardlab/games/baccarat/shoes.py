@@ -13,7 +13,7 @@ LONGEST_BURN = 11  # a ten, and ten more
 class Procedure(NamedTuple):
     """The way in which a house deals every shoe."""
 
-    size: int
+    size: int  # the cards in a full shoe
     depth: int  # the cards ahead of the cut card
     burn: bool
     extra_round: bool
@@ -21,11 +21,16 @@ class Procedure(NamedTuple):
 
     @property
     def most_rounds(self) -> int:
+        """The most rounds that one shoe can give."""
         return self.reach // FEWEST_CARDS
 
 
 def procedure(decks: int, cut: int | None, burn: bool, extra_round: bool) -> Procedure:
-    """No round starts with `cut` cards or fewer left, but for an extra one. None is one round."""
+    """A checked Procedure for a shoe of so many `decks`.
+
+    No round starts with `cut` cards or fewer left, but for the `extra_round`. With `cut=None` a
+    shoe gives one round. `burn` discards cards before the first.
+    """
     size = 52 * decks
     burn, extra_round = flag("burn", burn), flag("extra_round", extra_round)
     if extra_round and cut is None:

@@ -20,9 +20,26 @@ from cardlab.games.baccarat.shoes import Procedure, play_shoe, procedure
 BATCHES = 100  # at least, where there are that many shoes
 CARDS_IN_A_BATCH = 6_000_000  # at most
 MOST_LOGGED = 25_000  # shoes
-UNIT = 2**80  # to a chip: sums of squares cancel, so they are taken in whole numbers
-HARDLY_EVER = 1e-6  # would the shoes that were bet on lie so close together by chance
+UNIT = 2**80  # parts to a chip: integers keep a variance exact, where floats would lose digits
 HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
+
+
+class Rounds(pd.DataFrame):
+    """The DataFrame from `deal`. It keeps what `per_shoe` needs to count the shoes of some rows."""
+
+    _metadata = ["shoe_lengths"]  # noqa: RUF012  (pandas passes these on to derived frames)
+    shoe_lengths: Any = None  # the rounds in each shoe of the whole deal
+    picked_from: Any = None  # for `rounds[condition]` itself, the index of `rounds`
+
+    @property
+    def _constructor(self) -> Any:
+        return Rounds
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = super().__getitem__(key)
+        if isinstance(key, pd.Series | np.ndarray) and pd.api.types.is_bool_dtype(key):
+            picked.picked_from = self.index
+        return picked
 
 
 class _Shoes(NamedTuple):
@@ -55,10 +72,12 @@ def simulate(
     burn: bool = False,
     extra_round: bool = False,
 ) -> pd.DataFrame:
-    """Each bet's win rate and edge, with 95% intervals, from one chip on it in every round.
+    """A Monte Carlo frame of each bet's `win` rate and `edge`, from one chip on it in every round.
 
-    No round starts with `cut` cards or fewer left; `cut=None` deals one round from each shoe.
-    A casino's shoe has a `burn` at its start and an `extra_round` at its end.
+    It deals so many `shoes` under `rules` from this `seed`. The 95% intervals are `win_low` to
+    `win_high`, and `low` to `high`. No round starts with `cut` cards or fewer left; `cut=None`
+    deals one round from each shoe. A casino's shoe has a `burn` at its start and an `extra_round`
+    at its end.
     """
     house = odds.rules(rules)
     how = procedure(house.decks, cut, burn, extra_round)
@@ -99,7 +118,11 @@ def deal(
     burn: bool = False,
     extra_round: bool = False,
 ) -> pd.DataFrame:
-    """A row for each round of up to 25,000 shoes: the cards not yet seen, then its results."""
+    """A frame with a row for each round of up to 25,000 `shoes`, indexed by shoe and round.
+
+    Its columns are the count of each rank not yet seen before the round, the `winner`, and the gain
+    on one chip for each bet. The arguments are those of `simulate`.
+    """
     house = odds.rules(rules)
     how = procedure(house.decks, cut, burn, extra_round)
     shoes, seed = checked("shoes", whole("shoes", shoes, 1, MOST_LOGGED), seed)
@@ -110,12 +133,13 @@ def deal(
     drawing = house.drawing
     parts = run(work, trials=shoes, chunk=10**4, seed=seed, label="shoes")
     dealt = _Shoes(*map(np.concatenate, zip(*parts, strict=True)))
-    frame = pd.DataFrame(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
+    frame = Rounds(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
     outcomes = house.outcomes.of_round[dealt.rounds]
     winners = [outcome.winner for outcome in house.outcomes.answers]
     frame["winner"] = pd.Categorical(winners, WINNERS)[outcomes]
-    for bet in house.labels:
-        frame[bet] = house.gains[bet].to_numpy(float)[outcomes]
+    for bet, gains in house.gains.items():
+        frame[bet] = gains.to_numpy(float)[outcomes]
+    frame.shoe_lengths = dealt.lengths
     frame.attrs = {"trials": shoes, "unit": "shoes", "seed": seed, "rounds": len(frame)}
     return frame
 
@@ -151,21 +175,24 @@ def _unseen(how: Procedure, dealt: _Shoes) -> Array:
 def per_shoe(
     rounds: pd.DataFrame, chips: Any, per: Any = None, *, shoes: int | None = None
 ) -> Estimate:
-    """The mean of `chips` over the shoes of a `deal`, or their ratio to the sum of `per`.
+    """An Estimate of `chips` a shoe over some `rounds` of a `deal`, or of their ratio to `per`.
 
-    `rounds` may be just those that were bet on: a shoe with none of them counts as 0. A slice of
-    whole shoes stands for those shoes alone. `shoes` sets their number outright.
+    `chips` and `per` are each a number or a value for each round. `rounds` may be just those that
+    were bet on, and a shoe with none of them counts as 0. The number of shoes comes from an
+    argument that has every round of its shoes, or for `rounds[condition]` from `rounds`. If none
+    has, or they disagree, you must give it as `shoes`.
     """
     if not isinstance(rounds, pd.DataFrame) or rounds.index.names != ["shoe", "round"]:
         raise ValueError("rounds must be a frame from baccarat.deal, indexed by shoe and round")
     if "seed" not in rounds.attrs:
         raise ValueError("these rounds have lost their deal's attrs; pass the rows of one deal")
     totals = _by_shoe(rounds, "chips", chips)
+    sizes = None if per is None else _by_shoe(rounds, "per", per)
     if shoes is None:
-        shoes = _shoes_meant(rounds)
+        shoes = _counted_shoes(rounds, chips, per)
     shoes = whole("shoes", shoes, max(len(totals), 1), MOST_TRIALS)
     idle = [0] * (shoes - len(totals))
-    sizes = [UNIT] * shoes if per is None else _by_shoe(rounds, "per", per) + idle
+    sizes = [UNIT] * shoes if sizes is None else sizes + idle
     if not sum(sizes):
         raise ValueError("per adds up to 0, so there is no ratio; deal more shoes")
     x, y = np.array(totals + idle, object), np.array(sizes, object)
@@ -182,22 +209,30 @@ def _by_shoe(rounds: pd.DataFrame, name: str, values: Any) -> list[int]:
     return [int(total * UNIT) for total in totals]
 
 
-def _shoes_meant(rounds: pd.DataFrame) -> int:
-    """All the shoes of the deal, unless these rounds are a slice of whole ones."""
-    dealt: int = rounds.attrs["trials"]
-    numbers = rounds.index.to_frame(index=False).groupby("shoe")["round"]
-    lengths = numbers.size()
-    span = lengths.index.max() - lengths.index.min() + 1
-    whole_shoes = (numbers.max() + 1 == lengths).all() and (lengths > 1).any()
-    if whole_shoes and span == len(lengths):
-        return len(lengths)
-    if whole_shoes:
-        picked, shoes = f"{len(lengths):,} whole shoes picked", len(lengths)
-    elif len(lengths) and len(lengths) * (span / dealt) ** (len(lengths) - 1) < HARDLY_EVER:
-        picked, shoes = f"some rounds of about {span:,} neighbouring shoes", span
-    else:
-        return dealt
-    raise ValueError(
-        f"these look like {picked} from {dealt:,}; give the number of shoes to average over, such "
-        f"as shoes={shoes} for them alone, or shoes={dealt} to count the rest as 0"
-    )
+def _counted_shoes(rounds: pd.DataFrame, *values: Any) -> int:
+    """The number of shoes in whichever arguments have them whole, if they agree."""
+    indexes = [each.index for each in values if isinstance(each, pd.Series)]
+    picked_from = getattr(rounds, "picked_from", None)
+    own, *others = (_whole_shoes(rounds, each) for each in (rounds.index, picked_from, *indexes))
+    counts = {len(shoes) for shoes in (own, *others)} - {0}
+    if own and own[-1] - own[0] + 1 == len(own):  # a slice of shoes cuts longer arguments to itself
+        counts = {count for count in counts if count <= len(own)}
+    if len(counts) != 1:
+        raise ValueError(
+            "cannot tell how many shoes these rounds were taken from; give that number, counting "
+            f"those with no bet, such as shoes={rounds.attrs['trials']} for the whole deal"
+        )
+    return counts.pop()
+
+
+def _whole_shoes(rounds: pd.DataFrame, index: Any) -> list[int]:
+    """The shoes in `index`, in order, if it has every round of each, and otherwise none.
+
+    Where a shoe is a single round, any rounds would look whole, so only the whole deal counts.
+    """
+    lengths = getattr(rounds, "shoe_lengths", None)
+    if index is None or lengths is None:
+        return []
+    shoes, seen = np.unique(index.get_level_values("shoe"), return_counts=True)
+    complete = np.array_equal(seen, lengths.take(shoes, mode="clip"))
+    return shoes.tolist() if complete and (len(shoes) == len(lengths) or (seen > 1).any()) else []

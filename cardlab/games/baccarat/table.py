@@ -12,11 +12,11 @@ import numpy as np
 from cardlab._engine.draws import mix, seeded
 from cardlab._engine.figures import readable
 from cardlab._input.labels import choice, tidy
-from cardlab._input.numbers import fresh_seed
+from cardlab._input.numbers import exactly, fresh_seed
 from cardlab.cards import Card, Hand, deck, read_cards_or_ranks
 from cardlab.games.baccarat import odds
-from cardlab.games.baccarat.rounds import PLACE, Round, finished, hands
-from cardlab.games.baccarat.settings import amount
+from cardlab.games.baccarat.rounds import PLACE, Round, finished
+from cardlab.games.baccarat.settings import MOST_CHIPS, bet_named
 from cardlab.games.baccarat.shoes import burnt, play_shoe, procedure
 from cardlab.games.baccarat.unseen import Typed
 
@@ -39,10 +39,14 @@ class Played(NamedTuple):
 
 
 class Table:
-    """Named players with their chips, and the house's pool. Betting starts open.
+    """A table at which named `players`, a dict from name to chips, bet against the house's `pool`.
 
-    `balances`, `stakes` and `pool` always add up to the chips that came to the table. The shoes are
-    fresh unless a seed is given, and `seed` deals them again.
+    `rules` are Rules, a preset's name or a path. `cut`, `burn` and `extra_round` are as for
+    `baccarat.simulate`. The shoes are fresh unless a `seed` is given, and the table's `seed` deals
+    them again. `clock` gives the time in seconds, for rules that limit the betting.
+
+    Betting starts open. `balances`, `stakes` and `pool` always add up to the chips that came to the
+    table, and `history` has every round.
     """
 
     def __init__(
@@ -61,8 +65,10 @@ class Table:
             raise ValueError(f"players must map different names to chips, not {players!r}")
         self.rules = odds.rules(rules)
         self.seed = fresh_seed(seed)
-        self.pool = amount("pool", pool, 0)
-        self.balances = {name: amount(f"{name}'s chips", players[name], 0) for name in players}
+        self.pool = exactly("pool", pool, 0, MOST_CHIPS)
+        self.balances = {
+            name: exactly(f"{name}'s chips", players[name], 0, MOST_CHIPS) for name in players
+        }
         self.stakes: dict[Place, Fraction] = {}
         self.history: list[Played] = []
         self._clock = clock
@@ -79,18 +85,22 @@ class Table:
 
     @property
     def last(self) -> Round | None:
+        """The latest Round, or None before the first deal."""
         return self.history[-1].round if self.history else None
 
     @property
     def hands(self) -> tuple[Hand, ...]:
+        """Player's and Banker's cards in the latest round, if all had suits."""
         return self.history[-1].hands if self.history else ()
 
     @property
     def settled(self) -> dict[Place, Fraction]:
-        return self.history[-1].gains if self.history else {}
+        """The gain on each stake of the latest round, by (player, area)."""
+        return dict(self.history[-1].gains) if self.history else {}
 
     @property
     def is_open(self) -> bool:
+        """Whether bets are being taken."""
         return self._clock() < self._closes
 
     def open(self) -> None:
@@ -98,9 +108,12 @@ class Table:
         self._closes = self._clock() + (self.rules.settings.time or math.inf)
 
     def bet(self, player: str, area: str, chips: Any) -> None:
-        """Move chips from a balance to an area. A refused bet changes nothing."""
+        """Move `chips` from a `player`'s balance to an `area`, a bet such as "banker" or "庄".
+
+        A refused bet raises ValueError, and changes nothing.
+        """
         place = self._place(player, area)
-        stake = amount("chips", chips, LEAST_BET)
+        stake = exactly("chips", chips, LEAST_BET, MOST_CHIPS)
         balance = self.balances[place.player]
         if stake > balance:
             raise ValueError(f"{place.player} has {float(balance):,.12g} chips, not {chips}")
@@ -111,7 +124,7 @@ class Table:
         self.balances[place.player] -= stake
 
     def take_back(self, player: str, area: str) -> None:
-        """Return a player's chips from an area, while betting is open."""
+        """Return all of a `player`'s chips from an `area`, while betting is open."""
         place = self._place(player, area)
         if place not in self.stakes:
             raise ValueError(f"{place.player} has no chips on {self.rules.labels[place.area]}")
@@ -122,7 +135,10 @@ class Table:
         self.balances[place.player] += self.stakes.pop(place)
 
     def deal(self, cards: "Typed | None" = None) -> Round:
-        """Close the betting, deal from the shoe or from `cards`, and settle every area."""
+        """Close the betting, deal and settle one round, and return that Round.
+
+        It comes from the shoe, or from `cards` typed in the order dealt.
+        """
         dealt: list[Any] = self._next_cards() if cards is None else read_cards_or_ranks(cards)
         end = self.rules.play(dealt)
         gain = self.rules.settle(end)
@@ -131,7 +147,7 @@ class Table:
             self.balances[place.player] += self.stakes.pop(place) + won
             self.pool -= won
         suited = all(isinstance(card, Card) for card in dealt)
-        held = tuple(map(Hand, hands(dealt, end))) if suited else ()
+        held = self.rules.hands(dealt) if suited else ()
         self.history.append(Played(end, held, gains))
         self._closes = -math.inf
         return end
@@ -141,7 +157,7 @@ class Table:
             raise ValueError("betting is closed; open it for the next round")
         names = {tidy(str(name)): name for name in self.balances}
         name = names[choice("player", str(player), names)]
-        return Place(name, choice("a bet", area, self.rules.labels))
+        return Place(name, bet_named(area, self.rules.labels))
 
     def _can_pay(self, stakes: dict[Place, Fraction]) -> bool:
         """Whether the pool covers these stakes on the worst round."""

@@ -18,11 +18,12 @@ LAYOUT = "a shoe is a row of 13 counts (A to K) or of 10 (values 0 to 9)"
 
 
 def rank_of(card: Card | int) -> int:
+    """The rank of a `card` that was typed with or without its suit."""
     return card.rank if isinstance(card, Card) else card
 
 
 def from_shoe(cards: Typed, decks: int) -> list[Card | int]:
-    """Typed cards that so many decks could hold."""
+    """Typed `cards`, each as a Card or a bare rank, if so many `decks` could hold them all."""
     typed = read_cards_or_ranks(cards)
     for card, copies in Counter(card for card in typed if isinstance(card, Card)).items():
         if card.is_joker:
@@ -37,13 +38,13 @@ def from_shoe(cards: Typed, decks: int) -> list[Card | int]:
 
 
 def left_after(seen: Typed, decks: int) -> Array:
-    """The number left of each rank, ace to king."""
+    """The number left of each rank, ace to king, once `seen` are gone from so many `decks`."""
     gone = Counter(map(rank_of, from_shoe(seen, decks)))
     return checked([4 * decks - gone[rank] for rank in PLACE], decks).ravel()
 
 
 def checked(shoes: Any, decks: int) -> Array:
-    """Rows of counts that so many decks could hold. Counts by value are put with the aces first."""
+    """`shoes` as an array of counts with the aces first, if so many `decks` could hold each row."""
     left = np.atleast_2d(_in_order(shoes))
     if left.shape[1:] not in ((10,), (13,)) or left.dtype.kind not in "iuf":
         raise ValueError(LAYOUT)

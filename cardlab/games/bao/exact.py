@@ -17,7 +17,7 @@ MOST_ROUNDS, MOST_CHIPS = 1_000, 20_000  # of an exact match, and won in it
 
 
 def sheet(rules: Rules | str = STATED) -> DealtSheet:
-    """One player's return table. Its `players` are the banker's opponents.
+    """One player's return table under `rules`. Its `players` are the banker's opponents.
 
     >>> sheet(STATED).edge
     Fraction(1896, 270725)
@@ -32,12 +32,12 @@ _kept_sheet = lru_cache(maxsize=32)(sheet)  # never handed out, since a sheet ca
 
 
 def settlement(rules: Rules | str = STATED) -> Distribution:
-    """The banker's gain from one player in one round, over every deal."""
+    """The exact Distribution of the banker's gain from one player in one round, under `rules`."""
     return _kept_sheet(checked(rules)).gains.map(operator.neg)
 
 
 def edge(rules: Rules | str = STATED) -> Fraction:
-    """The banker's mean gain per opponent per round."""
+    """The banker's expected gain from one opponent in one round under `rules`, as a Fraction."""
     return _kept_sheet(checked(rules)).edge
 
 
@@ -49,11 +49,12 @@ class Moments(NamedTuple):
 
     @property
     def sd(self) -> float:
+        """The standard deviation, in chips."""
         return math.sqrt(self.variance)
 
     @property
     def normal_ahead(self) -> float:
-        """The normal approximation to the chance of a net of at least 0."""
+        """The normal approximation to the chance that the banker ends ahead or level."""
         return NormalDist().cdf((self.mean + 0.5) / self.sd)
 
     def __repr__(self) -> str:
@@ -61,7 +62,10 @@ class Moments(NamedTuple):
 
 
 def moments(players: int = 2, rounds: int = 1, rules: Rules | str = STATED) -> Moments:
-    """The exact mean and variance of the banker's net, with a fair shuffle before each round."""
+    """The exact mean and variance of the banker's net after so many `rounds` under `rules`.
+
+    `players` includes the banker. The variance assumes a fair shuffle before each round.
+    """
     opponents = whole("players", players, 2, MOST_PLAYERS) - 1
     rounds = whole("rounds", rounds, 1, 10**12)
     a_round = _kept_sheet(checked(rules))
@@ -69,7 +73,11 @@ def moments(players: int = 2, rounds: int = 1, rules: Rules | str = STATED) -> M
 
 
 def match(rounds: int, rules: Rules | str = STATED) -> Distribution:
-    """The banker's net over a two-player match with fair shuffles."""
+    """The exact Distribution of the banker's net after so many `rounds` against one player.
+
+    It assumes a fair shuffle before each round. Its `ahead` is the chance of ending ahead or level,
+    where a sheet's `ahead` leaves level out.
+    """
     gains = settlement(rules)
     longest = min(MOST_ROUNDS, MOST_CHIPS // max(gains))
     return gains.sum_of(whole("rounds", rounds, 1, longest))

@@ -37,10 +37,15 @@ def simulate(
     shuffle: Shuffle | str = table,
     risk: float = 0.01,
 ) -> pd.DataFrame:
-    """Play matches with one deck carried from round to round. Longer matches extend shorter ones.
+    """Play so many `matches` under `rules`, with one deck carried from round to round.
 
-    `worst` is the largest final loss and `deepest` the largest at any time. `bankroll` covers the
-    deepest point of all but a share `risk` of matches. `_low` and `_high` bound 95% intervals.
+    The frame has a row for each number of `players`, the banker included, and of `rounds`. Longer
+    matches extend shorter ones. `shuffle` comes before each round, and `seed` repeats the run.
+
+    `ahead` is the share of matches that the banker ends ahead or level. `mean` and `sd` are of the
+    banker's net. `loss_95` and `loss_99` are final losses that 95% and 99% stay within, `worst` is
+    the largest, and `deepest` the largest at any time. `bankroll` covers the deepest point in all
+    but a share `risk` of matches. Columns ending in `_low` and `_high` bound 95% intervals.
     """
     matches, seed = runs.checked("matches", matches, seed)
     sizes = wholes("players", players, 2, MOST_PLAYERS)
@@ -51,7 +56,7 @@ def simulate(
     ruin = share("risk", risk, *RISKS)
     gains = checked(rules).gains()
     setup = _Setup(strengths(), gains, np.array(steps, np.int64), np.array(lengths))
-    steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # tallying costs as two steps
+    steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # a length takes two steps' time
     found = runs.run_each(
         partial(_tallies, setup),
         sizes,
@@ -90,7 +95,7 @@ def _figures(
 
 
 def _mean(nets: Distribution, rounds: int, swing: int, seed: int) -> Estimate:
-    """A match is a batch of rounds, so its interval allows for a kind of round not yet seen."""
+    """The mean net. Its interval is widened for a rare round, of up to `swing`, that never came."""
     total = sum(net * count for net, count in nets.items())
     sums = Sums(
         total=total,
@@ -108,11 +113,9 @@ def _mean(nets: Distribution, rounds: int, swing: int, seed: int) -> Estimate:
 def _sd(nets: Distribution, seed: int) -> Estimate:
     """A variance is the mean of the squared deviations, and has a mean's interval."""
     matches = nets.total
-    total = sum(net * count for net, count in nets.items())
-    deviations = {net * matches - total: count for net, count in nets.items()}  # kept whole
-    scale = Fraction(1, matches * max(1, matches - 1))  # undoes that, with Bessel's correction
-    squares = scale * sum(gap**2 * count for gap, count in deviations.items())
-    fourths = scale**2 * sum(gap**4 * count for gap, count in deviations.items())
+    bessel = Fraction(matches, max(1, matches - 1))
+    squares = matches * bessel * nets.variance
+    fourths = matches * bessel**2 * nets.average(lambda net: (net - nets.mean) ** 4)
     variance = estimates.mean(squares, fourths, matches, seed)
     low, high = math.sqrt(max(0, variance.low)), math.sqrt(variance.high)
     return Estimate(math.sqrt(variance.value), low, high, matches, seed, ",.1f", UNIT)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from cardlab._engine.kernels import Array
-from cardlab._input.labels import choice
-from cardlab._input.numbers import whole
+from cardlab._input.labels import choice, named
+from cardlab._input.pays import read_pay
 from cardlab.cards import Card, Cards, deck, hand
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
@@ -33,7 +33,9 @@ CARDS, MOST_PLAYERS, MOST_PAY = 52, 26, 1_000
 
 
 def rank(cards: Iterable[Card]) -> Rank:
-    """A pair beats any points, which are the last digit of the sum, the ace counting 1.
+    """The rank of two `cards`, as a tuple; the greater wins.
+
+    A pair beats any points, which are the last digit of the sum, the ace counting 1.
 
     >>> rank(hand("Ks 6h")), rank(hand("2s 2h"))
     ((9,), (10, 2))
@@ -46,7 +48,7 @@ def rank(cards: Iterable[Card]) -> Rank:
 
 
 def paid_as(held: Rank) -> str:
-    """A hand's line in the pay table, given its `rank`.
+    """The line of the pay table for a hand whose `rank` is `held`.
 
     >>> paid_as(rank(hand("Js Jh"))), paid_as(rank(hand("Js 7h")))
     ('court_pair', 'eight')
@@ -64,7 +66,7 @@ class _Winners(list[int]):
 
 
 class _OrdinarySeats(Showdown):
-    """A showdown that never lets its winners be taken for the banker's settlement."""
+    """A Showdown whose `winners` print a reminder that the banker's seat has its own rule."""
 
     def winners(self, *hands: Cards) -> list[int]:
         return _Winners(super().winners(*hands))
@@ -72,14 +74,29 @@ class _OrdinarySeats(Showdown):
 
 @cache
 def game() -> Showdown:
-    """The order of hands between ordinary seats. The banker's zero and the pays are in `Rules`."""
+    """The Showdown that ranks hands between ordinary seats, where 0 ties 0.
+
+    The rule for a banker's 0, and the pays, are in `Rules`.
+    """
     labels = {name: LABELS[name] for name in (*POINTS, "pair")}
     return _OrdinarySeats(deck(), 2, rank, list(labels), labels=labels, note=ORDINARY_SEATS)
 
 
+def _whole_pay(line: str, typed: object) -> int:
+    name = f"the pay for {LABELS[line]}"
+    pay = read_pay(name, typed, 1, MOST_PAY)
+    if pay.denominator != 1:
+        raise ValueError(f"{name} must be a whole number of chips, not {typed!r}")
+    return pay.numerator
+
+
 @dataclass(frozen=True)
 class Rules:
-    """The chips that each winning hand collects, and what a banker with 0 points beats."""
+    """The chips that each winning hand collects, and what a banker with 0 points beats.
+
+    A pay is a whole number from 1 to 1,000, or words for one, such as "5 to 1" or "1赔5".
+    `zero_beats` is "nothing", "zero", or "points" for every hand but a pair.
+    """
 
     aces: int = 10
     court_pair: int = 6
@@ -98,18 +115,21 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name in PAID:
-            object.__setattr__(self, name, whole(name, getattr(self, name), 1, MOST_PAY))
+            object.__setattr__(self, name, _whole_pay(name, getattr(self, name)))
         object.__setattr__(self, "zero_beats", choice("zero_beats", self.zero_beats, ZERO_BEATS))
 
     def players_gain(self, mine: str, bankers: str, result: int) -> int:
-        """From each hand's line in the pay table, and 1, 0 or -1 for a win, a tie or a loss."""
+        """The player's gain, given each hand's line in the pay table: `mine` and `bankers`.
+
+        `result` is 1, 0 or -1 as the player's hand is higher, equal or lower.
+        """
         if bankers == "zero" and mine in ZERO_BEATS[self.zero_beats]:
             return -self.zero
         pay: int = getattr(self, mine if result > 0 else bankers)
         return result * pay
 
     def gain(self, banker: Rank, player: Rank) -> int:
-        """The banker's gain from one player, given the `rank` of each hand."""
+        """The banker's gain from one player, given the `rank` of the `banker` and the `player`."""
         result = 0 if player == banker else 1 if player > banker else -1
         return -self.players_gain(paid_as(player), paid_as(banker), result)
 
@@ -124,17 +144,24 @@ PRESETS = {"stated": STATED, "published": PUBLISHED}
 
 
 def rules(preset: Rules | str = STATED, /, **changes: Any) -> Rules:
-    """House rules: a preset, then changes such as `eight=2`."""
+    """Frozen Rules from a `preset` ("stated", "published" or other Rules), with `changes`.
+
+    A change is named by a field of Rules, as in `eight=2` or `zero_beats="nothing"`, or by a label
+    in Chinese, as in `九点="1赔5"`.
+    """
     base = preset if isinstance(preset, Rules) else PRESETS[choice("rules", preset, PRESETS)]
-    named = {choice("a house rule", key, vars(base)): value for key, value in changes.items()}
-    return replace(base, **named)
+    labels = {field: LABELS.get(field, field) for field in vars(base)}
+    fields = {named(key, labels, "a house rule"): value for key, value in changes.items()}
+    if len(fields) < len(changes):
+        raise ValueError(f"one house rule is named twice among {', '.join(changes)}")
+    return replace(base, **fields)
 
 
 checked = rules  # for functions whose argument is called `rules`
 
 
 def settle(banker: Cards, player: Cards, rules: Rules | str = STATED) -> int:
-    """The banker's gain from one player.
+    """The banker's gain in chips, when the cards `banker` meet the cards `player` under `rules`.
 
     >>> settle("4s 6h", "Ks 6d"), settle("4s 6h", "Ks 6d", PUBLISHED)
     (-4, 1)
@@ -149,4 +176,5 @@ def strengths() -> Array:
     found = np.zeros((CARDS, CARDS), np.uint8)
     for (one, first), (other, second) in combinations(enumerate(game().deck), 2):
         found[one, other] = found[other, one] = game().strength([first, second])
+    found.flags.writeable = False
     return found

@@ -274,7 +274,7 @@ def test_a_sheet_has_the_published_ways_and_can_be_repriced():
     ]
     pay = sheet.pay_for("win", edge=0.02)
     assert baccarat.rules(odds={"banker": 1 + pay}).bets().edge["banker"] == Fraction(1, 50)
-    with pytest.raises(ValueError, match="a bet must be one of"):
+    with pytest.raises(ValueError, match="'dragon7' is not a bet at this table"):
         rules().sheet("dragon7")
 
 
@@ -285,6 +285,7 @@ def test_a_sheet_has_the_published_ways_and_can_be_repriced():
         ((0.5, 0, -1), "0.5 to 1"),
         ((3, 2, 0), "2 or 3 to 1"),
         ((1, 1500, 2), "up to 1,500 to 1"),
+        ((Fraction(7, 6), -1, -1), "7/6 to 1"),
     ],
 )
 def test_pays_in_words(gains, words):
@@ -330,6 +331,7 @@ def test_side_bets_keep_their_answers_and_leave_the_rules_alone():
     [
         ("x", lambda r: r.player.suits[0] == "♠", 3, "no suits"),
         ("x", lambda r: r.player.ranks[0].suit == "♠", 3, "no suits"),
+        ("x", lambda r: r.player.cards[0].suit == "♠", 3, "cardlab.Experiment"),
         ("x", lambda r: r.player == 8, 3, "A side has total"),
         ("x", lambda r: r.player.ranks[2] == 5, 3, "out of range"),
         ("x", lambda r: r.player.pair, None, "True or False with pays="),
@@ -392,10 +394,84 @@ def test_a_batch_keeps_its_order_and_index():
         ([[6] + 12 * [0], [5] + 12 * [0]], "tie", "shoe 1 has 5 cards left"),
         ([12 * [4]], "tie", "row of 13"),
         ("As Kd", "tie", "row of 13"),
-        ([13 * [4]], "dragon7", "must be one of"),
-        ([13 * [4]], [], "must be one of"),
+        ([13 * [4]], "dragon7", "not a bet at this table"),
+        ([13 * [4]], [], "not a bet at this table"),
     ],
 )
 def test_bad_batches(shoes, bets, message):
     with pytest.raises(ValueError, match=message):
         rules().batch_edges(shoes, bets)
+
+
+@pytest.mark.parametrize(
+    ("typed", "bet"),
+    [
+        *[(typed, "banker") for typed in ("庄", "莊", "庄家", "Banker 莊", " ＢＡＮＫＥＲ")],
+        *[(typed, "player") for typed in ("闲", "閒", "閑家")],
+        *[(typed, "tie") for typed in ("平", "和", "和局")],
+        *[(typed, "bpair") for typed in ("庄对", "莊對", "banker pair")],
+        ("闲天王", "playerking"),
+        ("平对", "tiepair"),
+    ],
+)
+def test_bets_are_named_in_either_script(typed, bet):
+    house = rules("roadside")
+    assert house.sheet(typed).name == house.labels[bet]
+    assert list(house.batch_edges(house.shoe(), typed)) == [bet]
+    game = baccarat.Table(house, {"East": 5})
+    game.bet("East", typed, 1)
+    assert list(game.stakes) == [("East", bet)]
+
+
+def test_a_name_that_is_not_on_offer_or_fits_two_bets_is_refused():
+    with pytest.raises(ValueError, match="'龙七' is not a bet at this table"):
+        rules().sheet("龙七")
+    with pytest.raises(ValueError, match="could be any of 'bpair', 'ppair'"):
+        baccarat.rules(betresult={"bpair": "對子", "ppair": "對子"}).sheet("对子")
+    assert rules().with_bet("小對", lambda end: end.player.pair, 1).named("小对") == ["小對"]
+
+
+def test_editing_what_the_rules_hand_out_changes_nothing():
+    house = baccarat.rules()
+    before = house.bets(), baccarat.deal(house, 2)
+    house.labels["tie"] = "edited"
+    house.settings.odds["tie"] = 100
+    house.settings.banker_rule["3"][8] = "h"
+    gains = house.gains
+    gains.iloc[:, :] = 5
+    house.drawing[:] = 0
+    house.shoe()[:] = 1
+    for array in house.outcomes.of_round, house.outcomes.drawing:
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
+    for later in house, baccarat.rules(house, decks=8), baccarat.rules():
+        assert later.bets().equals(before[0]) and baccarat.deal(later, 2).equals(before[1])
+
+
+def test_rules_sheets_tables_and_results_can_be_pickled():
+    def again(thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    house = rules().with_bet("mine", lambda end: end.player.pair, pays=11)
+    assert again(house).bets("A 9").equals(house.bets("A 9"))
+    assert again(house.sheet("mine")).lines == house.sheet("mine").lines
+    assert again(house.settlements()) == house.settlements()
+    game = baccarat.Table(house, {"East": 5})
+    game.deal()
+    kept = again(game)
+    assert (kept.deal(), kept.history) == (game.deal(), game.history)
+    rounds = baccarat.deal(house, 9)
+    assert repr(baccarat.per_shoe(again(rounds).loc[:4], 1)) == repr(
+        baccarat.per_shoe(rounds.loc[:4], 1)
+    )
+
+
+@settings(max_examples=30)
+@given(small_shoes(6))
+def test_hands_keep_their_suits(six):
+    player, banker = rules().hands(six)
+    ranks = tuple(tuple(card.rank for card in side) for side in (player, banker))
+    assert ranks == plain_round([card.rank for card in six])
+    assert [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]] == six[
+        : len(player) + len(banker)
+    ]

@@ -73,12 +73,14 @@ def test_tables_that_treat_both_sides_alike_give_them_equal_chances():
         (lambda file: file["banker_rule"]["5"].pop(), "banker_rule, 5: .* at least 11"),
         (lambda file: file["player_rule"].update({"2": "X"}), "player_rule, 2: .*'X'"),
         (lambda file: file["player_rule"].update({"10": "S"}), "player_rule, 10"),
-        (lambda file: file["odds"].update(bankr=2), "odds, bankr.*'banker'"),
+        (lambda file: file["odds"].update(bankr=2), "odds: 'bankr'.*mean 'banker'"),
         (lambda file: file["odds"].update(tie=0.95), "odds: tie.* at least 1, .*0.95"),
         (lambda file: file["odds"].update(tie="1e999999999"), "odds: tie"),
         (lambda file: file["odds"].update(tie=True), "odds: tie"),
         (lambda file: file["odds"].update(tie=[9, 10]), "odds: tie"),
-        (lambda file: file["betResult"].update(dragon="龍"), "betresult, dragon"),
+        (lambda file: file["betResult"].update(dragon="龍"), "betresult: 'dragon' is not a bet"),
+        (lambda file: file["odds"].update(和=10), "odds: one bet is named twice"),
+        (lambda file: file["odds"].update(tie="1:8"), "odds: tie.*opposite ways"),
         (lambda file: file.pop("odds"), "odds: Field required"),
         (lambda file: file.update(deck=4), "did you mean 'decks'"),
         (lambda file: file.update(tiesPush=False), "did you mean 'ties_push'"),
@@ -107,6 +109,14 @@ def test_a_wrong_file_names_the_place(load, edit, message):
 def test_wrong_keywords(source, keywords, message):
     with pytest.raises(ValueError, match=message):
         baccarat.rules(source, **keywords)
+
+
+@pytest.mark.parametrize("typed", [9, "9", "18/2", "8 to 1", "1赔8", "１賠８", "8:1", "9 for 1"])
+def test_a_bare_number_includes_the_stake_and_words_mean_what_they_say(load, typed):
+    assert load(lambda file: file["odds"].update(tie=typed)).settings.odds["tie"] == 9
+    assert baccarat.rules(odds={"和": typed, "幸运六": [typed, 21]}).settings.odds == (
+        baccarat.rules(odds={"lucky6": [9, 21]}).settings.odds
+    )
 
 
 def test_labels_stay_text(load):

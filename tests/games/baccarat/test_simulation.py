@@ -39,6 +39,7 @@ def test_simulation_finds_the_exact_odds(shoes, cut):
 
 
 @pytest.mark.parametrize(("shoes", "cut"), [(8, 14), (20, None)])
+@pytest.mark.slow
 def test_intervals_cover_even_when_a_bet_never_wins(shoes, cut):
     house = rules("roadside")
     with joblib.parallel_config(n_jobs=1):
@@ -49,6 +50,7 @@ def test_intervals_cover_even_when_a_bet_never_wins(shoes, cut):
         assert (sum(covered(played, exact, *columns) for played in runs) >= 90).all()
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_answer_on_any_workers():
     def both(seed):
         nights = baccarat.house_ahead(rules(), 3, 10, nights=500, seed=seed)
@@ -208,6 +210,8 @@ def test_per_shoe_of_single_rounds_counts_every_shoe():
     rounds = baccarat.deal(rules(), shoes=200, cut=None)
     ties = rounds[rounds.winner == "tie"]
     assert baccarat.per_shoe(ties, 1) == len(ties) / 200
+    with pytest.raises(ValueError, match="how many shoes"):
+        baccarat.per_shoe(rounds.query("winner == 'tie'"), 1)
 
 
 def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
@@ -216,7 +220,18 @@ def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
     assert baccarat.per_shoe(first, 1) == len(first) / 40
     assert baccarat.per_shoe(rounds.loc[5:6], 1) == len(rounds.loc[5:6]) / 2
     bet = first[edge.loc[:39] < 0]
-    assert baccarat.per_shoe(bet, 1, shoes=40) == len(bet) / 40
+    assert baccarat.per_shoe(bet, 1, shoes=40) == baccarat.per_shoe(bet, 1) == len(bet) / 40
+    assert baccarat.per_shoe(first, edge) == pytest.approx(edge.loc[:39].sum() / 40)
+    assert baccarat.per_shoe(rounds.loc[[1, 5, 9]], 1) == len(rounds.loc[[1, 5, 9]]) / 3
+
+
+def test_per_shoe_of_the_rounds_bet_on_in_five_shoes_of_500():
+    few = baccarat.deal("ez", shoes=500).loc[:4]
+    edge = rules("ez").batch_edges(few, "dragon7").dragon7
+    bet = edge < 0
+    for some, chips in (few[bet], -edge), (few.loc[bet], -edge), (few[bet], -edge[bet]):
+        earned = baccarat.per_shoe(some, chips)
+        assert (round(earned.value, 4), earned.trials) == (1.3344, 5)
 
 
 @pytest.mark.parametrize(
@@ -225,8 +240,12 @@ def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
         (lambda r: (r.reset_index(), 1), "from baccarat.deal"),
         (lambda r: (pd.concat([r, baccarat.deal("ez", 2, seed=2)]), 1), "one deal"),
         (lambda r: (r, r.tie.reset_index(drop=True)), "indexed by shoe and round"),
-        (lambda r: (r.loc[[1, 5, 9]], 1), "shoes=3 for them alone, or shoes=300"),
-        (lambda r: (r.loc[:39].query("winner == 'tie'"), 1), "about 40 neighbouring shoes"),
+        (lambda r: (r.loc[:39].query("winner == 'tie'"), 1), "shoes=300 for the whole deal"),
+        (lambda r: (r[r.tie > 0].loc[:39], 1), "how many shoes"),
+        (lambda r: (r.loc[:39][r.tie.loc[:39] > 0], r.tie), "how many shoes"),
+        (lambda r: (r[r.index.get_level_values("shoe") % 2 == 0], 1), "how many shoes"),
+        (lambda r: (r.iloc[:1000], 1), "how many shoes"),
+        (lambda r: (r, r.tie.loc[:4]), "how many shoes"),
         (lambda r: (r, inf), "finite"),
         (lambda r: (r, 1, 0), "adds up to 0"),
     ],

@@ -66,7 +66,7 @@ def test_commission_is_exact_and_ten_jack_is_no_pair():
         (0, ("North", "banker", 91), "North has 90"),
         (0, ("North", "tiepair", 20), "pool could not pay"),
         (0, ("West", "tie", 1), "not 'West'"),
-        (0, ("North", "dragon7", 1), "not 'dragon7'"),
+        (0, ("North", "dragon7", 1), "'dragon7' is not a bet"),
     ],
 )
 def test_a_refused_bet_changes_nothing(wait, bet, message):
