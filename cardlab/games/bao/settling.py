@@ -12,6 +12,7 @@ from cardlab._engine.kernels import Array
 from cardlab._input.labels import choice, named
 from cardlab._input.pays import read_pay
 from cardlab.cards import Card, Cards, deck, hand
+from cardlab.games.house_rules import known_rules_only
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
 
@@ -72,6 +73,7 @@ class _OrdinarySeats(Showdown):
         return _Winners(super().winners(*hands))
 
 
+@known_rules_only
 @cache
 def game() -> Showdown:
     """The Showdown that ranks hands between ordinary seats, where 0 ties 0.
