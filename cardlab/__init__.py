@@ -15,6 +15,7 @@ from cardlab.estimates import Estimate, estimate
 
 if TYPE_CHECKING:
     from cardlab.files import save_csv
+    from cardlab.games.experiments import Experiment
     from cardlab.games.showdown import Showdown
     from cardlab.showdown import Knockout, Odds, Range
 
@@ -23,6 +24,7 @@ __all__ = [
     "Card",
     "Distribution",
     "Estimate",
+    "Experiment",
     "Hand",
     "Knockout",
     "Odds",
@@ -39,6 +41,7 @@ __all__ = [
 _GAMES = ("baccarat", "bao", "monopoly_express", "niuniu", "suoha", "zhajinhua")
 _PACKAGES = ("betting", "display", "fairness", "shuffles", "stakes")
 _HOMES = {
+    "Experiment": "games.experiments",
     "Knockout": "showdown",
     "Odds": "showdown",
     "Range": "showdown",

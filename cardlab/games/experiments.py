@@ -1,0 +1,29 @@
+"""`Experiment`, with the question that `stakes` can ask of it."""
+
+from fractions import Fraction
+
+from cardlab import experiments
+from cardlab.stakes import Sheet, amounts
+
+
+class Experiment(experiments.Experiment):
+    __doc__ = experiments.Experiment.__doc__
+
+    def sheet(self, *, name: str = "", stake: str = "the opening stake", note: str = "") -> Sheet:
+        """The house edge, SD and bankroll of a bet whose outcome is the gain on a stake of 1.
+
+        `name` heads the sheet, `stake` says what the edge is a share of, and `note` goes under it.
+
+        >>> Experiment(lambda trial: 35 if trial.roll(37) == 17 else -1).sheet().edge
+        Fraction(1, 37)
+        """
+        gains = self.exact()
+        kinds = set(map(type, gains))
+        if kinds == {bool} or not kinds <= {bool, int, Fraction}:
+            raise ValueError(f"a sheet needs exact gains, such as 0.95 or -1, not {gains!r:.80}")
+        lines = [(_name(gain), gains[gain], Fraction(gain)) for gain in reversed(gains.ways)]
+        return Sheet(lines, name=name, stake=stake, note=note)
+
+
+def _name(gain: int | Fraction) -> str:
+    return f"{'win' if gain > 0 else 'lose'} {amounts.in_words(abs(gain))}" if gain else "push"

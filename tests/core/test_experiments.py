@@ -1,0 +1,340 @@
+"""Experiments against published games, the package's other counts, brute force and icepool."""
+
+import math
+import pickle
+import random
+import signal
+from collections import Counter
+from fractions import Fraction
+from itertools import count, permutations, product
+
+import icepool
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from cardlab import Distribution, Experiment, Hand, baccarat, deck, experiments, zhajinhua
+
+RANKS = [card.rank for card in deck()]
+
+
+def chances(ways):
+    return {outcome: Fraction(each, sum(ways.values())) for outcome, each in ways.items()}
+
+
+def war(trial):
+    mine, theirs = trial.draw(), trial.draw()
+    if mine != theirs:
+        return 1 if mine > theirs else -1
+    if trial.choose("surrender", "war", knowing=mine) == "surrender":
+        return -0.5
+    return 1 if trial.draw() >= trial.draw() else -2
+
+
+def red_dog(trial):
+    high, low = trial.hand(2)
+    if high == low:
+        return 11 if trial.draw() == high else 0
+    if not (gap := high - low - 1):
+        return 0
+    stake = trial.choose(1, 2, knowing=gap)
+    return stake * {1: 5, 2: 4, 3: 2}.get(gap, 1) if low < trial.draw() < high else -stake
+
+
+def erbagang(trial):
+    def rank(tiles):
+        high, low = tiles
+        if high == low:
+            return (2, 10 if high == 0.5 else high)
+        return (1,) if tiles == (8, 2) else (0, sum(tiles) % 10, high)
+
+    return 1 if rank(trial.hand(2)) > rank(trial.hand(2)) else -1
+
+
+def monty_hall(trial):
+    doors = [1, 2, 3]
+    car = trial.roll(doors)
+    first = trial.choose(*doors, knowing=None)
+    doors.remove(opened := trial.roll([door for door in doors if door not in (car, first)]))
+    return trial.choose(*doors, knowing=opened) == car
+
+
+def test_casino_war():
+    casino = Experiment(war, RANKS * 6)
+    sheet = casino.sheet()
+    assert sheet.edge == Fraction(142853, 4965115)
+    assert (round(sheet.sd, 4), round(float(sheet.hit_rate), 4)) == (1.0497, 0.5027)
+    assert [line.outcome for line in sheet.lines] == ["win 1", "lose 1", "lose 2"]
+    assert sheet.bankroll(rounds=100) > 0
+    assert casino.strategy == dict.fromkeys(range(2, 15), "war")
+
+
+def test_red_dog_raises_on_a_gap_of_seven():
+    table = Experiment(red_dog, RANKS)
+    assert table.simulate(20_000).mean.covers(Fraction(-523, 16575))
+    assert table.exact().mean == Fraction(-523, 16575)
+    assert table.strategy == {gap: 2 if gap >= 7 else 1 for gap in range(1, 12)}
+
+
+def test_erbagang():
+    assert Experiment(erbagang, [0.5, *range(1, 10)] * 4).exact().mean == Fraction(-109, 9139)
+
+
+def test_monty_hall():
+    show = Experiment(monty_hall)
+    assert show.exact().mean == Fraction(2, 3)
+    assert show.strategy == {None: 1, 2: 3, 3: 2}
+    assert show.simulate(3000).mean.covers(2 / 3)
+
+
+@pytest.mark.slow
+def test_baccarats_banker_bet():
+    def banker_bet(trial):
+        player, banker = sum(trial.hand(2)) % 10, sum(trial.hand(2)) % 10
+        if max(player, banker) < 8:
+            third = trial.draw() if player <= 5 else None
+            draws = {3: third != 8, 4: third in range(2, 8), 5: third in range(4, 8)}
+            draws |= {6: third in (6, 7), 7: False}
+            if banker <= 5 if third is None else draws.get(banker, True):
+                banker = (banker + trial.draw()) % 10
+            player = (player + (third or 0)) % 10
+        return 0.95 if banker > player else -(banker < player)
+
+    gains = Experiment(banker_bet, {0: 128} | dict.fromkeys(range(1, 10), 32)).exact()
+    assert gains.mean == Fraction(-114753351728, 10847218479825)
+    assert gains.mean == -baccarat.rules("standard").bets()["edge"]["banker"]
+
+
+def test_it_counts_what_showdown_does():
+    game = zhajinhua.game()
+    kinds = Experiment(lambda trial: game.classify(trial.hand(3)), game.deck).exact()
+    assert kinds.ways == game.counts()["count"].to_dict()
+    high = [card for card in game.deck if card.rank > 11]
+    duel = Experiment(lambda trial: game.compare("Js Jh 2d", trial.hand(3)), high).exact()
+    seen = [card for card in game.deck if card not in [*high, *game.read("Js Jh 2d")]]
+    assert duel.chance(lambda result: result > 0) == game.odds("Js Jh 2d", seen=seen).win
+
+
+def test_it_counts_what_icepool_does():
+    best_three = Experiment(lambda trial: sum(sorted(trial.roll() for _ in range(4))[1:]))
+    assert best_three.exact().ways == dict(icepool.d6.highest(4, 3))
+    largest_set = Experiment(lambda trial: max(Counter(trial.hand(5)).values()), RANKS)
+    theirs = icepool.Deck(range(13), times=4).deal(5).largest_count()
+    assert largest_set.exact().ways == dict(theirs)
+
+
+@given(st.lists(st.integers(0, 3), min_size=5, max_size=6), st.integers(0, 3))
+def test_draws_and_hands_agree_with_every_order_of_the_deck(pieces, size):
+    def play(trial):
+        first, held = trial.draw(), trial.hand(size)
+        return first, held, trial.draw(first % 2)
+
+    def dealt(first, *rest):
+        return first, tuple(sorted(rest[:size], reverse=True)), rest[size : size + first % 2]
+
+    listed = Counter(dealt(*order) for order in permutations(pieces))
+    assert chances(Experiment(play, pieces).exact()) == chances(listed)
+
+
+def test_a_simulation_has_the_counted_distribution():
+    def play(trial):
+        return trial.draw(2), trial.hand(2), trial.roll({"a": Fraction(1, 3), "b": Fraction(2, 3)})
+
+    mixed = Experiment(play, [1, 1, 2, "白板", "白板"])
+    exact, sample = mixed.exact(), mixed.simulate(5000, seed=2)
+    seen = Counter(sample.outcomes)
+    expected = [5000 * ways / exact.total for ways in exact.values()]
+    assert chisquare([seen[outcome] for outcome in exact], expected).pvalue > 0.01
+    assert sample.chance(lambda outcome: outcome[2] == "a").covers(1 / 3)
+    assert (
+        pickle.loads(pickle.dumps(sample)) == mixed.simulate(5000, seed=2) != mixed.simulate(5000)
+    )
+    assert repr(sample) == "Sample of 5,000 trials, seed 2"
+
+
+def test_one_run_is_fresh_unless_seeded_and_cards_come_as_a_hand():
+    five = Experiment(lambda trial: trial.hand(5), deck())
+    assert five.run(seed=3) == five.run(seed=3)
+    assert len({five.run() for _ in range(5)}) > 1
+    assert type(held := five.run()) is Hand
+    assert list(held) == sorted(held, reverse=True)
+
+
+def test_a_choice_never_peeks_and_never_forgets():
+    def guess(first, second):
+        def play(trial):
+            card = trial.draw()
+            trial.choose("wait", knowing=first(card))
+            return trial.choose(1, 2, 3, 4, knowing=second(card)) == card
+
+        return Experiment(play, [1, 2, 3, 4])
+
+    nothing, parity, half = (lambda card: None), (lambda card: card % 2), (lambda card: card > 2)
+    assert guess(nothing, nothing).exact().mean == Fraction(1, 4)
+    assert guess(parity, nothing).exact().mean == Fraction(1, 2)
+    assert guess(parity, half).exact().mean == 1
+    told = guess(lambda card: "odd" if card % 2 else "even", nothing).strategy
+    assert (told["odd"], told["odd", "wait", None], told["even", "wait", None]) == ("wait", 1, 2)
+
+
+CASES = list(product(range(3), range(2), range(2), range(2)))  # card, choice, coin, choice
+
+
+@given(st.lists(st.none() | st.integers(-3, 3), min_size=len(CASES), max_size=len(CASES)))
+def test_choices_and_given_agree_with_trying_every_strategy(table):
+    gains = dict(zip(CASES, table, strict=True))  # None fails the condition
+
+    def play(trial):
+        card = trial.draw()
+        first = trial.choose(0, 1, knowing=card > 0)
+        coin = trial.roll([0, 1])
+        gain = gains[card, first, coin, trial.choose(0, 1, knowing=coin)]
+        trial.given(gain is not None)
+        return gain
+
+    means = []
+    for firsts, seconds in product(product(range(2), repeat=2), product(range(2), repeat=4)):
+        rounds = [
+            gains[card, firsts[card > 0], coin, seconds[2 * (card > 0) + coin]]
+            for card, coin in product([0, 1, 2, 2], range(2))
+        ]
+        if kept := [gain for gain in rounds if gain is not None]:
+            means.append(Fraction(sum(kept), len(kept)))
+    if means:
+        assert Experiment(play, [0, 1, 2, 2]).exact().mean == max(means)
+
+
+def test_a_host_who_opens_a_door_at_random_gives_nothing_away():
+    def monty_fall(trial):
+        car, opened = trial.roll(3), trial.roll([2, 3])
+        choice = trial.choose(1, 5 - opened, knowing=opened)
+        trial.given(opened != car)
+        return choice == car
+
+    show = Experiment(monty_fall)
+    assert show.exact().mean == Fraction(1, 2)
+    found = show.simulate(2000).mean
+    assert (found.covers(0.5), found.trials) == (True, 2000)
+
+
+def test_decimal_outcomes_stay_exact_and_others_stay_floats():
+    assert Experiment(lambda trial: 0.95 * trial.roll(3)).exact().mean == Fraction(19, 10)
+    assert Experiment(lambda trial: trial.roll([0.1 + 0.2, 0.3])).exact() == {Fraction(3, 10): 2}
+    assert isinstance(Experiment(lambda trial: math.sqrt(trial.roll())).exact().mean, float)
+
+
+def test_a_count_follows_a_change_to_what_the_function_reads():
+    pays = {"win": 1}
+    bet = Experiment(lambda trial: trial.choose(0, 1, knowing=None) * trial.roll([pays["win"], -2]))
+    assert (bet.exact().mean, bet.strategy) == (0, {None: 0})
+    pays["win"] = 4
+    assert (bet.exact().mean, bet.strategy) == (1, {None: 1})
+
+
+def test_a_die_can_be_another_experiments_result():
+    two_dice = Experiment(lambda trial: trial.roll() + trial.roll()).exact()
+    four_dice = Experiment(lambda trial: trial.roll(two_dice) + trial.roll(two_dice)).exact()
+    assert four_dice == Distribution(range(1, 7)).sum_of(4)
+
+
+@pytest.mark.parametrize(
+    "play", [lambda t: t.hand(17), lambda t: t.draw(5), lambda t: (t.hand(3), t.hand(3))]
+)
+def test_a_large_count_is_refused_after_few_runs(play):
+    runs = count()
+    with pytest.raises(ValueError, match=r"too large to count.*Merge pieces.*simulate"):
+        Experiment(lambda trial: (next(runs), play(trial))[1], deck()).exact()
+    assert next(runs) < 3000
+
+
+def test_the_limit_holds_where_the_estimate_misses():
+    def needle(trial):
+        return trial.roll(3000) == 3000 and trial.roll(3000) + trial.roll(3000)
+
+    with pytest.raises(ValueError, match="too large to count"):
+        Experiment(needle, most_runs=5000).exact()
+
+
+def until_six(trial):
+    rolls = 1
+    while trial.roll() != 6:
+        rolls += 1
+    return rolls
+
+
+def until_not_six(trial):
+    return 6 + until_not_six(trial) if trial.roll(2) == 2 else 1
+
+
+def test_a_round_that_ends_only_by_luck_can_be_simulated_but_not_counted():
+    assert Experiment(until_six).simulate(2000).mean.covers(6)
+    for play in until_six, until_not_six:
+        with pytest.raises(ValueError, match="may never end"):
+            Experiment(play).exact()
+
+
+@pytest.mark.parametrize("how", ["exact", "simulate"])
+@pytest.mark.parametrize(
+    ("play", "message"),
+    [
+        (lambda t: sum(iter(t.roll, 7)), "may never end"),
+        (lambda t: random.random() < 0.5, "two different things with the same draws"),
+        (lambda t: t.roll(random.choice([2, 3])) > 2, "two different things"),
+        (lambda t, rounds=count(): next(rounds), "two different things"),  # noqa: B008
+        (lambda t: t.hand(2) + t.draw(2), "deck is empty: a round drew more than the 3 pieces"),
+        (lambda t: t.given(t.draw() > 3), "given.* impossible"),
+        (lambda t: t.given(lambda: True), "True or False"),
+        (lambda t: None, "returned None"),
+        (lambda t: sorted(t.draw(2)), "an outcome must be hashable"),
+        (lambda t: t.choose(1, 2, knowing=[1]), "knowing must be hashable"),
+        (lambda t: t.choose([1, 2], knowing=None), "each option must be hashable"),
+        (lambda t: t.choose(knowing=None), "needs different options"),
+        (lambda t: t.choose(0, t.draw(), knowing=None), "add whatever decides them to knowing"),
+        (lambda t: t.choose("a", "b", knowing=None), "must return a number"),
+        (lambda t: t.hand(-1), "count must be a whole number"),
+        (lambda t: t.roll("HT"), "faces"),
+        (lambda t: t.roll(0), "faces"),
+        (lambda t: t.roll([]), "at least one outcome"),
+    ],
+)
+def test_a_faulty_round_is_named(play, message, how, monkeypatch):
+    monkeypatch.setattr(experiments._Sampled, "_most_steps", 1000)
+    monkeypatch.setattr(experiments, "MOST_MISSES", 1000)
+    with pytest.raises(ValueError, match=message):
+        getattr(Experiment(play, [1, 2, 3]), how)()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Experiment(deck(), war), "starts with a function"),
+        (lambda: Experiment(war, "As Kd"), "pieces must be a list"),
+        (lambda: Experiment(war, [[1, 2]]), "each piece must be hashable"),
+        (lambda: Experiment(war, {"ace": 0.5}), "copies of 'ace'"),
+        (lambda: Experiment(war, RANKS).simulate(0), "trials must be"),
+        (lambda: Experiment(monty_hall).sheet(), "needs exact gains.*not .*False"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_knowing_has_no_default():
+    with pytest.raises(TypeError, match="knowing"):
+        Experiment(lambda trial: trial.choose(1, 2)).exact()
+
+
+def test_ctrl_c_stops_a_count_and_leaves_the_experiment_usable():
+    runs = count()
+
+    def play(trial):
+        if next(runs) == 500:
+            signal.raise_signal(signal.SIGINT)
+        return war(trial)
+
+    casino = Experiment(play, RANKS * 6)
+    with pytest.raises(KeyboardInterrupt):
+        casino.exact()
+    assert casino.exact().mean == Fraction(-142853, 4965115)
