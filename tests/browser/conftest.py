@@ -10,17 +10,22 @@ from playwright.sync_api import expect
 from cardlab.report import site
 
 PHONE = {"width": 390, "height": 844}
-ANSWERS = """cases => cases.map(inputs => {
+ANSWERS = """async cases => {
     history.replaceState = () => {};  // slow, and tested apart
-    for (const [name, value] of Object.entries(inputs)) {
-        const control = document.querySelector(`.calculator [name="${name}"]`);
-        control.value = value;
-        control.dispatchEvent(new Event("input", {bubbles: true}));
-    }
     const texts = selector => [...document.querySelectorAll(selector)].map(
         box => [...box.children].map(part => part.textContent).join(" | ") || box.textContent);
-    return {answers: texts(".answer"), message: texts(".message").join("")};
-})"""
+    const found = [];
+    for (const inputs of cases) {
+        for (const [name, value] of Object.entries(inputs)) {
+            const control = document.querySelector(`.calculator [name="${name}"]`);
+            control.value = value;
+            control.dispatchEvent(new Event("input", {bubbles: true}));
+        }
+        while (document.querySelector("[aria-busy=true]")) await new Promise(go => setTimeout(go));
+        found.push({answers: texts(".answer"), message: texts(".message").join("")});
+    }
+    return found;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +60,7 @@ def visit(browser):
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(address)
         if options.get("java_script_enabled", True):
-            expect(page.locator(".still")).to_have_count(0)
+            expect(page.locator(".still, [aria-busy=true]")).to_have_count(0, timeout=60_000)
         return page
 
     yield opened

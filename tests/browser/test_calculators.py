@@ -1,31 +1,32 @@
-"""The live calculators, in headless Chromium, against the API."""
+"""The calculators that deal in the page, and what all share, in Chromium against the API."""
 
+import json
 import re
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 from random import Random
+from statistics import fmean
 
 import pytest
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab import baccarat, bao, niuniu, suoha, zhajinhua
+from cardlab import niuniu, suoha, zhajinhua
 from cardlab._input import cards as spellings
+from cardlab._input.labels import SYNONYMS, covered
+from cardlab.cards import RANKS, read_cards_or_ranks
 from cardlab.display import calculators
-from cardlab.display.calculators.calculator import Words
-from cardlab.games.baccarat.settings import PRESETS
+from cardlab.display.calculators.calculator import Words, live
+from cardlab.estimates import Estimate
 
-PHONE = {"width": 390, "height": 844}
-DEALS = 200_000
-
-
-def figures(text):
-    return [float(n.replace("−", "-")) for n in re.findall(r"(−?\d+\.\d+(?:e-\d+)?)%", text)]
+DEALS = 20_000
+OLD_RULES = "a23=low&straight_beats_flush=False&two_three_five=False&suits_break_ties=False"
 
 
 def zha_jin_hua():
-    options = zhajinhua.HOUSE_RULES
-    return calculators.showdown(zhajinhua.game, "9s 9h 4d", players=6, options=options, deals=DEALS)
+    settings = {"options": zhajinhua.HOUSE_RULES, "wild_cards": True, "deals": DEALS}
+    return calculators.showdown(zhajinhua.game, "9s 9h 4d", players=6, **settings)
 
 
 @cache
@@ -40,60 +41,223 @@ def own_game():
 
 
 def own():
-    return calculators.showdown(own_game(), deals=DEALS)
+    return calculators.showdown(own_game(), deals=100)
 
 
-def check_against_odds(answers, page, games, count, slack):
-    """`games` gives a random game with its house rules. `slack` is for the hand's own cards."""
-    random, cases, truths = Random(1), [], []
-    for _ in range(count):
+def error_of(figure):
+    """The standard error of a figure from the API."""
+    return (figure.high - figure.low) / 3.92 if isinstance(figure, Estimate) else 0
+
+
+def miss(answer, truth, nth=0):
+    """How many standard errors a page's figure is from the API's, less what rounding explains."""
+    pattern = r"\| ([-+]?[\d.]+)(%?) [^|]*\| 95% interval (\S+?)%? to (\S+?)%? \|"
+    value, unit, low, high = re.findall(f"(?={pattern})", answer.replace("−", "-"))[nth]
+    scale = 100 if unit else 1
+    value, low, high = (float(figure) / scale for figure in (value, low, high))
+    assert low <= value <= high
+    gap = max(abs(value - float(truth)) - 0.0005, 0)
+    return gap / (((high - low) / 3.92) ** 2 + error_of(truth) ** 2) ** 0.5
+
+
+def check_misses(misses):
+    """No figure is far out, and the intervals are neither too narrow nor much too wide."""
+    assert max(misses) < 4
+    assert 0.1 < fmean(each**2 for each in misses) < 1.5
+
+
+def check_against_odds(found, games, count):
+    """`games` gives a random game with its house rules, and `found` the page's answers."""
+    random, cases, truths, names = Random(1), [], [], []
+    while len(cases) < count:
         game, rules = games(random)
-        held = cardlab.Hand(random.sample(game.deck, game.hand_size))
-        players = random.randint(2, min(game.most_players, 26))
-        cases.append({name: str(value) for name, value in rules.items()})
-        cases[-1] |= {"hand": held.ascii, "players": players}
-        share = game.odds(held, players, deals=50_000, seed=2, sample=True).share
-        truths.append((Words.of(game.labels[game.classify(held)]).english, share))
-    for shown, (category, share) in zip(answers(page, cases), truths, strict=True):
-        (answer,) = shown["answers"]
-        rate, low, high = (figure / 100 for figure in figures(answer))
-        assert answer.split(" | ")[0].partition(" ")[2] == category
-        assert low <= rate <= high < low + 0.1
-        assert share.low - (high - low) / 2 - slack <= high
-        assert share.high + (high - low) / 2 + slack >= low
+        known = random.choice([game.hand_size] * 2 + [random.randint(1, game.hand_size)])
+        held = cardlab.Hand(random.sample(game.deck, known))
+        players = random.randint(2, random.choice([min(5, game.most_players), game.most_players]))
+        strong = random.choice([0, random.randint(1, min(players - 1, 4))])
+        weakest = cardlab.Hand(random.sample(game.deck, game.hand_size)).ascii
+        least = random.choice([weakest, game.classify(weakest)])
+        if game.range(at_least=least).share < 0.05:
+            continue
+        against = [game.range(at_least=least)] * strong
+        truths.append(game.odds(held, players, against=against, deals=DEALS, sample=True).share)
+        cases.append(rules | {"hand": held.ascii, "players": players})
+        cases[-1] |= {"at_least": least, "strong": strong}
+        label = game.labels[game.classify(held)] if known == game.hand_size else ""
+        names.append(Words.of(label).english)
+    answers = [shown["answers"][0] for shown in found(cases)]
+    assert [answer.split(" | ")[0].partition(" ")[2] for answer in answers] == names
+    check_misses(list(map(miss, answers, truths)))
 
 
-def test_zha_jin_hua_under_any_house_rules(visit, publish, answers):
+@pytest.mark.slow
+def test_zha_jin_hua_under_any_house_rules_and_wild_cards(visit, publish, answers):
     def games(random):
         rules = {rule: random.choice(values) for rule, values in zhajinhua.HOUSE_RULES.items()}
-        return zhajinhua.game(**rules), rules
+        rules |= {"jokers": random.choice([0, 0, 1, 2, 4])}
+        rules |= {"wild": random.choice(["", "", "2", "5 J", "As"])}
+        return zhajinhua.game(**rules), {rule: str(value) for rule, value in rules.items()}
 
-    check_against_odds(answers, visit(publish(zha_jin_hua)), games, 200, slack=0.005)
+    page = visit(publish(zha_jin_hua))
+    check_against_odds(lambda cases: answers(page, cases), games, 80)
 
 
-@pytest.mark.parametrize("make", [suoha.game, niuniu.game, own_game], ids=["suoha", "niu", "own"])
+@pytest.mark.slow
+@pytest.mark.parametrize("make", [suoha.game, own_game], ids=["suoha", "own"])
 def test_any_showdown_game(make, visit, publish, answers):
-    page = visit(publish(lambda: calculators.showdown(make(), deals=1_000_000)))
-    gap = float(re.search(r"up to (\S+) points", page.inner_text(".about"))[1])
-    assert gap < 4
-    check_against_odds(answers, page, lambda _: (make(), {}), 80, slack=gap / 100)
+    page = visit(publish(lambda: calculators.showdown(make(), deals=DEALS)))
+    check_against_odds(lambda cases: answers(page, cases), lambda _: (make(), {}), 50)
 
 
 def test_each_house_rule_moves_the_hand_that_it_concerns(visit, publish, answers):
     page = visit(publish(zha_jin_hua))
-    for cards, rule, value in [
-        ("As 2h 3d", "a23", "high"),
-        ("9s 8h 7d", "straight_beats_flush", True),
-        ("As Ah Ad", "two_three_five", True),
+    for cards, rule, value, usual in [
+        ("As 2h 3d", "a23", "high", "low"),
+        ("9s 8h 7d", "straight_beats_flush", True, False),
+        ("As Ah Ad", "two_three_five", True, False),
+        ("2s 3h 5d", "two_three_five", True, False),
+        ("Ks Kh Kd", "jokers", 2, 0),
+        ("9s 9h 2d", "wild", "2", ""),
     ]:
-        case = {"hand": cards, "players": 17, rule: str(value)}
-        shown, _ = answers(page, [case, {rule: str(zhajinhua.HOUSE_RULES[rule][0])}])
-        rate = figures(shown["answers"][0])[0] / 100
-        changed, usual = (
-            zhajinhua.game(**rules).odds(cards, 17, deals=100_000).share
-            for rules in ({rule: value}, {})
+        strong = int(cards == "2s 3h 5d")  # it wins only if all others hold three of a kind
+        case = {"hand": cards, "players": 2 if strong else 17, rule: str(value)}
+        case |= {"strong": strong, "at_least": "trail"}
+        shown, _ = answers(page, [case, {rule: str(usual)}])
+        changed, plain = (
+            game.odds(
+                cards, case["players"], against=[game.range(at_least="trail")] * strong, deals=10**5
+            ).share
+            for game in (zhajinhua.game(**{rule: value}), zhajinhua.game())
         )
-        assert abs(rate - changed) < abs(rate - usual) / 2
+        assert miss(shown["answers"][0], changed) < 4 < miss(shown["answers"][0], plain), rule
+
+
+def test_strong_opponents_are_conditioned_together(visit, publish, answers):
+    """Against a count of every table at which three opponents have pairs of A, K or Q."""
+
+    def rank(hand):
+        return (hand[0].rank == hand[1].rank, hand[0].rank, hand[1].rank)
+
+    game = cardlab.Showdown(cardlab.deck(lowest=12), 2, rank, ["high card", "pair"])
+    mine = cardlab.hand("Ks Kh")
+    left = [card for card in game.deck if card not in mine]
+    pairs = [pair for pair in combinations(left, 2) if pair[0].rank == pair[1].rank]
+
+    def share(hands):
+        ranks = [hand[0].rank for hand in hands]
+        return 0 if 14 in ranks else Fraction(1, 1 + ranks.count(13))
+
+    def one_by_one(hands):
+        """What dealing each seat again until it fits would give."""
+        free = [pair for pair in pairs if not set(pair) & {card for h in hands for card in h}]
+        return share(hands) if len(hands) == 3 else fmean(one_by_one([*hands, p]) for p in free)
+
+    tables = [hands for hands in combinations(pairs, 3) if len(set(sum(hands, ()))) == 6]
+    page = visit(publish(lambda: calculators.showdown(game, mine, players=4, deals=400_000)))
+    ((answer,),) = (one["answers"] for one in answers(page, [{"strong": 3}]))
+    assert miss(answer, fmean(map(share, tables))) < 3 < 6 < miss(answer, one_by_one([]))
+    (none,) = answers(page, [{"at_least": "As Ah"}])
+    assert "too seldom" in none["answers"][0]
+
+
+def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish, answers):
+    game = zhajinhua.game()
+
+    @cache
+    def heads_up(*ranks, category=None):
+        """The mean over every hand that starts with these ranks."""
+        starts = combinations([card for card in game.deck if card.rank in ranks], len(ranks))
+        starts = [s for s in starts if sorted(card.rank for card in s) == sorted(ranks)]
+        hands = [
+            (*start, *rest)
+            for start in starts
+            for rest in combinations([c for c in game.deck if c not in start], 3 - len(start))
+        ]
+        return fmean(game.odds(h).share for h in hands if category in (None, game.classify(h)))
+
+    nines = heads_up(9, 9, category="pair")
+    cases = {
+        "9 9 4": (heads_up(9, 9, 4), "Suits left out .* “Pair”"),
+        "K 5 2": (heads_up(13, 5, 2, category="K high"), "Suits left out .* “K high”"),
+        "9 9": (heads_up(9, 9), "last card is still to come"),
+        "对9": (nines, "finished hands of “Pair”.*type 9 9"),
+        "對9 4": (heads_up(9, 9, 4), "Suits left out"),
+        "a pair of nines": (nines, "finished hands"),
+        "豹子2": (heads_up(2, 2, 2), "“Three of a kind”"),
+    }
+    page = visit(publish(lambda: calculators.showdown(game, deals=400_000)))
+    found = answers(page, [{"hand": typed} for typed in cases])
+    for (typed, (share, assumed)), shown in zip(cases.items(), found, strict=True):
+        assert miss(shown["answers"][0], share) < 4, typed
+        assert re.search(assumed, shown["answers"][0]), typed
+    assert miss(found[2]["answers"][0], nines) > 4
+
+
+def test_call_or_fold(visit, publish, answers):
+    game, page = zhajinhua.game(), visit(publish(zha_jin_hua))
+    against = [game.range(at_least="pair")] * 2
+    even = float(game.odds("9s 9h 4d", 6, against=against, deals=10**5).break_even(1000))
+    answers(page, [{"strong": 2, "at_least": "一对", "pot": "1,000"}])
+    prices = {even * 0.8: "Call", even * 1.2: "Fold", even: "About even", "0,5": "Call"}
+    found = answers(page, [{"price": price} for price in [*prices, "-1"]])
+    verdicts = [re.search(r"\| ([\w ]+) A call", shown["answers"][0])[1] for shown in found[:-1]]
+    assert verdicts == list(prices.values())
+    assert ("A call" in found[-1]["answers"][0], "amount" in found[-1]["message"]) == (False, True)
+    (shown,) = answers(page, [{"price": 250}])
+    assert "A call needs 20.0%" in shown["answers"][0]
+
+
+def test_names_of_hands_are_read_as_the_package_reads_them(visit, publish, answers):
+    game = zhajinhua.game()
+    texts = [word for words in SYNONYMS for word in words]
+    texts += [
+        "對子",
+        "順子",
+        "Ace-high",
+        "單K",
+        "ten high",
+        " PURE_sequence",
+        "Flush 金花",
+        "ｐａｉｒ",
+    ]
+    texts += ["2 high", "trial", "constructor", "", "9s 9h"]
+    page = visit(publish(lambda: calculators.showdown(game, "As Ah Ad", deals=100)))
+    answers(page, [{"strong": 1}])
+    for text, shown in zip(texts, answers(page, [{"at_least": t} for t in texts]), strict=True):
+        if names := covered(text, game.labels):
+            assert f"“{Words.of(game.labels[names[0]]).english}” or" in shown["answers"][0], text
+        else:
+            assert (shown["answers"], "kind of hand" in shown["message"]) == ([""], True), text
+
+
+@pytest.mark.slow
+def test_niu_niu_against_the_banker(visit, publish, answers):
+    sheet, random = niuniu.sheet(commission=0.05), Random(1)
+    address = publish(lambda: calculators.banked(sheet, "Ks Qh 5d 5c", deals=100_000))
+    hands = [cardlab.Hand(random.sample(sheet.game.deck, 4 + n % 2)) for n in range(16)]
+    page, misses = visit(f"{address}?hand=K♠+Q♥+5♦+5♣+3♥&players=6&lang=en"), []
+    expect(page.locator(".unused")).to_contain_text("makes no difference")
+    assert miss(answers(page, [{}])[0]["answers"][0], 0.531) < 4
+    for held, shown in zip(hands, answers(page, [{"hand": h.ascii} for h in hands]), strict=True):
+        (answer,), gain = shown["answers"], sheet.expected_value(held)
+        misses += [miss(answer, sheet.game.odds(held, deals=10**5).win), miss(answer, gain, nth=1)]
+        assert abs(gain) < 0.03 or ("Bet large" if gain > 0 else "Bet small") in answer
+    check_misses(misses)
+
+
+def test_a_banked_game_with_ties_and_knockouts(visit, publish, answers):
+    game = zhajinhua.game(two_three_five=True)
+    sheet = game.banked(lambda mine, theirs, result: {1: 40, 0: 90, -1: -1}[result])
+    hands = ["2s 3h 5d", "As Ah Ad", "Ks 9h 4d", "Qs"]
+    page = visit(publish(lambda: calculators.banked(sheet, deals=400_000)))
+    for held, shown in zip(hands, answers(page, [{"hand": h} for h in hands]), strict=True):
+        assert miss(shown["answers"][0], sheet.expected_value(held), nth=1) < 4, held
+
+
+def test_only_a_bet_against_a_banker_makes_a_banked_calculator():
+    for wrong in (zhajinhua.game(), zhajinhua.game().side_bet({"pair": 3})):
+        with pytest.raises(ValueError, match="bank"):
+            calculators.banked(wrong)
 
 
 def typed_at_random(random):
@@ -128,19 +292,21 @@ def typed_at_random(random):
 
 
 def test_typed_cards_are_read_as_the_package_reads_them(visit, publish, answers):
-    random = Random(1)
+    random, deck = Random(1), own_game().deck
     texts = [typed_at_random(random) for _ in range(1500)]
     found = answers(visit(publish(own)), [{"hand": text} for text in texts])
     readable = 0
     for text, shown in zip(texts, found, strict=True):
         try:
-            own_game().classify(text)
+            typed = read_cards_or_ranks(text)
         except ValueError:
-            assert (shown["answers"], bool(shown["message"])) == ([""], True), text
-        else:
-            cards = "".join(map(str, cardlab.hand(text, decks=2)))
-            assert shown["answers"][0].startswith(f"{cards} "), text
+            typed = []
+        if 0 < len(typed) <= 2 and all(card in deck or card in range(9, 15) for card in typed):
+            cards = "".join(RANKS.get(card) or str(card) for card in typed)
+            assert shown["answers"][0].startswith(cards + "?" * (2 - len(typed)) + " "), text
             readable += 1
+        else:
+            assert (shown["answers"], bool(shown["message"])) == ([""], True), text
     assert 500 < readable < 1400
 
 
@@ -150,7 +316,9 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
     wrong = {
         "KDD 9HH": "“KDD”",
         "As As 2d": "only 1 A♠",
-        "As 2d": "3 cards",
+        "As 2d 3d 4d": "3 cards",
+        "9 9 9s 9 9": "only 4 9",
+        "": "at least one",
         "joker 2s 3s": "not in",
     }
     for text, message in wrong.items():
@@ -164,39 +332,73 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
 
 def test_by_touch(visit, publish):
     page = visit(publish(zha_jin_hua))
-    for key in ["K", "♠", "♥", "10", "2", "♦", "Back", "3", "Q", "♣"]:
-        page.get_by_role("button", name=key, exact=True).tap()
-    expect(page.get_by_label("Your hand")).to_have_value("K♠ 10♥ Q♣")
+    hand = page.get_by_label("Your hand")
+
+    def tap(keys):
+        for key in keys.split():
+            page.get_by_role("button", name=key, exact=True).tap()
+
+    tap("K ♠ ♥ 10 2 ♦ Back ♠ Back ♦ ♦ Q")
+    expect(hand).to_have_value("K♠ 10♥ Q")
+    tap("♣")
     expect(page.locator(".category")).to_have_text("K high")
+    for typed, left in {"9s 9h 4": "9s 9h", "9s9h4d": "9s9h", "9s 9h x": "9s 9h", "": ""}.items():
+        hand.fill(typed)
+        tap("Back")
+        expect(hand).to_have_value(left)
+    page.get_by_label("Strong opponents").select_option("1")
     sizes = "all => all.map(e => Math.min(e.offsetWidth, e.offsetHeight))"
     assert min(page.eval_on_selector_all(".calculator :is(button, input, select)", sizes)) >= 44
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_by_keyboard(visit, publish):
     page = visit(publish(zha_jin_hua))
-    page.get_by_role("button", name="中文").focus()
-    page.keyboard.press("Enter")
-    page.keyboard.press("Tab")
+    page.get_by_role("button", name="中文").press("Enter")
+    for _ in range(3):  # past the contents and the folded code
+        page.keyboard.press("Tab")
     page.keyboard.type("黑桃A 红桃A 方块A\n")
-    for _ in range(13 + 4 + 2 + 1):
+    for _ in range(13 + 4 + 3 + 1):
         page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")
     expect(page.get_by_role("status")).to_contain_text(re.compile("豹子.*7 人"))
 
 
-def test_the_address_shares_the_answer_and_its_language(visit, publish):
+def test_the_address_repeats_the_answer_and_its_language(visit, publish, answers):
     page = visit(publish(zha_jin_hua))
     page.get_by_label("Your hand").fill("A♠ 2♥ 方块3")
     page.get_by_label("Players, with you").select_option("9")
     page.get_by_label("A-2-3").select_option("high")
+    page.get_by_label("Strong opponents").select_option("3")
+    page.get_by_label("Wild ranks").fill("7")
     page.get_by_role("button", name="中文").click()
     page.get_by_role("link", name="Method").click()
-    assert not re.search("[a-z]{3}", page.inner_text(".calculator form").replace("English", ""))
-    assert visit(page.evaluate("location.href")).inner_text(".calculator form") == page.inner_text(
-        ".calculator form"
-    )
-    assert "顺子" in page.inner_text(".answer")
+    expect(page.get_by_role("status")).to_have_attribute("aria-busy", "false")
+    form = page.inner_text(".calculator form")
+    assert ("顺子" in form, re.search("[a-z]{3}", form)) == (True, None)
+    assert visit(page.evaluate("location.href")).inner_text(".calculator form") == form
+
+
+def test_after_a_contents_link_and_back_the_address_is_the_screens(visit, publish):
+    page = visit(publish(zha_jin_hua))
+    page.get_by_label("Your hand").fill("2s2h2d")
+    page.get_by_role("link", name="Method").click()
+    page.get_by_label("Your hand").fill("AsKsQs")
+    page.go_back()
+    page.wait_for_function("!location.hash && location.search.includes('hand=AsKsQs')")
+    expect(page.get_by_label("Your hand")).to_have_value("AsKsQs")
+
+
+def test_a_released_address_still_answers(visit, publish):
+    page = visit(f"{publish(zha_jin_hua)}?hand=9♠+9♥+4♦&players=6&{OLD_RULES}&lang=zh")
+    expect(page.get_by_role("status")).to_contain_text(re.compile(r"对子4[01]\.\d% 胜率（6 人）"))
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.parametrize("query", ["joker=2", "2.hand=As", "<b>=1"])
+def test_an_unknown_parameter_is_reported(query, visit, publish):
+    page = visit(f"{publish(zha_jin_hua)}?{query}")
+    expect(page.get_by_role("alert")).to_contain_text(f"“{query}”")
 
 
 def test_a_chinese_browser_starts_in_chinese(visit, publish):
@@ -221,13 +423,13 @@ def test_two_calculators_on_a_page_keep_their_own_inputs(visit, publish):
 
 def test_without_javascript_and_in_print_there_is_a_still(visit, publish):
     controls = ".calculator :is(input, select, button):visible"
-    live = visit(publish(zha_jin_hua))
-    rate = live.inner_text(".answer strong")
+    printed = visit(publish(zha_jin_hua))
     plain = visit(publish(zha_jin_hua), java_script_enabled=False)
-    live.emulate_media(media="print")
-    for page in (plain, live):
+    printed.emulate_media(media="print")
+    for page in (plain, printed):
         text = page.inner_text(".calculator")
-        assert ("Pair" in text, rate in text, page.locator(controls).count()) == (True, True, 0)
+        assert re.search(r"(?s)Pair.*\b4[01]\.\d%", text)
+        assert page.locator(controls).count() == 0
         assert not re.search(r"(?i)\b(type|tap|press|enter)\b", text)
 
 
@@ -236,6 +438,8 @@ def test_options_that_a_page_cannot_hold_are_refused_at_once():
         calculators.showdown(pytest.fail, options={"a": range(10), "b": range(10)})
     with pytest.raises(ValueError, match="give the function"):
         calculators.showdown(zhajinhua.game(), options=zhajinhua.HOUSE_RULES)
+    with pytest.raises(ValueError, match="wild_cards needs"):
+        calculators.showdown(zhajinhua.game(jokers=2), wild_cards=True)
 
 
 def test_tables_too_large_for_a_page_leave_a_still_that_says_so():
@@ -252,56 +456,14 @@ def test_the_opening_rules_need_not_be_among_the_options():
     assert list(made.tables["games"]) == ["0", "2"]
 
 
-def check_edge(answer, edge, sides):
-    (shown,) = figures(answer)
-    assert shown == pytest.approx(100 * float(edge), abs=0.00501)
-    assert answer.endswith("neither" if edge == 0 else sides[0] if edge > 0 else sides[1])
+def test_the_page_opens_on_the_notebooks_wild_cards(visit, publish):
+    rules = {"jokers": 1, "wild": lambda card: card.rank == 2}
+    settings = {"rules": rules, "wild_cards": True, "deals": 1000}
+    page = visit(publish(lambda: calculators.showdown(zhajinhua.game, "joker 2s 9h", **settings)))
+    expect(page.locator(".category")).to_have_text("Three of a kind")
+    expect(page.get_by_label("Wild ranks")).to_have_value("2")
 
 
-def test_baccarat_at_any_pays(visit, publish, answers):
-    page, random = visit(publish(calculators.baccarat)), Random(1)
-    for name in [*PRESETS] * 3:
-        decks, odds, case = random.randint(1, 8), {}, {}
-        for bet, usual in baccarat.rules(name).settings.odds.items():
-            lines = [f"{bet}-2", f"{bet}-3"] if isinstance(usual, tuple) else [bet]
-            pays = [Fraction(random.randrange(3000), 100) for _ in lines]
-            case |= {line: str(float(pay)) for line, pay in zip(lines, pays, strict=True)}
-            odds[bet] = [pay + 1 for pay in pays] if len(lines) > 1 else pays[0] + 1
-        (shown,) = answers(page, [{"rules": name, **case, "decks": decks}])
-        edges = baccarat.rules(name, decks=decks, odds=odds).bets()["edge"]
-        for answer, edge in zip(shown["answers"], edges, strict=True):
-            check_edge(answer, edge, ["house", "bettor"])
-
-
-def test_a_pay_as_a_board_shows_it(visit, publish, answers):
-    page = visit(publish(calculators.baccarat))
-    alike = ["9", " 9.0 ", "９", "18/2", "9:1", "9 to 1", "1赔9"]
-    shown = answers(page, [{"tie": text} for text in alike])
-    edge = baccarat.rules(odds={"tie": 10}).bets()["edge"]["tie"]
-    for found in shown:
-        check_edge(found["answers"][2], edge, ["house", "bettor"])
-    for found in answers(page, [{"tie": text} for text in ["", "-1", "0,95", "1/0", "x"]]):
-        assert (found["answers"][2], "from 0 to" in found["message"]) == ("", True)
-        assert found["answers"][0]
-    (fair,) = answers(page, [{"bpair": "384/31"}])
-    assert fair["answers"][3] == "0.00% | favours neither"
-
-
-def test_baccarat_opens_on_a_readers_own_rules_and_side_bet(visit, publish, answers):
-    rules = baccarat.rules("ez", decks=6, odds={"tie": 10})
-    rules = rules.with_bet("Small", lambda end: end.cards == 4, pays=1.5)
-    (shown,) = answers(visit(publish(lambda: calculators.baccarat(rules))), [{}])
-    for answer, edge in zip(shown["answers"], rules.bets()["edge"], strict=True):
-        check_edge(answer, edge, ["house", "bettor"])
-
-
-def test_bao_at_any_pays(visit, publish, answers):
-    random = Random(1)
-    cases = [{line: random.randint(1, 20) for line in bao.PAID} for _ in range(40)]
-    for case in cases:
-        case["zero_beats"] = random.choice(["nothing", "zero", "points"])
-    page = visit(publish(calculators.bao))
-    for case, shown in zip(cases, answers(page, cases), strict=True):
-        check_edge(shown["answers"][0], bao.edge(bao.rules(**case)), ["banker", "players"])
-    (shown,) = answers(page, [{"aces": "2.5"}])
-    assert (shown["answers"], "whole number" in shown["message"]) == ([""], True)
+def test_tables_that_were_saved_for_an_earlier_script_give_their_still():
+    html = live("<p>The still</p>", json.dumps({"scripts": ["cards", "hands"], "tables": {}}))
+    assert ("The still" in html, "again" in html, "<script" in html) == (True, True, False)

@@ -1,29 +1,28 @@
-"""The calculator of any showdown game: a hand's category and win rate at each table size."""
+"""Calculators that deal in the page. Python ships a game's tree of scores, and no rule besides."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from itertools import product
 from math import prod
-from random import Random
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.runs import checked
 from cardlab._input.numbers import whole
-from cardlab.cards import Cards, Hand, read
+from cardlab.cards import JOKER, RANKS, Cards, Hand, read
+from cardlab.display import text
 from cardlab.display.calculators.calculator import Calculator, Menu, Words, packed
 from cardlab.display.calculators.cards import card_tables
+from cardlab.display.calculators.readers import names_of_hands
 from cardlab.display.house_rules import HouseRules, Playable
-from cardlab.display.text import Part, note, table
-from cardlab.estimates import Estimate
 from cardlab.showdown import Game
-from cardlab.showdown.standings import MOST_SEATS, Standings, standings
+from cardlab.showdown.game import MOST_PLAYERS
+from cardlab.stakes import DealtSheet
 
 MOST_GAMES = 48
-HANDS_A_GAME, HANDS_IN_ALL = 50_000_000, 400_000_000  # to deal
-TRIED_HANDS, TRIAL_DEALS = 100, 100_000  # whose own odds are set against the table
-PER_MILLE = 1000
+DEALS, STILL_DEALS = 1_000_000, 200_000
+SCRIPTS = ("cards", "dealing", "holdings")
 WORDS = {  # of the project's house rules; any other is shown by its keyword
     "a23": Words("A-2-3 as a straight", "A23 顺子的大小"),
     "low": Words("lowest", "最小"),
@@ -54,125 +53,130 @@ def showdown(
     players: int = 2,
     rules: Mapping[str, Any] | None = None,
     options: Mapping[str, Iterable[Any]] | None = None,
+    wild_cards: bool = False,
     deals: int | None = None,
     seed: int = 1,
 ) -> Calculator:
-    """A calculator that opens on `hand`, or on one dealt from `seed`.
+    """A calculator of a hand's win rate, and of whether to call, at any size of table.
 
-    For house rules, give the function that makes the game, the keyword `rules` to open with, and
-    the `options` to offer for each keyword. A rule that `rules` leaves out opens on its first
-    option. Each choice of rules is dealt `deals` times; the default takes a few seconds in all.
+    It opens on `hand`, or on one dealt from `seed`, at a table of so many `players`. For each
+    answer the page makes `deals` deals from `seed`: a million, by default.
+
+    For house rules, give as `game` the function that makes it, the keyword `rules` to open with,
+    and the `options` to offer for each keyword. A rule that `rules` leaves out opens on its first
+    option. `wild_cards` also offers jokers and wild ranks; the function must then take `jokers=`
+    and `wild=`, as `zhajinhua.game` does.
     """
-    menus, opening, games = _house_rules(HouseRules(game, rules or {}, options or {}))
-    first = games[opening]
-    if deals is None:
-        deals = _affordable_deals(len(games), min(first.most_players, MOST_SEATS))
-    rates = _standings(first, deals, seed)
-    players = whole("players", players, 2, rates.seats)
-    held = read(hand) or first.deal(2, seed=seed)[0]
-    still = _still(first, rates, held, players, menus)
-    gap = _widest_gap(first, deals, seed)
-    decks = list(dict.fromkeys(variant.deck for variant in games.values()))
-    tables = {
-        "hand": str(held),
-        "players": players,
-        "menus": menus,
-        "cards": [card_tables(deck, first.hand_size) for deck in decks],
-        "games": {
-            key: _game_tables(variant, deals, seed) | {"cards": decks.index(variant.deck)}
-            for key, variant in games.items()
-        },
-        "run": {"deals": f"{rates.deals:,}", "seed": str(seed), "tried": TRIED_HANDS, "gap": gap},
-    }
-    return Calculator(["cards", "hands"], tables, still)
-
-
-def _still(game: Game, found: Standings, held: Hand, players: int, menus: list[Menu]) -> list[Part]:
-    category = game.labels[game.classify(held)]
-    sizes = sorted({2, players, found.seats})
-    rates = [_rate(game, found, held, size) for size in sizes]
-    frame = pd.DataFrame({"Players": sizes, "Win rate": rates})
-    about = f"The mean share of the pot, over hands that rank as this one does. {game.note}"
-    settings = " ".join([f"{held}: {category}.", *map(str, menus)])
-    return [note(settings), table(frame, {"Win rate": ".1%"}, caption=about.strip())]
-
-
-def _house_rules(house: HouseRules) -> tuple[list[Menu], str, dict[str, Game]]:
-    """The page's menus, the key of the opening game, and the game for every key."""
+    house = HouseRules(game, rules or {}, options or {})
     if (count := prod(map(len, house.menus.values()))) > MOST_GAMES:
         raise ValueError(f"these options make {count:,} games; a page holds 1 to {MOST_GAMES}")
+    if wild_cards and (isinstance(game, Game) or {"jokers", "wild"} & house.menus.keys()):
+        raise ValueError("wild_cards needs the game's function, and no options for jokers or wild")
+    first = house.under(house.opening)
+    players = whole("players", players, 2, first.most_players)
+    deals, seed = checked("deals", DEALS if deals is None else deals, seed)
+    held = read(hand) or first.deal(2, seed=seed)[0]
     menus = [
         Menu(rule, _words(rule), [(str(v), _words(v)) for v in values], str(house.opening[rule]))
         for rule, values in house.menus.items()
     ]
+
+    sizes = sorted({2, players})
+    rates = [first.odds(held, n, deals=min(deals, STILL_DEALS), seed=seed).share for n in sizes]
+    frame = pd.DataFrame({"Players": sizes, "Win rate": rates})
+    about = f"The mean share of the pot, if everyone stays in. {first.note}".strip()
+    settings = " ".join([_described(first, held), *map(str, menus)])
+    still = [text.note(settings), text.table(frame, {"Win rate": ".1%"}, caption=about)]
+
+    # With a whole hand of jokers in it, one tree serves every choice of wild cards.
+    jokers = {"jokers": first.hand_size, "wild": None} if wild_cards else {}
     games = {
-        _key(values): house.under(dict(zip(house.menus, values, strict=True)))
+        ",".join(map(str, values)): house.under(
+            dict(zip(house.menus, values, strict=True)) | jokers
+        )
         for values in product(*house.menus.values())
     }
-    return menus, _key(house.opening.values()), games
+    tables = _dealing_tables(games, held, deals, seed) | {
+        "players": players,
+        "mostPlayers": MOST_PLAYERS,
+        "menus": menus,
+        "wildCards": wild_cards and {"jokers": first.deck.count(JOKER), "wild": _wild(first)},
+    }
+    return Calculator([*SCRIPTS, "showdown"], tables, still)
 
 
-def _affordable_deals(games: int, seats: int) -> int:
-    """A round number of deals for each game.
+def banked(
+    sheet: DealtSheet,
+    hand: Cards = "",
+    *,
+    note: str | tuple[str, str] = "",
+    deals: int = 2 * DEALS,
+    seed: int = 1,
+) -> Calculator:
+    """A calculator of a hand's chance and mean gain against the banker, and of how much to bet.
 
-    >>> _affordable_deals(games=24, seats=17), _affordable_deals(games=1, seats=5)
-    (1000000, 10000000)
+    `sheet` is from `niuniu.sheet` or `game.banked`, and has no choices. The page opens on `hand`,
+    which may be part of one, and makes `deals` deals from `seed` for each answer. `note` may say
+    what the pays are, in English or as (English, Chinese).
     """
-    hands = min(HANDS_A_GAME, HANDS_IN_ALL // games)
-    return round(hands // seats, -5)
+    if not isinstance(sheet, DealtSheet):
+        raise ValueError(f"give a sheet from niuniu.sheet or game.banked, not {sheet!r:.40}")
+    game, (kinds, payoffs) = sheet.game, sheet.payoffs
+    deals, seed = checked("deals", deals, seed)
+    held = read(hand) or game.deal(2, seed=seed)[0]
+    about = Words.of(note or sheet.note)
+    chance = game.odds(held, deals=min(deals, STILL_DEALS), seed=seed).win
+    frame = pd.DataFrame({"Beats the banker": [chance], "Mean gain": [sheet.expected_value(held)]})
+    formats = {"Beats the banker": ".1%", "Mean gain": "+.3f"}
+    caption = f"On a stake of 1, against any cards. {about.english}".strip()
+    still = [text.note(_described(game, held)), text.table(frame, formats, caption=caption)]
+    tables = _dealing_tables({"": game}, held, deals, seed) | {
+        "arrays": {"kinds": packed(kinds)},
+        "payoffs": payoffs.tolist(),
+        "note": about,
+    }
+    return Calculator([*SCRIPTS, "banked"], tables, still)
 
 
-def _key(values: Iterable[object]) -> str:
-    return ",".join(map(str, values))
+def _dealing_tables(games: dict[str, Game], held: Hand, deals: int, seed: int) -> dict[str, Any]:
+    """For dealing.js and holdings.js. `firsts` is the weakest strength of each category."""
+    labels = {name: label for game in games.values() for name, label in game.labels.items()}
+    return {
+        "hand": str(held),
+        "deals": deals,
+        "seed": str(seed),
+        "labels": {str(name): Words.of(label) for name, label in labels.items()},
+        "names": names_of_hands(labels),
+        "games": {
+            key: {
+                "tree": packed(game.table.tree.branches),
+                "root": game.table.tree.root,
+                "grammar": card_tables(game.deck, game.hand_size),
+                "categories": list(map(str, game.categories)),
+                "firsts": np.searchsorted(game.table.categories, range(len(game.labels))).tolist(),
+                "note": Words.of(game.note),
+            }
+            for key, game in games.items()
+        },
+    }
+
+
+def _described(game: Game, held: Hand) -> str:
+    is_whole = len(held) == game.hand_size
+    return f"{held}: {game.labels[game.classify(held)] if is_whole else 'the rest is to come'}."
+
+
+def _wild(game: Game) -> str:
+    """A game's wild cards other than jokers, each by its rank alone if all of that rank are wild.
+
+    >>> from cardlab import zhajinhua
+    >>> _wild(zhajinhua.game(jokers=1, wild="2 As"))
+    '2 A♠'
+    """
+    tame = {card.rank for card in game.deck if card not in game.wild}
+    cards = sorted(game.wild - {JOKER})
+    return " ".join(dict.fromkeys(str(c) if c.rank in tame else RANKS[c.rank] for c in cards))
 
 
 def _words(name: object) -> Words:
     return WORDS.get(str(name)) or Words.of(str(name).replace("_", " "))
-
-
-@lru_cache(maxsize=MOST_GAMES)
-def _standings(game: Game, deals: int, seed: int) -> Standings:
-    return standings(game.table, game.most_players, deals, seed)
-
-
-def _game_tables(game: Game, deals: int, seed: int) -> dict[str, Any]:
-    """Rates are in tenths of a percent, each with a margin that covers its interval."""
-    found = _standings(game, deals, seed)
-    rates = np.rint(found.rate * PER_MILLE)
-    margins = np.ceil(np.maximum(rates - found.low * PER_MILLE, found.high * PER_MILLE - rates))
-    arrays = {
-        "branches": found.tree.branches,
-        "rows": found.rows,
-        "categories": found.categories,
-        "hands": found.hands,
-        "rates": rates.T,
-        "margins": margins.T,
-    }
-    return {
-        "arrays": {name: packed(numbers) for name, numbers in arrays.items()},
-        "root": found.tree.root,
-        "seats": found.seats,
-        "labels": [Words.of(game.labels[name]) for name in game.categories],
-        "note": Words.of(game.note),
-    }
-
-
-def _rate(game: Game, found: Standings, held: Hand, players: int) -> Estimate:
-    cell = found.row(game.table, held), players - 2
-    return Estimate(
-        found.rate[cell], found.low[cell], found.high[cell], found.deals, found.seed, unit="deals"
-    )
-
-
-@lru_cache(maxsize=4)
-def _widest_gap(game: Game, deals: int, seed: int) -> str:
-    """How far the table is from the odds of some random hands, in points, at the worst."""
-    found = _standings(game, deals, seed)
-    random = Random(seed)
-    gaps = []
-    for _ in range(TRIED_HANDS):
-        held = Hand(random.sample(game.deck, game.hand_size))
-        players = random.randint(2, found.seats)
-        own = game.odds(held, players, deals=min(deals, TRIAL_DEALS), seed=seed, sample=True).share
-        gaps.append(abs(float(own) - _rate(game, found, held, players).value))
-    return f"{np.ceil(max(gaps) * PER_MILLE) / 10:.1f}"

@@ -1,9 +1,12 @@
 """The patterns and tables of `cardlab._input`, so that a page reads text as the package does."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from cardlab._input import cards, labels, numbers, pays
 from cardlab.cards import RANKS
+from cardlab.display.text import names
 
 
 def in_javascript(pattern: str) -> str:
@@ -21,6 +24,7 @@ def in_javascript(pattern: str) -> str:
     return re.sub(r"\(\?>([^()]*)\)", atomic, dense).replace("(?P<", "(?<")
 
 
+COPIES = {"pair": 2, "three of a kind": 3, "four of a kind": 4}  # of the rank in 对9 or "trips 9"
 READERS = {
     "cards": in_javascript(cards.TOKEN.pattern),
     "replaced": {code: text or "" for code, text in cards.REPLACED.items()},
@@ -28,7 +32,28 @@ READERS = {
     "suits": cards.SUIT_NAMES,
     "separators": cards.SEPARATORS,
     "simplified": {code: chr(simple) for code, simple in labels.SIMPLIFIED.items()},
+    "repeats": {
+        word: (words[0], COPIES[words[0]])
+        for words in (*labels.SYNONYMS, ("pair", "对"))
+        for word in words
+        if words[0] in COPIES
+    },
     "thousands": numbers.THOUSANDS.pattern,
     "decimalComma": numbers.DECIMAL_COMMA.pattern,
     "odds": pays.ODDS.pattern,
 }
+
+
+def names_of_hands(labelled: Mapping[Any, str]) -> list[tuple[str, list[str]]]:
+    """Each way to name the categories in `labelled`, with those that `labels.covered` finds for it.
+
+    >>> dict(names_of_hands({"A high": "A high 单A", "flush": "Flush 金花"}))["colour"]
+    ['flush']
+    """
+    spellings = [
+        *(form for name, label in labelled.items() for form in (str(name), label, *names(label))),
+        *(word for words in labels.SYNONYMS for word in words),
+        *(high.format(rank) for rank in cards.RANK_NAMES for high in ("{} high", "单{}", "单 {}")),
+    ]
+    found = {typed: list(map(str, labels.covered(typed, labelled))) for typed in spellings}
+    return [(typed, covered) for typed, covered in found.items() if covered]

@@ -3,6 +3,7 @@
 
 const lacksSuit = (card) => !/[♠♥♣♦]|Joker/.test(card);
 const rankOf = (card) => card.replace(/[♠♥♣♦]/, "");
+const fits = (card, typed) => card === typed || rankOf(card) === typed;
 
 function cleaned(typed) {
   return [...typed.normalize("NFKC")]
@@ -43,13 +44,13 @@ const cardName = (card) => (card === "Joker" ? say("Joker", "王") : card);
 // Refuse cards that one hand from this deck cannot hold. `deck` gives [position, copies] by card.
 function checkHeld(cards, { deck, size }) {
   for (const card of cards) {
-    const fits = (other) => other === card || rankOf(other) === card;
+    const isOne = (other) => fits(other, card);
     const copies = Object.keys(deck)
-      .filter(fits)
+      .filter(isOne)
       .reduce((sum, other) => sum + deck[other][1], 0);
     const name = cardName(card);
     if (!copies) throw new Mistake(say(`${name} is not in this deck.`, `这副牌里没有 ${name}。`));
-    if (cards.filter(fits).length > copies) {
+    if (cards.filter(isOne).length > copies) {
       throw new Mistake(
         say(`The deck has only ${copies} ${name}.`, `这副牌里只有 ${copies} 张 ${name}。`),
       );

@@ -1,0 +1,250 @@
+// Monte Carlo in the page: deal cards, and look each hand's score up in the game's tree.
+// A score is as in showdown/ranking.py: the strength, and two bits for a role in a knockout.
+
+const [SPOILER, VICTIM, ROLE_BITS] = [1, 2, 2];
+const MOST_TRIES = 2 ** 14; // of one part-deal at one seat
+const HANDS_A_DEAL = 30; // that a run may use on average, before it gives up
+const FEWEST_DEALS = 30; // independent ones, for an interval to be trusted
+const [SLICE, REDRAW] = [10, 150]; // milliseconds of dealing without a pause, and between answers
+const Z = 1.959964;
+
+// Uniform numbers from 0 up to 1, by Doty-Humphrey's sfc32. The seed is text.
+function generator(seed) {
+  const state = Int32Array.of(0, 0, 0, 1);
+  function uniform() {
+    const sum = (state[0] + state[1] + state[3]++) | 0;
+    state[0] = state[1] ^ (state[1] >>> 9);
+    state[1] = state[2] + (state[2] << 3);
+    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + sum;
+    return (sum >>> 0) / 2 ** 32;
+  }
+  for (const letter of seed.padEnd(40)) {
+    state[1] ^= letter.charCodeAt(0);
+    uniform();
+  }
+  return uniform;
+}
+
+// A game's cards in a `pack` that is dealt from the front. Each seat's hand is a stretch of it.
+class Dealer {
+  constructor(game, { deck, size }) {
+    this.names = Object.keys(deck).flatMap((card) => Array(deck[card][1]).fill(card));
+    this.positions = Int32Array.from(this.names, (card) => deck[card][0]); // in the tree
+    this.pack = Int32Array.from(this.names.keys());
+    this.sorted = new Int32Array(size);
+    this.branches = game.branches;
+    this.root = game.root;
+    this.size = size;
+    this.uniform = generator(tables.seed);
+    this.hands = 0; // looked up so far
+  }
+
+  // The numbers of the cards that a typed card or rank may be.
+  fitting(typed) {
+    return [...this.names.keys()].filter((card) => fits(this.names[card], typed));
+  }
+
+  swap(one, other) {
+    const card = this.pack[one];
+    this.pack[one] = this.pack[other];
+    this.pack[other] = card;
+  }
+
+  // Put in a slot, at random, one of these cards that no earlier slot holds.
+  place(slot, cards) {
+    let found = -1;
+    while (found < 0) found = this.pack.indexOf(cards[(this.uniform() * cards.length) | 0], slot);
+    this.swap(slot, found);
+  }
+
+  // Fill a seat's hand at random from the cards behind it, and give its score.
+  deal(seat, kept = 0) {
+    const left = this.pack.length;
+    for (let slot = seat * this.size + kept; slot < (seat + 1) * this.size; slot++)
+      this.swap(slot, slot + ((this.uniform() * (left - slot)) | 0));
+    return this.score(seat);
+  }
+
+  score(seat) {
+    const { sorted, size, branches } = this;
+    for (let i = 0; i < size; i++) {
+      const position = this.positions[this.pack[seat * size + i]];
+      let j = i;
+      for (; j > 0 && sorted[j - 1] < position; j--) sorted[j] = sorted[j - 1];
+      sorted[j] = position;
+    }
+    let here = this.root;
+    for (let i = 0; i < size; i++) here = branches[here + sorted[i]];
+    this.hands++;
+    return here;
+  }
+
+  // The lowest score from `least` up among all the hands that hold these cards, or Infinity.
+  weakest(cards, least = 0) {
+    const every = [...this.names.keys()];
+    const options = cards.map((card) => this.fitting(card));
+    const from = (slot, previous) => {
+      if (slot === this.size) {
+        const score = this.score(0);
+        return score >= least ? score : Infinity;
+      }
+      const isLikePrevious = slot > 0 && cards[slot] === cards[slot - 1]; // so order is no matter
+      let lowest = Infinity;
+      for (const card of options[slot] ?? every) {
+        if (isLikePrevious && card <= previous) continue;
+        const found = this.pack.indexOf(card, slot);
+        if (found < 0) continue;
+        this.swap(slot, found);
+        lowest = Math.min(lowest, from(slot + 1, card));
+      }
+      return lowest;
+    };
+    return from(0, -1);
+  }
+}
+
+// The deals for one question, and the means of some figures over them.
+//
+// `hand` is from partHand. `strong` opponents must each score `least` or more, and are conditioned
+// together as in showdown/families.py. Trying one seat again until it fits would be biased, so each
+// part-deal gets the same number of tries at the next seat, and every try that fits goes on.
+// Deals with one ancestor are a family. Families are independent, and the intervals rest on them.
+// `settle(dealer, scores, totals)` deals any other seats, and adds a deal's figures to `totals`.
+class Run {
+  constructor({ game, grammar, hand, strong = 0, least = 0, figures, settle }) {
+    Object.assign(this, { hand, strong, least, settle, dealer: new Dealer(game, grammar) });
+    const known = hand.cards.filter((card) => !lacksSuit(card));
+    known.forEach((card, slot) => this.dealer.place(slot, this.dealer.fitting(card)));
+    this.ranks = hand.cards.filter(lacksSuit).map((rank) => this.dealer.fitting(rank));
+    this.scores = new Int32Array(strong + 1);
+    this.tries = new Float64Array(strong + 1).fill(1);
+    [this.tried, this.fitted] = [this.tries.slice(), this.tries.slice()];
+    this.family = new Float64Array(figures);
+    [this.totals, this.squares, this.products] = [1, 2, 3].map(() => this.family.slice());
+    [this.deals, this.sizeSquares] = [0, 0];
+  }
+
+  // This depends on counts alone, never on the clock, so that a seed repeats the final answer.
+  get isDone() {
+    const mostHands = HANDS_A_DEAL * Math.max(tables.deals, 1e6);
+    return this.deals >= tables.deals || this.dealer.hands >= mostHands;
+  }
+
+  get independentDeals() {
+    return this.deals ** 2 / this.sizeSquares || 0;
+  }
+
+  get hasAnswer() {
+    return this.independentDeals >= FEWEST_DEALS;
+  }
+
+  dealFor(milliseconds) {
+    const end = performance.now() + milliseconds;
+    while (!this.isDone && performance.now() < end) {
+      const pause = this.dealer.hands + 1000;
+      while (this.dealer.hands < pause && !this.isDone) this.dealFamily();
+    }
+  }
+
+  dealFamily() {
+    const { dealer, hand, ranks, family } = this;
+    const firstRank = hand.cards.length - ranks.length;
+    for (let i = 0; i < ranks.length; i++) dealer.place(firstRank + i, ranks[i]);
+    const mine = (this.scores[0] = dealer.deal(0, hand.cards.length));
+    const size = mine >= hand.least && mine < hand.beyond ? this.descendants(1) : 0;
+    // From the second strong seat on, aim at one fit for each part-deal.
+    for (let seat = 2; seat <= this.strong; seat++)
+      this.tries[seat] = Math.min(this.tried[seat] / this.fitted[seat], MOST_TRIES);
+    if (!size) return;
+    this.deals += size;
+    this.sizeSquares += size * size;
+    for (let figure = 0; figure < family.length; figure++) {
+      this.totals[figure] += family[figure];
+      this.squares[figure] += family[figure] * family[figure];
+      this.products[figure] += family[figure] * size;
+      family[figure] = 0;
+    }
+  }
+
+  // Deal on from a seat, and count the whole deals that come of it.
+  descendants(seat) {
+    if (seat > this.strong) {
+      this.settle(this.dealer, this.scores, this.family);
+      return 1;
+    }
+    let count = 0;
+    for (let left = (this.tries[seat] + this.dealer.uniform()) | 0; left > 0; left--) {
+      this.tried[seat]++;
+      this.scores[seat] = this.dealer.deal(seat);
+      if (this.scores[seat] < this.least) continue;
+      this.fitted[seat]++;
+      count += this.descendants(seat + 1);
+    }
+    return count;
+  }
+
+  // A figure's mean, with the variance of a ratio of sums and its normal 95% interval.
+  mean(figure) {
+    const value = this.totals[figure] / this.deals;
+    const spread =
+      this.squares[figure] - 2 * value * this.products[figure] + value ** 2 * this.sizeSquares;
+    const variance = Math.max(spread, 0) / this.deals ** 2;
+    const margin = Z * Math.sqrt(variance);
+    return { value, variance, low: value - margin, high: value + margin };
+  }
+
+  // A mean from 0 to 1, with Wilson's interval for as many independent deals as it is worth.
+  rate(figure) {
+    const { value, variance } = this.mean(figure);
+    const trials = Math.min((value * (1 - value)) / variance || Infinity, this.independentDeals);
+    const weight = Z ** 2 / trials;
+    const middle = (value + weight / 2) / (1 + weight);
+    const margin = Math.sqrt(weight * value * (1 - value) + weight ** 2 / 4) / (1 + weight);
+    return { value, low: Math.max(middle - margin, 0), high: Math.min(middle + margin, 1) };
+  }
+}
+
+let latest = {}; // the run that is on the page, and its question's key
+let timer;
+
+// Empty an answer box, and stop whatever was dealing for it.
+function clearAnswer(answer) {
+  clearTimeout(timer);
+  answer.replaceChildren();
+  answer.setAttribute("aria-busy", "false");
+}
+
+// Call show(run) at once, and again as the run goes on. The last run is kept if `key` is its own.
+function sharpen(answer, key, question, show) {
+  if (latest.key !== key) latest = { key, run: new Run(question) };
+  const { run } = latest;
+  let shown = -Infinity;
+  function step() {
+    run.dealFor(SLICE);
+    if (run.isDone || performance.now() > shown + REDRAW) {
+      if (run.hasAnswer) show(run);
+      else answer.replaceChildren(tag("p", {}, run.isDone ? tooRare() : say("Dealing…", "发牌中…")));
+      shown = performance.now();
+    }
+    answer.setAttribute("aria-busy", String(!run.isDone));
+    if (!run.isDone) timer = setTimeout(step);
+  }
+  step();
+}
+
+const tooRare = () =>
+  say(
+    "This deck deals such hands together too seldom to measure, or never. Ask for fewer or weaker ones.",
+    "这副牌很难同时发出这些牌，甚至不可能。请减少人数或降低牌型。",
+  );
+
+// Whether a game's tree is ready. If not, unpack it and then call `retry`.
+function isUnpacked(game, answer, retry) {
+  if (game.branches) return true;
+  answer.setAttribute("aria-busy", "true");
+  unpacked(game.tree).then((branches) => {
+    game.branches = Int32Array.from(branches);
+    retry();
+  });
+  return false;
+}

@@ -1,0 +1,231 @@
+// A showdown game: a hand's win rate at each table size, and whether a call is worth its price.
+
+// For Run: add the first seat's share of the pot to totals[opponents], for 1 opponent and up.
+// As in `best` in showdown/ranking.py, a spoiler at the table puts out every victim.
+function shareOfPot(dealer, scores, totals) {
+  const mine = scores[0];
+  let [sharers, hasSpoiler, victimIsAbove] = [1, mine & SPOILER, false];
+  for (let seat = 1; seat < totals.length; seat++) {
+    const theirs = seat < scores.length ? scores[seat] : dealer.deal(seat);
+    if (theirs > mine && !(theirs & VICTIM)) return;
+    if (theirs > mine) victimIsAbove = true;
+    if (theirs === mine) sharers++;
+    hasSpoiler |= theirs & SPOILER;
+    if (hasSpoiler ? !(mine & VICTIM) : !victimIsAbove) totals[seat] += 1 / sharers;
+  }
+}
+
+// A game's cards with so many jokers. A wild card is looked up as a joker, since it acts as one.
+function withWildCards({ deck: { Joker, ...ordinary }, ...grammar }, jokers, wild = []) {
+  const entries = Object.entries(ordinary).map(([card, [position, copies]]) => [
+    card,
+    [wild.some((typed) => fits(card, typed)) ? Joker[0] : position, copies],
+  ]);
+  if (jokers) entries.push(["Joker", [Joker[0], jokers]]);
+  return { ...grammar, deck: Object.fromEntries(entries) };
+}
+
+function seatsFor({ deck, size }) {
+  const cards = Object.values(deck).reduce((sum, [, copies]) => sum + copies, 0);
+  return Math.min(Math.floor(cards / size), tables.mostPlayers);
+}
+
+// The least score of an opponent who holds a named category, or a hand, or better.
+function atLeast(typed, game, grammar) {
+  const [category] = categoriesNamed(typed, game);
+  if (category !== undefined)
+    return { least: leastScore(game, category), name: labelOf(game, category) };
+  try {
+    const { weakest } = partHand(typed, game, grammar);
+    if (weakest !== undefined) return { least: weakest & ~(SPOILER | VICTIM), name: typed.trim() };
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+  }
+  throw new Mistake(
+    say(
+      `Give a kind of hand, such as ${labelOf(game, game.categories.length - 1)}, or all ${grammar.size} cards of one.`,
+      `请写牌型（如${labelOf(game, game.categories.length - 1)}），或写出完整的 ${grammar.size} 张牌。`,
+    ),
+  );
+}
+
+function chart(points, here) {
+  const [left, right, top, bottom] = [44, 330, 24, 144];
+  const steps = Math.max(points.length - 1, 1);
+  const x = (players) => left + ((right - left) * (players - points[0].players)) / steps;
+  const y = (chance) => bottom - (bottom - top) * chance;
+  const through = (list, height) =>
+    list.map((point) => `${x(point.players)},${y(height(point))}`).join(" ");
+  const words = (text, atX, atY, anchor, look = "") =>
+    tag("text", { x: atX, y: atY, "text-anchor": anchor, class: look }, text);
+  const levels = [0, 0.5, 1].flatMap((level) => [
+    tag("line", { x1: left, x2: right, y1: y(level), y2: y(level) }),
+    words(`${level * 100}%`, left - 7, y(level) + 4, "end"),
+  ]);
+  const ticks = points
+    .filter((_, step) => step % Math.ceil(points.length / 8) === 0)
+    .map(({ players }) => words(players, x(players), bottom + 17, "middle"));
+  const band = `M${through(points, (p) => p.high)} ${through([...points].reverse(), (p) => p.low)}Z`;
+  const said = points.map(({ players, value }) => `${players}: ${percent(value)}`).join(", ");
+  return tag(
+    "svg",
+    {
+      viewBox: "0 0 340 184",
+      role: "img",
+      "aria-label": `${say("Win rate by players", "各人数的胜率")}: ${said}`,
+    },
+    ...levels,
+    ...ticks,
+    words(say("Players at the table", "桌上人数"), (left + right) / 2, bottom + 35, "middle"),
+    words(say("━ your win rate", "━ 你的胜率"), left, 13, "start", "yours"),
+    words(say("┄ an even share", "┄ 人人均分"), right, 13, "end"),
+    tag("path", { class: "average", d: `M${through(points, (p) => 1 / p.players)}` }),
+    tag("path", { class: "band", d: band }),
+    tag("path", { class: "rate", d: `M${through(points, (p) => p.value)}` }),
+    tag("circle", { cx: x(here.players), cy: y(here.value), r: 5 }),
+  );
+}
+
+// Call or fold, if no bet follows. The pot holds every chip but those of the call.
+function callOrFold({ value, low, high }, pot, price) {
+  const needed = price && price / (pot + price);
+  const gain = signed(value * (pot + price) - price, 2);
+  let verdict = say("About even", "跟不跟差不多");
+  if (low >= needed) verdict = say("Call", "跟");
+  else if (high < needed) verdict = say("Fold", "弃牌");
+  const reason = say(
+    ` A call needs ${percent(needed)}, and is worth ${gain} on average if no bet follows.`,
+    ` 跟注需要 ${percent(needed)} 的胜率；后面没人再下注的话，平均输赢 ${gain}。`,
+  );
+  return tag("p", { class: "verdict" }, tag("strong", {}, verdict), reason);
+}
+
+function strongOpponents(strong, others, name) {
+  if (!strong) return "";
+  const who = strong === 1 ? "One particular opponent holds" : `${strong} particular opponents hold`;
+  return say(
+    `${who} “${name}” or better${others ? "; the rest may hold anything" : ""}.`,
+    `指定的 ${strong} 家对手至少是${name}${others ? "，其余各家任意" : ""}。`,
+  );
+}
+
+// The fields of the house rules. read() gives the game, its cards and a key, or else undefined.
+function houseRules() {
+  const menus = tables.menus.map(menu);
+  const games = Object.values(tables.games);
+  if (!tables.wildCards) {
+    function read() {
+      const key = chosen(menus);
+      const game = tables.games[key];
+      return game && { key, game, grammar: game.grammar };
+    }
+    return { all: menus, grammars: games.map((game) => game.grammar), read };
+  }
+  const opening = tables.wildCards;
+  const mostJokers = Math.max(4, opening.jokers);
+  const jokers = numberMenu("jokers", ["Jokers", "王牌张数"], 0, mostJokers, opening.jokers);
+  const wild = textField("wild", say("Wild ranks", "癞子点数"), opening.wild, {
+    placeholder: say("none; try 2", "无；可填 2"),
+  });
+  function wildCards(typed, grammar) {
+    const cards = spelt(typed);
+    for (const card of cards) checkHeld([card], grammar);
+    return cards;
+  }
+  function read() {
+    const [key, count] = [chosen(menus), jokers.read(Number)];
+    if (key === undefined || count === undefined) return undefined;
+    const game = tables.games[key];
+    const cards = wild.read((typed) => wildCards(typed, withWildCards(game.grammar, count)));
+    const grammar = withWildCards(game.grammar, count, cards);
+    return cards && { key: [key, count, cards], game, grammar };
+  }
+  const grammars = games.map((game) => withWildCards(game.grammar, mostJokers));
+  return { all: [...menus, jokers, wild], grammars, read };
+}
+
+// A field for what strong opponents hold, with a key for each category above a high card.
+function atLeastField() {
+  const [game] = Object.values(tables.games);
+  const highCards = [0, ...categoriesNamed("high card", game)];
+  const offered = [...game.categories.keys()].filter((number) => !highCards.includes(number));
+  const names = offered.map((category) => labelOf(game, category));
+  const label = say("They hold at least", "他们至少是");
+  const box = textField("at_least", label, names[0] ?? "");
+  const keys = names.map((name) => button(name, () => box.write(name), { class: "word" }));
+  box.element.append(tag("div", { class: "keys names" }, ...keys));
+  return box;
+}
+
+function layout() {
+  const rules = houseRules();
+  const hand = partHandField(rules.grammars);
+  const most = Math.max(...rules.grammars.map(seatsFor));
+  const players = numberMenu("players", ["Players, with you", "人数（含你）"], 2, most, tables.players);
+  const strong = numberMenu("strong", ["Strong opponents", "几家对手有好牌"], 0, most - 1, 0);
+  const holding = atLeastField();
+  const chips = { inputmode: "decimal", placeholder: say("optional", "可不填") };
+  const pot = textField("pot", say("Pot", "底池"), "", chips);
+  const price = textField("price", say("Price of a call", "跟注要付"), "", chips);
+  const [answer, picture, about] = [answerBox(), tag("div", { class: "picture" }), tag("div")];
+
+  function atMost(limit, english, chinese) {
+    return (typed) => {
+      if (Number(typed) > limit) throw new Mistake(say(english, chinese));
+      return Number(typed);
+    };
+  }
+  function refresh() {
+    clearAnswer(answer);
+    for (const part of [picture, about]) part.replaceChildren();
+    holding.element.hidden = strong.control.value === "0";
+    const { key, game, grammar } = rules.read() ?? {};
+    if (!game || !isUnpacked(game, answer, refresh)) return;
+    const seats = seatsFor(grammar);
+    const held = hand.read((typed) => partHand(typed, game, grammar));
+    const count = players.read(atMost(seats, `This deck seats ${seats}.`, `这副牌最多 ${seats} 人。`));
+    const others = (count ?? seats) - 1;
+    const ranged = strong.read(atMost(others, `At most ${others}.`, `最多 ${others} 家。`));
+    const range = ranged ? holding.read((typed) => atLeast(typed, game, grammar)) : { least: 0 };
+    const amounts = [pot, price].map((box) => box.read((typed) => (typed.trim() ? amount(typed) : null)));
+    if (!held || !count || ranged === undefined || !range) return;
+
+    function show(run) {
+      const sizes = Array.from({ length: seats }, (_, opponents) => opponents + 1);
+      const points = sizes
+        .slice(Math.max(ranged, 1))
+        .map((size) => ({ players: size, ...run.rate(size - 1) }));
+      const here = points.find((point) => point.players === count);
+      const rate = say(` win rate with ${count} players`, ` 胜率（${count} 人）`);
+      answer.replaceChildren(
+        shownHand(held, game),
+        tag("p", {}, tag("strong", {}, percent(here.value)), rate),
+        interval(here, percent),
+        amounts.every(Number.isFinite) ? callOrFold(here, ...amounts) : "",
+        small(assumed(held, game), strongOpponents(ranged, others - ranged, range.name)),
+      );
+      picture.replaceChildren(chart(points, here));
+      const meaning = say(
+        "The win rate is your mean share of the pot if everyone stays in; a tie splits it.",
+        "胜率是无人弃牌时平均分得底池的比例，打平则平分。",
+      );
+      about.replaceChildren(small(meaning, sampled(run), say(...game.note)));
+    }
+    const asked = { hand: held, strong: ranged, least: range.least };
+    const question = { ...asked, game, grammar, figures: seats, settle: shareOfPot };
+    sharpen(answer, JSON.stringify([key, asked]), question, show);
+  }
+
+  const table = [fields([players, strong]), holding.element, fields([pot, price])];
+  const elements = [
+    tag(
+      "div",
+      { class: "sides" },
+      tag("div", {}, hand.element, ...hand.keys, ...table),
+      tag("div", { class: "dealt" }, answer, picture),
+    ),
+    fields(rules.all),
+    about,
+  ];
+  return { title: say("What are my odds?", "我的胜率是多少？"), elements, refresh };
+}
