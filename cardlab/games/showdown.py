@@ -57,7 +57,8 @@ class Showdown(Game):
     ) -> DealtSheet:
         """A bet on one's own hand. It `pays` so many to 1 by category, and other hands lose.
 
-        To pay by something other than categories, `kinds(rank)` names each rank's kind.
+        To pay by something other than categories, `kinds(rank)` names each rank's kind, and `labels`
+        gives those longer names. `name`, `stake` and `note` are shown with the table.
 
         >>> from cardlab import zhajinhua
         >>> zhajinhua.game().side_bet({"pair": 3, "flush": 4}).edge
@@ -71,6 +72,8 @@ class Showdown(Game):
         self,
         settle: Settle,
         *,
+        sees: int | None = None,
+        up: int = 0,
         kinds: Callable[[Rank], Any] | None = None,
         labels: Mapping[Any, str] | None = None,
         name: str = "",
@@ -81,7 +84,9 @@ class Showdown(Game):
 
         `settle(mine, theirs, result)` gets two categories, or `kinds`, and 1, 0 or -1 as the player
         wins, ties or loses. It returns the player's gain, or {choice: gain} for a decision, which
-        is then made as well as it can be without sight of the banker's hand.
+        is then made as well as it can be. The player makes it on their first `sees` cards (all, by
+        default) and on `up` of the banker's. `kinds(rank)` names each rank's kind, and `labels`
+        gives those longer names. `name`, `stake` and `note` are shown with the table.
 
         >>> from cardlab import zhajinhua
         >>> zhajinhua.game().banked(lambda mine, theirs, result: result or -1).edge
@@ -89,7 +94,7 @@ class Showdown(Game):
         """
         note = self.note if note is None else note
         grouped = Kinds.of(self, kinds, labels)
-        return dealt.banked(self, settle, grouped, name=name, stake=stake, note=note)
+        return dealt.banked(self, settle, grouped, sees, up, name=name, stake=stake, note=note)
 
     def audit(self, compare: Comparer, pairs: int = 5000, seed: int = 1) -> Audit:
         """Check `compare(hand, hand)` at every boundary between strengths, and on random `pairs`.

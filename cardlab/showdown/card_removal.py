@@ -5,9 +5,10 @@ those that hold each of my cards, plus those that hold each two of them, and so 
 to keep, for every small set of cards, the number of hands that hold it. In a shoe, that number is
 spread evenly over the set's copies. Three questions need it in three forms:
 
-- `beside` gives an exact count for each hand. It serves odds, choices and covariance.
-- `between_groups` gives one exact count for each two groups of hands, as a matrix product of their
-  numbers for each subset. It serves a sheet with no choices, and never visits a hand twice.
+- `beside` gives an exact count for each hand, of the other hands up to some strength. It serves
+  odds, sheets and covariance.
+- `beside_groups` gives an exact count for each hand and each group of other hands. It serves
+  sheets, and reads a subset's numbers for all the groups at once.
 - `add_gains` gives a float for each class of hands that differ only by suits. The betting solver
   runs it millions of times, so its subsets are listed beforehand, in a `Sweep`.
 """
@@ -58,24 +59,33 @@ def beside(
     return found
 
 
-def between_groups(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
-    """The ways to deal a hand of one group beside a hand of another, as Python's integers.
+def holding(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
+    """[subset, group]: the ways to deal a hand of the group and point to the subset in it.
 
-    Every hand of the stock is in just one of the `groups`.
+    `below` is for hands of my size. Subsets of that size are left out, as there are too many.
     """
-    size = groups[0].shape[1]
-    below = below[:size]  # hands of different groups never share all their cards
-    starts = stocks.starts(below)
-    holding = np.array([_holding(stock, below, starts, hands) for hands in groups])
-    deals = np.zeros((len(holding), len(holding)), object)
-    for shared in range(size):
-        copies = stocks.ways(stock, stocks.listed(stock, shared))
-        spread = holding[:, starts[shared] : starts[shared + 1]]
-        deals += (-1) ** shared * products(spread // copies, spread.T).astype(object)
-    np.fill_diagonal(deals, 0)
-    in_all = holding[:, 0].astype(object) * comb(int(stock.sum()) - size, size)
-    np.fill_diagonal(deals, in_all - deals.sum(axis=1))
-    return deals
+    starts = stocks.starts(below[:-1])
+    return np.column_stack([_holding(stock, below[:-1], starts, hands) for hands in groups])
+
+
+@kernel
+def beside_groups(stock: Array, below: Array, mine: Array, holding: Array) -> Array:
+    """[hand of mine, group]: the ways to deal a hand of that group beside it, from `holding`.
+
+    The count is off by one for a group that has my very hand, and is the caller's to mend.
+    """
+    smaller = below[:-1]
+    starts = np.cumsum(smaller[:, -1]) - smaller[:, -1]
+    subsets = room_for_subsets(mine.shape[1])
+    found = np.zeros((len(mine), holding.shape[1]), np.int64)
+    for i in range(len(mine)):
+        for s in range(list_subsets(stock, smaller, mine[i], subsets)):
+            row, ways = starts[subsets.sizes[s]] + subsets.places[s], subsets.ways[s]
+            sign = -1 if subsets.sizes[s] % 2 else 1
+            for group in range(holding.shape[1]):
+                hands = holding[row, group]
+                found[i, group] += sign * (hands // ways if ways > 1 else hands)
+    return found
 
 
 class Sweep(NamedTuple):
@@ -161,6 +171,7 @@ def _sweep(
 
 @kernel
 def room_for_subsets(hand_size: int) -> Subsets:
+    """Arrays for `list_subsets` to fill, for hands of up to so many cards."""
     sizes, places, copies = np.zeros((3, 1 << hand_size), np.int64)
     return Subsets(sizes, places, np.ones(1 << hand_size, np.int64), copies)
 
@@ -190,16 +201,19 @@ def list_subsets(stock: Array, below: Array, cards: Array, subsets: Subsets) -> 
 
 
 def products(rows: Array, columns: Array) -> Array:
-    """A product of matrices of whole numbers, in 64 bits only if they are enough."""
-    bound = int(abs(rows).max(initial=1)) * int(abs(columns).max(initial=1)) * len(columns)
-    kind = np.int64 if bound < ROOM else object
+    """A product of matrices of whole numbers, by the quickest type that holds it exactly.
+
+    Only `columns` may have negative entries.
+    """
+    largest = max(int(columns.max(initial=1)), -int(columns.min(initial=0)))
+    bound = int(rows.max(initial=1)) * largest * len(columns)
+    kind = float if bound < 2**53 else np.int64 if bound < ROOM else object
     found: Array = rows.astype(kind, copy=False) @ columns.astype(kind, copy=False)
-    return found
+    return found.astype(np.int64) if kind is float else found
 
 
 @kernel
 def _holding(stock: Array, below: Array, starts: Array, hands: Array) -> Array:
-    """For each subset, the ways to deal one of these hands and point to the subset in it."""
     subsets = room_for_subsets(hands.shape[1])
     holding = np.zeros(starts[-1], np.int64)
     for i in range(len(hands)):

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from cardlab._engine.kernels import Array
+from cardlab._engine.kernels import Array, kernel
 from cardlab.cards import SUITS, Card
 from cardlab.showdown.table import ScoreTable
 
@@ -44,3 +44,32 @@ def least_places(table: ScoreTable, symmetries: Sequence[Array], rows: Array) ->
     """For each row of cards, the first place among the rows that the symmetries turn it into."""
     least: Array = np.min([table.places(numbers[rows]) for numbers in symmetries], axis=0)
     return least
+
+
+def with_standard_suits(table: ScoreTable, hands: Array, others: Array) -> tuple[Array, Array]:
+    """Rows of `hands`, with suits changed so that those which differ only by suits become one.
+
+    Each row of `others` gets the same change as its hand. The game must be one that `ignores_suits`.
+    A hand that is already standard stays as it is.
+    """
+    suits = np.array([card.suit_rank for card in table.cards])
+    digits = np.array([0 if card.is_joker else 13 ** (card.rank - 2) for card in table.cards])
+    changed = _sort_suits(suits, digits, np.hstack([hands, others]), hands.shape[1])
+    return changed[:, : hands.shape[1]], changed[:, hands.shape[1] :]
+
+
+@kernel
+def _sort_suits(suits: Array, digits: Array, rows: Array, size: int) -> Array:
+    """Order the suits by the ranks that they have in the first `size` cards, read in base 13."""
+    held = np.zeros(5, np.int64)  # the last is the jokers'
+    for i in range(len(rows)):
+        held[:] = 0
+        for j in range(size):
+            held[suits[rows[i, j]]] += digits[rows[i, j]]
+        for j in range(rows.shape[1]):
+            old, new = suits[rows[i, j]], 0
+            for other in range(4):
+                new += (held[other] < held[old]) | ((held[other] == held[old]) & (other < old))
+            if old < 4:
+                rows[i, j] += new - old  # the four cards of a rank are numbered in a run
+    return rows

@@ -11,26 +11,28 @@ from cardlab._engine.draws import State
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import run_each
 from cardlab.showdown import card_removal, dealer, sampled, stocks
-from cardlab.showdown.ranking import strength
+from cardlab.stakes.meetings import START_OF_PASS
 from cardlab.stakes.merging import Merged
 from cardlab.stakes.nights import Nights
 from cardlab.stakes.wagers import Wager
 
 MOST_WORK = 3 * 10**8  # subsets visited for a covariance: about two seconds
-START_OF_PASS = 20_000  # in the same units
 HANDS_IN_A_CHUNK = 2**19
 
 
 def covariance(wager: Wager) -> Fraction | None:
-    """That of two players' chips in one round, or None if it is too much work to count."""
-    table, plays = wager.table, wager.play_of_hand
-    marks = table.scores.astype(np.int64) * len(wager.plays) + plays if wager.has_banker else plays
+    """That of two players' chips in one round, or None if it cannot be counted quickly."""
+    if wager.meetings.up or not wager.sees_all:
+        return None
+    table, choices = wager.table, wager.ever_chosen.argmax(axis=0)
+    told_apart = table.scores if wager.has_banker else wager.meetings.kinds[table.strengths]
+    marks = told_apart.astype(np.int64) * wager.most_choices + choices
     merged = Merged.by(table, marks)
     different = stocks.count(merged.stock, table.hand_size)
     passes = different if wager.has_banker else 1
     if passes * ((2 * different << table.hand_size) + START_OF_PASS) > MOST_WORK:
         return None
-    hands, scores, plays = merged.hands, table.scores[merged.examples], plays[merged.examples]
+    hands, scores, choices = merged.hands, table.scores[merged.examples], choices[merged.examples]
     chips = wager.chips - wager.chips.min()  # weights cannot be negative
     if wager.has_banker:
         bankers = zip(stocks.ways(merged.stock, hands).tolist(), hands, scores, strict=True)
@@ -41,13 +43,13 @@ def covariance(wager: Wager) -> Fraction | None:
         left = stocks.less(merged.stock, cards)
         dealt = stocks.ways(left, hands)
         rows = np.flatnonzero(dealt)
-        won = chips[wager.settled(plays, scores, theirs)[rows]]
+        won = chips[wager.settled(choices, scores, theirs)[rows]]
         reach = np.full(len(rows), len(rows))
         beside = card_removal.beside(left, merged.below, hands[rows], hands[rows], won, reach)
         products += ways * card_removal.total(beside, dealt[rows], won)
-    pairs = sum(wager.ways)
+    pairs = wager.ways.total()
     last_seat = len(table.deck) - table.hand_size * (2 if wager.has_banker else 1)
-    mean = Fraction(np.dot(np.array(wager.ways, object), chips[:-1]), pairs)
+    mean = Fraction(chips[:-1] @ [wager.ways[case] for case in wager.gains], pairs)
     return Fraction(products, pairs * math.comb(last_seat, table.hand_size)) - mean**2
 
 
@@ -69,22 +71,20 @@ def _nights(wager: Wager, rounds: int, state: State, nights: int, players: int) 
     gains = np.zeros(nights * rounds)
     for start in range(0, len(gains), sampled.AT_ONCE):
         part = gains[start : start + sampled.AT_ONCE]
-        plays, scores = _dealt(wager, seating, state, len(part))
+        choices, scores = _dealt(wager, seating, state, len(part))
         for seat in range(players):
             theirs = scores[-1 if wager.has_banker else seat]
-            part -= chips[wager.settled(plays[seat], scores[seat], theirs)]
+            part -= chips[wager.settled(choices[seat], scores[seat], theirs)]
     running = gains.reshape(nights, rounds).cumsum(axis=1)
     return Nights.of(running[:, -1], -running.min(axis=1, initial=0), gains)
 
 
 def _dealt(wager: Wager, seating: dealer.Seating, state: State, deals: int) -> tuple[Array, Array]:
-    """The play and the score at each seat. Only a choice needs a look at the very cards."""
+    """The choice and the score at each seat. Only a choice needs a look at the very cards."""
     table = wager.table
-    if not wager.has_choices:
-        scores = dealer.deal(state, deals, seating)
-        return wager.first_plays[strength(scores)], scores
-    cards = table.row(table.deck)[::-1][
-        dealer.draw(state, seating.deck, seating.known, seating.hidden, deals)
-    ]
-    places = np.array([table.places(cards[rows].T) for rows in seating.seats])
-    return wager.play_of_hand[places], table.scores[places]
+    if wager.most_choices == 1:
+        return np.zeros(len(seating.seats), int), dealer.deal(state, deals, seating)
+    positions = dealer.draw(state, seating.deck, seating.known, seating.hidden, deals)
+    hands = [table.row(table.deck)[::-1][positions[rows]].T for rows in seating.seats]
+    choices = [wager.choices(cards, hands[-1][:, : wager.meetings.up]) for cards in hands[:-1]]
+    return np.array(choices), table.scores[[table.places(cards) for cards in hands]]

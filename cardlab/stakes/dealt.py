@@ -1,17 +1,18 @@
 """The sheet of a bet on a showdown game, which also knows its cards."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cardlab import estimates
+from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
 from cardlab._input.numbers import whole, wholes
 from cardlab._input.pays import read_pays
@@ -19,7 +20,8 @@ from cardlab.cards import Cards, Hand
 from cardlab.distributions import Distribution
 from cardlab.estimates import AtMost, Estimate
 from cardlab.showdown import Game
-from cardlab.stakes import crowds, meetings, settling
+from cardlab.showdown.symmetry import ignores_suits
+from cardlab.stakes import crowds, meetings, settling, strategies
 from cardlab.stakes.kinds import Kinds, PayTable
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
 from cardlab.stakes.sheets import Line, Sheet, read_risk, risk_frame
@@ -35,6 +37,7 @@ class WorstCase(NamedTuple):
     """The most that the bank can lose in a round, and a deal that does it.
 
     If `loss` is only an `AtMost`, the deal is the worst that was found, and it loses `found`.
+    In each hand, the cards that are seen before the choice come first.
     """
 
     loss: Fraction | AtMost
@@ -44,91 +47,137 @@ class WorstCase(NamedTuple):
 
 
 class DealtSheet(Sheet):
-    """A sheet from `game.side_bet` or `game.banked`. Each player is dealt a hand of their own."""
+    """A sheet from `game.side_bet` or `game.banked`. Each player is dealt a hand of their own.
 
-    def __init__(self, game: Game, wager: Wager, **words: str) -> None:
-        self.game, self._wager = game, wager
-        self.most_players = game.most_players - 1 if wager.has_banker else game.most_players
+    A choice is made on `sees` of the player's cards and `up` of the banker's.
+    """
+
+    def __init__(self, game: Game, wager: Wager, terms: list[Term], **words: str) -> None:
+        self.game, self._wager, self._terms = game, wager, terms
+        self.sees, self.up, self.has_banker = wager.sees, wager.meetings.up, wager.has_banker
+        self.most_players = game.most_players - wager.has_banker
+        self.has_choices = wager.most_choices > 1
+        super().__init__(self._lines(wager.ways), **words)
+
+    def _lines(self, ways: Counter[Case]) -> list[Line]:
+        """A side bet shows every pay that it was given. Other bets show what can happen."""
         lines = [
-            Line(term.outcome, ways, term.pay, term.label)
-            for term, ways in zip(wager.terms, wager.ways, strict=True)
-            if ways or not wager.has_banker
+            Line(outcome, sum(ways[case] for case in cases), self._wager.gains[cases[0]], label)
+            for outcome, label, cases in self._terms
         ]
-        super().__init__(lines, **words)
+        return [line for line in lines if line.ways or not self.has_banker]
 
     def repriced(self, pays: Mapping[str, Any]) -> "DealtSheet":
-        """The same bet with other pays for some outcomes, and the best play for those."""
-        labels = {term.outcome: term.label for term in self._wager.terms}
+        """The same bet with other `pays`, by outcome, and the best play for those."""
+        labels = {term.outcome: term.label for term in self._terms}
         changes = read_pays(pays, labels, "an outcome of this bet")
-        terms = [
-            each._replace(pay=changes.get(each.outcome, each.pay)) for each in self._wager.terms
-        ]
-        wager = replace(self._wager, terms=terms)
-        return DealtSheet(self.game, wager, name=self.name, stake=self.stake, note=self.note)
+        changed = (term for term in self._terms if term.outcome in changes)
+        gains = {case: changes[term.outcome] for term in changed for case in term.cases}
+        wager = replace(self._wager, gains=self._wager.gains | gains)
+        words = {"name": self.name, "stake": self.stake, "note": self.note}
+        return DealtSheet(self.game, wager, self._terms, **words)
 
-    def worth(self, cards: Cards) -> dict[str, Fraction]:
-        """The mean gain from each choice that a hand is offered."""
-        wager, place = self._with_choices(), self._place(cards)
-        outlooks = wager.meetings.outlooks
-        outlook = outlooks.of_hand[place]
-        group, facing = outlooks.groups[outlook], outlooks.facing[[outlook]]
-        (chips,) = wager.worths(group, facing).tolist()
-        choices = wager.offers[wager.meetings.groups[group].kind]
-        means = [wager.chip * Fraction(won, int(facing.sum())) for won in chips]
-        return dict(zip(choices, means, strict=True))
+    def given(self, cards: Cards, up: Cards = "") -> Sheet:
+        """The sheet for a player whose hand starts with `cards`, and who plays best.
 
-    def choice(self, cards: Cards) -> str:
-        """The best choice for a hand: the first offered, if several are as good."""
-        worth = self.worth(cards)
-        return max(worth, key=worth.__getitem__)
+        Give any number of cards, in the order dealt: the choice is made on the first `sees`. `up`
+        is the banker's cards that are face up; leave it out to average over them.
 
-    @cached_property
+        >>> from cardlab import zhajinhua
+        >>> zhajinhua.game().side_bet({"three of a kind": 30}).given("As Ah").hit_rate
+        Fraction(1, 25)
+        """
+        ways = self._wager.given(*self._read(cards, up, chooses=False))
+        return Sheet(self._lines(ways), name=self.name, stake=self.stake, note=self.note)
+
+    def expected_value(self, cards: Cards, up: Cards = "") -> Fraction:
+        """The exact mean gain from any part of a hand. `cards` and `up` are as for `given`."""
+        return -self.given(cards, up).edge
+
+    def expected_values(self) -> pd.DataFrame:
+        """A row for all that a player can see: `cards`, `up`, `chance`, `choice`, `expected_value`.
+
+        The figures are floats. If the player sees a whole hand and suits make no difference to the
+        game, one row stands for all that differ from it only by suits.
+        """
+        return strategies.expected_values(self._wager)
+
+    def worth(self, cards: Cards, up: Cards = "") -> dict[str, Fraction]:
+        """The exact mean gain from each choice, for the `cards` seen and the banker's `up` cards."""
+        wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
+        kind = (
+            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
+        )
+        return {
+            choice: -Sheet(self._lines(wager.given(held, ups, number))).edge
+            for number, choice in enumerate(wager.offers[kind])
+        }
+
+    def choice(self, cards: Cards, up: Cards = "") -> str:
+        """The best choice for the `cards` seen and the banker's `up` cards. Of equals, the first."""
+        wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
+        kind = (
+            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
+        )
+        return str(wager.offers[kind][wager.choices(held[None], ups)[0]])
+
+    @property
     def strategy(self) -> pd.DataFrame:
         """Each stretch of strengths that has one best choice, weakest first.
 
         Where hands of one strength differ, by the cards that they keep from the banker, the stretch
-        lists their choices, and `choice(cards)` decides.
+        lists their choices, and `choice(cards)` decides. With cards face up, the column `up` has
+        their ranks. Part of a hand has no strength, so then each choice is one stretch, from the
+        cards that are worth least to those that are worth most.
         """
-        wager = self._with_choices()
-        strengths, plays = self.game.strengths(), list(wager.plays)
-        codes = self.game.table.strengths.astype(np.int64) * len(plays) + wager.play_of_hand
-        chosen: list[list[str]] = [[] for _ in self.game.ranks]
-        for code in np.unique(codes).tolist():
-            strength, play = divmod(code, len(plays))
-            chosen[strength].append(plays[play][1] or "no choice")
-        rows = []
-        for choices, stretch in groupby(range(len(chosen)), chosen.__getitem__):
-            hands = strengths.iloc[list(stretch)]
-            count = int(hands["count"].sum())
-            ends = hands["hand"].iloc[0], hands["hand"].iloc[-1]
-            rows.append((" or ".join(choices), *ends, count, Fraction(count, self.game.hands)))
-        return pd.DataFrame(rows, columns=["choice", "weakest", "strongest", "hands", "chance"])
+        return self._strategy.copy()
+
+    @cached_property
+    def _strategy(self) -> pd.DataFrame:
+        return strategies.stretches(self.game, self._with_choices())
 
     @property
     def summary(self) -> list[str]:
-        if not self._wager.has_choices:
+        """The sentences under the table, the last of which tells any strategy."""
+        if not self.has_choices:
             return super().summary
-        if len(self.strategy) > MOST_STRETCHES:
-            told = f"it changes {len(self.strategy) - 1:,} times with strength; see `strategy`"
+        if self.up or not self._wager.sees_all:
+            made: Counter[str] = Counter()
+            for case, ways in self._wager.ways.items():
+                made[case.choice or "no choice"] += ways
+            shares = ", ".join(f"{each} {ways / made.total():.1%}" for each, ways in made.items())
+            told = (
+                f"on {self.sees} cards and {self.up or 'none'} of the banker's, {shares} of deals"
+            )
+        elif len(self._strategy) > MOST_STRETCHES:
+            told = f"it changes {len(self._strategy) - 1:,} times with strength; see `strategy`"
         else:
             told = "; ".join(
                 f"{choice} {f'with {low}' if low == high else f'from {low} to {high}'}"
-                for choice, low, high, *_ in self.strategy.itertuples(index=False)
+                for choice, low, high, *_ in self._strategy.itertuples(index=False)
             )
         return [*super().summary, f"Best strategy: {told}."]
 
     def _with_choices(self) -> Wager:
-        if not self._wager.has_choices:
+        if not self.has_choices:
             raise ValueError("this bet has no choices; for those, settle returns {choice: gain}")
         return self._wager
 
-    def _place(self, cards: Cards) -> int:
-        held = self.game.read(cards)
-        self.game.strength(held)  # refuses a hand of the wrong size
-        return self.game.table.place(held)
+    def _read(self, cards: Cards, up: Cards, chooses: bool) -> tuple[Array, Any]:
+        """A player's cards as numbers, in the order given, and a list of the one row that is up."""
+        held, shown, table = self.game.read(cards), self.game.read(up), self.game.table
+        self.game.read([held, shown])
+        if len(held) > table.hand_size or (chooses and len(held) != self.sees):
+            rule = f"a hand has {table.hand_size} cards"
+            rule += f" and the choice is made on {self.sees}" * (not self._wager.sees_all)
+            raise ValueError(f"{rule}, but '{held}' has {len(held)}")
+        if len(shown) != self.up and (shown or chooses):
+            raise ValueError(f"the banker shows {self.up} face up, but up= has {len(shown)} cards")
+        row = np.array([table.numbers[card] for card in held], np.uint8)
+        return row, table.row(shown)[None] if len(shown) == self.up else None
 
     def simulate(self, deals: int = 1_000_000, seed: int = 1) -> Estimate:
-        """The edge by dealing, as a check on the count."""
+        """The edge over so many random `deals` from a `seed`, as a check on the count."""
         deals, seed = checked("deals", deals, seed)
         (tally,) = crowds.tallies(self._wager, [1], 1, deals, seed)
         gains = self._in_stakes(tally.rounds)
@@ -146,7 +195,9 @@ class DealtSheet(Sheet):
         if self.most_players < 2:
             raise ValueError("this deck cannot deal to two players, so they have no covariance")
         if self._covariance is None:
-            raise ValueError("this game is too large for an exact covariance; see banker_risk()")
+            partly = self.up or not self._wager.sees_all
+            cause = "with sees= or up=, there is no" if partly else "this game is too large for an"
+            raise ValueError(f"{cause} exact covariance; banker_risk() samples the SD")
         return self._covariance
 
     def variance(self, players: int = 1) -> Fraction:
@@ -159,12 +210,10 @@ class DealtSheet(Sheet):
         """The deal that costs the bank most, when so many players each stake 1 and play best."""
         players = whole("players", players, 1, self.most_players)
         deal, chip, table = worst(self._wager, players), self._wager.chip, self.game.table
-        hands = [table.hand(table.hands[place]) for place in deal.places]
+        hands = list(map(table.hand, deal.hands))
         found = int(deal.loss) * chip
         loss = found if deal.loss == deal.ceiling else AtMost(int(deal.ceiling) * chip)
-        return WorstCase(
-            loss, found, hands[0] if self._wager.has_banker else None, hands[-players:]
-        )
+        return WorstCase(loss, found, hands[0] if self.has_banker else None, hands[-players:])
 
     def banker_risk(
         self,
@@ -220,29 +269,27 @@ def _mean(sample: Distribution, seed: int, within: estimates.Limits) -> Estimate
 
 
 def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) -> DealtSheet:
+    """The sheet for `Showdown.side_bet`: a line for each kind that `pays`, and one for the rest."""
     paid = PayTable(pays, kinds.labels)
-    dealt = np.unique(kinds.of_strength).tolist()
-
-    def term(outcome: str, label: str, pay: Fraction, names: Iterable[Any]) -> Term:
-        numbers = [number for number in map(kinds.names.index, names) if number in dealt]
-        return Term(outcome, label, pay, [Case(NO_CHOICE, each, each, 0) for each in numbers])
-
-    winning = [each for each in reversed(kinds.names) if each in paid]
-    terms = [term(str(each), kinds.labels[each], paid[each], [each]) for each in winning]
-    if losing := [each for each in kinds.names if each not in paid]:
-        terms.append(term(OTHER_HANDS, OTHER_HANDS, Fraction(-1), losing))
-    offers = {number: [NO_CHOICE] for number in dealt}
-    wager = Wager(meetings.Meetings(game.table, kinds.of_strength), terms, False, offers)
-    return DealtSheet(game, wager, **words)
+    cases = {name: Case(NO_CHOICE, number, number, 0) for number, name in enumerate(kinds.names)}
+    gains = {case: paid.get(name, Fraction(-1)) for name, case in cases.items()}
+    winning = [name for name in reversed(cases) if name in paid]
+    terms = [Term(str(name), kinds.labels[name], [cases[name]]) for name in winning]
+    if losing := [case for name, case in cases.items() if name not in paid]:
+        terms.append(Term(OTHER_HANDS, OTHER_HANDS, losing))
+    met = meetings.between(game.table, tuple(kinds.of_strength.tolist()), False, 0, False)
+    return DealtSheet(game, Wager(met, gains, game.hand_size), terms, **words)
 
 
-def banked(game: Game, settle: Settle, kinds: Kinds, **words: str) -> DealtSheet:
+def banked(
+    game: Game, settle: Settle, kinds: Kinds, sees: int | None, up: int, **words: str
+) -> DealtSheet:
+    """The sheet for `Showdown.banked`, which describes the arguments."""
     if not callable(settle):
         raise ValueError(f"give a function settle(mine, theirs, result), not {settle!r:.60}")
-    met = meetings.between(game.table, tuple(kinds.of_strength.tolist()))
-    gains = settling.ask(settle, kinds, met.ways)
-    offers: dict[int, list[str]] = {}
-    for mine, choice in dict.fromkeys((case.mine, case.choice) for case in gains):
-        offers.setdefault(mine, []).append(choice)
-    wager = Wager(met, settling.terms(gains, kinds), True, offers)
-    return DealtSheet(game, wager, **words)
+    size = game.hand_size
+    sees, up = whole("sees", size if sees is None else sees, 0, size), whole("up", up, 0, size)
+    by_symmetry = sees == size and ignores_suits(game.table)
+    met = meetings.between(game.table, tuple(kinds.of_strength.tolist()), True, up, by_symmetry)
+    wager = Wager(met, settling.ask(settle, kinds, met.ways, knows_kind=sees == size), sees)
+    return DealtSheet(game, wager, settling.terms(wager.gains, wager.ways, kinds), **words)

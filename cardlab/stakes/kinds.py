@@ -1,6 +1,7 @@
 """The kinds of hand that a bet tells apart: a game's categories, or any grouping of its ranks."""
 
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -15,10 +16,13 @@ from cardlab.showdown import Game, Rank
 
 MOST_KINDS = 200
 A_KIND = "a kind of hand in this game"
+COUNTING = re.compile(r"\b(\d+|[JQKA]|zero|one|two|three|four|five|six|seven|eight|nine|ten)\b")
 
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
+    """The name and label of each kind, and the number of each strength's kind."""
+
     names: list[Any]  # by number, in the order of each one's weakest hand
     labels: dict[Any, str]  # by name
     of_strength: Array
@@ -27,6 +31,7 @@ class Kinds:
     def of(
         cls, game: Game, kinds: Callable[[Rank], Any] | None, labels: Mapping[Any, str] | None
     ) -> "Kinds":
+        """A game's categories, or the names that `kinds` gives its ranks."""
         if not isinstance(labels or {}, Mapping):
             raise ValueError(f"labels must map each kind's name to its label, not {labels!r:.60}")
         if kinds is None:
@@ -41,11 +46,15 @@ class Kinds:
         known = {**game.labels, **(labels or {})}
         return cls(names, {name: str(known.get(name, name)) for name in names}, numbers)
 
-    def in_words(self, numbers: Collection[int], labelled: bool) -> str:
-        """Some kinds as a list, with three or more in a row as a range."""
-        words = list(self.labels.values() if labelled else map(str, self.names))
+    def in_words(self, numbers: Collection[int], words: Sequence[str]) -> str:
+        """Some kinds as a list, given the `words` for all of them.
+
+        Three or more in a row become a range only if their names differ by a mere number, as in
+        "niu 1 to niu 6". Any other range would hide which kinds are in it.
+        """
+        families = [COUNTING.sub("#", str(name)) for name in self.names]
         parts = []
-        for is_in, run in groupby(range(len(words)), numbers.__contains__):
+        for (is_in, _), run in groupby(range(len(words)), lambda n: (n in numbers, families[n])):
             names = [words[number] for number in run] if is_in else []
             parts += [f"{names[0]} to {names[-1]}"] if len(names) > 2 else names
         return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

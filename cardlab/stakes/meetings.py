@@ -1,29 +1,29 @@
-"""How often each kind of hand beats, ties or loses to each other, with card removal.
+"""Beside each of my hands, how often the banker's is of each kind and weaker, level or stronger.
 
-Hands are counted in groups of one kind. Who wins needs a look at single hands only where two
-groups' strengths interleave, or where the player has a choice.
+Card removal counts that once for each set of the banker's cards that can be face up, by filling the
+rest of that hand from the deck. Who wins needs a look at single hands only where two kinds'
+strengths interleave. Every figure of a dealt sheet is then a weighted sum of these counts.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement
-from typing import Literal, NamedTuple
+from math import comb
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
-from cardlab.showdown import card_removal, stocks
+from cardlab.showdown import card_removal, stocks, symmetry
 from cardlab.showdown.exact import LEVEL, STRONGER, WEAKER
-from cardlab.showdown.ranking import ROLE_BITS, ROLES, outcome, strength
+from cardlab.showdown.ranking import ROLE_BITS, ROLES, outcome
 from cardlab.showdown.table import ScoreTable
 
-STANDINGS = (WEAKER, LEVEL, STRONGER)  # of the banker's hand, beside the player's
-MOST_WORK = 3 * 10**9  # subsets visited: about half a minute
-MOST_COUNTS = 4 * 10**7  # held at once
+MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
+MOST_WORK = 12 * 10**9  # subsets visited: about a minute
+START_OF_PASS = 20_000  # in the same units
 
 
 class Meeting(NamedTuple):
@@ -35,152 +35,223 @@ class Meeting(NamedTuple):
 
 
 class KindOfHand(NamedTuple):
-    """The hands of one kind that have one role in a knockout, weakest first."""
+    """The hands of one kind that have one role in a knockout, and the ends of their strengths."""
 
     kind: int
     role: int
-    cards: Array
-    strengths: Array
+    lowest: int
+    highest: int
 
     def meets(self, theirs: "KindOfHand", standing: int) -> Meeting:
+        """The meeting when their hand is WEAKER than mine, LEVEL with it or STRONGER."""
         return Meeting(self.kind, theirs.kind, outcome(LEVEL | self.role, standing | theirs.role))
 
     def interleaves(self, other: "KindOfHand") -> bool:
-        lowest, highest = self.strengths[[0, -1]]
-        return bool(lowest <= other.strengths[-1] and other.strengths[0] <= highest)
+        """Whether neither is wholly stronger than the other."""
+        return self.lowest <= other.highest and other.lowest <= self.highest
 
 
-class Outlooks(NamedTuple):
-    """What a player can know. Hands that leave the banker the same chances share an *outlook*."""
+class Deals(NamedTuple):
+    """Hands of mine beside one set of the banker's cards face up. Rows are in the order dealt."""
 
-    of_hand: Array  # by place
-    groups: Array  # the number of each outlook's own group
-    ways: Array  # to be dealt it
-    facing: Array  # [outlook, banker's group × standing]: the ways to deal the banker's hand
+    cards: Array
+    ups: Array  # the same row, once for each hand
+    ways: Array  # to deal each hand, once the up cards are dealt
+    times: int  # the ways to deal the up cards
 
 
 @lru_cache(maxsize=8)
-def between(table: ScoreTable, kinds: tuple[int, ...]) -> "Meetings":
-    """The meetings of a game whose strengths have these kinds. They are counted once."""
-    return Meetings(table, np.array(kinds))
+def between(
+    table: ScoreTable, kinds: tuple[int, ...], has_banker: bool, up: int, by_symmetry: bool
+) -> "Meetings":
+    """The `Meetings` with these fields, which are counted only once."""
+    return Meetings(table, np.array(kinds), has_banker, up, by_symmetry)
 
 
 @dataclass(frozen=True, eq=False)
 class Meetings:
+    """The counts for one game. A side bet has no banker, so each hand meets only itself."""
+
     table: ScoreTable
     kinds: Array  # of each strength
+    has_banker: bool
+    up: int  # of the banker's cards
+    by_symmetry: bool  # whether one hand is counted for all that differ from it only by suits
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle without the counts, which are large and can be made again."""
+        return Meetings, (self.table, self.kinds, self.has_banker, self.up, self.by_symmetry)
 
     @cached_property
-    def _order(self) -> Array:
-        """The places of all hands, weakest first."""
-        return np.argsort(self.table.scores, kind="stable")
-
-    @cached_property
-    def _group_of_hand(self) -> Array:
-        """A code for each hand's kind and role, by place."""
-        codes: Array = self.kinds[self.table.strengths] << ROLE_BITS | self.table.scores & ROLES
-        return codes.astype(np.uint16)
+    def group_of_strength(self) -> Array:
+        """Each strength's place in `groups`."""
+        return np.unique(self._codes, return_inverse=True)[1].astype(np.uint16)
 
     @cached_property
     def _codes(self) -> Array:
-        return np.flatnonzero(np.bincount(self._group_of_hand))
+        """Each strength's kind and role, as one number."""
+        return np.asarray(self.kinds << ROLE_BITS | self.scores & ROLES)
+
+    @cached_property
+    def scores(self) -> Array:
+        """Each strength's score."""
+        return np.flatnonzero(np.bincount(self.table.scores))
 
     @cached_property
     def groups(self) -> list[KindOfHand]:
-        in_order = self._group_of_hand[self._order]
-        groups = []
-        for code in self._codes.tolist():
-            places = self._order[in_order == code]
-            cards, scores = self.table.hands[places], self.table.scores[places]
-            groups.append(KindOfHand(code >> ROLE_BITS, code & ROLES, cards, strength(scores)))
-        return groups
+        """Every kind of hand, with its roles apart."""
+        ends = {code: np.flatnonzero(self._codes == code)[[0, -1]] for code in set(self._codes)}
+        return [
+            KindOfHand(int(code >> ROLE_BITS), int(code & ROLES), *ends[code].tolist())
+            for code in sorted(ends)
+        ]
+
+    @cached_property
+    def columns(self) -> list[list[Meeting]]:
+        """For each group of mine, what each column of `facing` counts.
+
+        First comes a column for each of the banker's groups. For a group that interleaves with mine
+        it counts the stronger hands, and two more at the end count the weaker and the level.
+        """
+        if not self.has_banker:
+            return [[mine.meets(mine, LEVEL)] for mine in self.groups]
+        found = []
+        for mine in self.groups:
+            standings = [WEAKER if each.highest < mine.lowest else STRONGER for each in self.groups]
+            mixed = filter(mine.interleaves, self.groups)
+            close = [mine.meets(each, standing) for each in mixed for standing in (WEAKER, LEVEL)]
+            found.append([*map(mine.meets, self.groups, standings), *close])
+        return found
+
+    @cached_property
+    def ups(self) -> Array:
+        """Every set of cards that can be face up, by place."""
+        return stocks.listed(self.table.stock, self.up)
+
+    @cached_property
+    def _alike(self) -> Array:
+        """For each hand, by place, the number that it is counted for, which may be 0."""
+        hands = self.table.hands
+        if not self.by_symmetry:
+            return np.broadcast_to(1, len(hands))
+        standard, _ = symmetry.with_standard_suits(self.table, hands, hands[:, :0])
+        return np.bincount(self.table.places(standard), minlength=len(hands))
+
+    @cached_property
+    def counted(self) -> Array:
+        """The places of the hands that are counted, each of which has a row of `facing`."""
+        return np.flatnonzero(self._alike).astype(np.int32)
+
+    @cached_property
+    def _row_of_place(self) -> Array:
+        return np.cumsum(self._alike > 0, dtype=np.int32) - 1
+
+    @cached_property
+    def group_of_row(self) -> Array:
+        """The group of each hand that is counted."""
+        return self.group_of_strength[self.table.strengths[self.counted]]
+
+    def find(self, cards: Array, ups: Array) -> tuple[Array, Array]:
+        """Where `facing` has each of these hands beside each of these up cards."""
+        if self.by_symmetry:
+            cards, ups = symmetry.with_standard_suits(self.table, cards, ups)
+        return self.table.places(ups), self._row_of_place[self.table.places(cards)]
+
+    def deals(self, held: Array, ups: Array | None = None) -> Iterator[Deals]:
+        """Every hand that starts with the cards `held`, beside all `ups`, or those that are given.
+
+        When nothing is given, only the hands that are counted are listed, with more ways each.
+        """
+        stock = stocks.less(self.table.stock, held)
+        if len(held) or ups is not None:
+            drawn, alike = stocks.listed(stock, self.table.hand_size - len(held)), np.ones(1, int)
+        else:
+            drawn, alike = self.table.hands.take(self.counted, axis=0), self._alike[self.counted]
+        cards = stocks.joined(held, drawn) if len(held) else drawn
+        for up in self.ups if ups is None else ups:
+            if times := stocks.ways_to_deal(stock, up):
+                ways = stocks.ways(stocks.less(stock, up), drawn) * alike
+                yield Deals(cards, np.tile(up, (len(cards), 1)), ways, times)
+
+    @cached_property
+    def facing(self) -> Array:
+        """[up cards, row, column]: the ways to deal the rest of the banker's hand."""
+        table, width = self.table, max(map(len, self.columns))
+        if not self.has_banker:
+            return np.ones((1, len(self.counted), 1), np.uint8)
+        largest = comb(len(table.deck), table.hand_size - self.up)
+        kind = np.uint32 if largest < 2**32 else np.int64
+        facing = np.zeros((len(self.ups), len(self.counted), width), kind)
+        mine = self._grouped(table.hands[self.counted], self.counted)
+        with progress("kinds of hand", len(self.ups) * len(mine)) as bar:
+            for up, found in zip(self.ups, facing, strict=True):
+                for (rows, *_), counts in zip(mine, self._beside(up, mine), strict=True):
+                    found[rows, : counts.shape[1]] = counts
+                    bar.update()
+        return facing
+
+    def _grouped(self, cards: Array, places: Array) -> list[tuple[Array, Array, Array]]:
+        """For each group, the rows, cards and strengths of those hands in it, weakest first."""
+        strengths = self.table.scores[places] >> ROLE_BITS
+        groups = self.group_of_strength[strengths]
+        ends = np.bincount(groups, minlength=len(self.groups)).cumsum()[:-1]
+        parts = np.split(np.lexsort([strengths, groups]), ends)
+        return [(rows, cards.take(rows, axis=0), strengths[rows]) for rows in parts]
+
+    def _beside(self, up: Array, hands: list[tuple[Array, Array, Array]]) -> Iterator[Array]:
+        """The `columns` for each group of my `hands`, when the banker shows these cards."""
+        stock, below, size = stocks.less(self.table.stock, up), self.table.below, len(up)
+        is_same = not size and not self.by_symmetry  # then the banker's hands are just mine
+        bankers = hands if is_same else self._grouped(*self.table.completions(up, stock))
+        holding = card_removal.holding(stock, below, [cards for _, cards, _ in bankers])
+        in_all = comb(len(self.table.deck) - self.table.hand_size - size, len(below) - 1 - size)
+        for own, (_, cards, strengths) in enumerate(hands):
+            counts = card_removal.beside_groups(stock, below, cards, holding)
+            counts[:, own] += in_all - counts.sum(axis=1)  # `holding` leaves out my very hand
+            close = []
+            for other, (_, theirs, against) in enumerate(bankers):
+                if self.groups[own].interleaves(self.groups[other]):
+                    once = np.ones(len(theirs), np.int64)
+                    ends = [np.searchsorted(against, strengths + step) for step in (0, 1)]
+                    weaker, not_stronger = (
+                        card_removal.beside(stock, below, cards, theirs, once, reach)
+                        for reach in ends
+                    )
+                    counts[:, other] -= not_stronger
+                    close += [weaker, not_stronger - weaker]
+            yield np.column_stack([counts, *close]) * (stocks.ways(stock, cards) > 0)[:, None]
+
+    def totals(self, deals: Deals, weights: Array) -> Iterator[tuple[int, Array]]:
+        """Each group in some deals, with [row of `weights`, column]: its counts, so weighted."""
+        ups, rows = self.find(deals.cards, deals.ups)
+        groups = self.group_of_row[rows]
+        for group in np.flatnonzero(np.bincount(groups)).tolist():
+            own = np.flatnonzero(groups == group)
+            facing = self.facing[ups[own], rows[own], : len(self.columns[group])]
+            yield group, card_removal.products(weights[:, own], facing).astype(object) * deals.times
 
     @cached_property
     def ways(self) -> dict[Meeting, int]:
-        """The deals of two hands that give each meeting that can happen."""
-        pairs = list(combinations_with_replacement(enumerate(self.groups), 2))
-        swept = sum(len(a.cards) + len(b.cards) for (_, a), (_, b) in pairs if a.interleaves(b))
-        self._refuse(swept, len(self.groups) * int(self.table.below[:-1, -1].sum()))
-        hands = [group.cards for group in self.groups]
-        deals = card_removal.between_groups(self.table.stock, self.table.below, hands)
+        """The deals that give each meeting that can happen."""
+        self._refuse()
         found: Counter[Meeting] = Counter()
-        with progress("hands", swept) as bar:
-            for (a, one), (b, other) in pairs:
-                if one.interleaves(other):
-                    above = self._above(one, other)
-                    bar.update(len(one.cards) + len(other.cards))
-                else:
-                    above = deals[a, b] if one.strengths[0] > other.strengths[0] else 0
-                found[one.meets(other, WEAKER)] += above
-                found[other.meets(one, STRONGER)] += above
-                if one is other:
-                    found[one.meets(one, LEVEL)] += deals[a, a] - 2 * above
-                else:
-                    found[one.meets(other, STRONGER)] += deals[a, b] - above
-                    found[other.meets(one, WEAKER)] += deals[a, b] - above
+        for deals in self.deals(self.table.row(())):
+            for group, (totals,) in self.totals(deals, deals.ways[None]):
+                for meeting, ways in zip(self.columns[group], totals, strict=True):
+                    found[meeting] += ways
         return {meeting: ways for meeting, ways in sorted(found.items()) if ways}
 
-    def _above(self, mine: KindOfHand, theirs: KindOfHand) -> int:
-        """The deals in which my hand has the greater strength."""
-        weaker = self._beside(mine.cards, theirs, np.searchsorted(theirs.strengths, mine.strengths))
-        return card_removal.total(weaker, stocks.ways(self.table.stock, mine.cards))
-
-    def _beside(self, cards: Array, theirs: KindOfHand, reach: Array) -> Array:
-        once = np.ones(len(theirs.cards), np.int64)
-        return card_removal.beside(
-            self.table.stock, self.table.below, cards, theirs.cards, once, reach
-        )
-
-    @cached_property
-    def outlooks(self) -> Outlooks:
-        """Start with an outlook for each group, and split them by one count after another."""
-        hands = len(self.table.hands)
-        swept = sum(hands + 4 * len(self._span(group)) for group in self.groups)
-        self._refuse(swept, hands * len(self.groups))
-        of_hand = np.searchsorted(self._codes, self._group_of_hand)
-        groups, stages = np.arange(len(self.groups)), []
-        with progress("kinds of hand", len(self.groups) * len(STANDINGS)) as bar:
-            for counts in (each for group in self.groups for each in self._facing(group)):
-                codes, different = pd.factorize(counts)
-                of_hand, pairs = pd.factorize(of_hand * len(different) + codes)
-                stages.append((pairs // len(different), different[pairs % len(different)]))
-                bar.update()
-        earlier = np.arange(of_hand.max() + 1)
-        facing = np.empty((len(earlier), len(stages)), np.min_scalar_type(self.table.ways.sum()))
-        while stages:
-            parents, counts = stages.pop()
-            facing[:, len(stages)] = counts[earlier]
-            earlier = parents[earlier]
-        ways = np.zeros(len(facing), np.int64)
-        np.add.at(ways, of_hand, self.table.ways)
-        return Outlooks(of_hand, groups[earlier], ways, facing)
-
-    def _span(self, group: KindOfHand) -> range:
-        """Where in `_order` the hands are that have neither less nor more strength than it."""
-        lowest, highest = group.strengths[[0, -1]]
-        strengths = self.table.strengths
-        return range(np.count_nonzero(strengths < lowest), np.count_nonzero(strengths <= highest))
-
-    def _facing(self, theirs: KindOfHand) -> Iterator[Array]:
-        """Beside each hand, by place, the ways to deal one of these in each of the `STANDINGS`."""
-        hands, span = self.table.hands, self._span(theirs)
-        among = self._order[span.start : span.stop]
-        strengths = self.table.strengths
-        in_all = self._beside(hands, theirs, np.full(len(hands), len(theirs.cards)))
-
-        def up_to(side: Literal["left", "right"]) -> Array:
-            found = np.where(strengths > theirs.strengths[-1], in_all, 0)
-            reach = np.searchsorted(theirs.strengths, strengths[among], side)
-            found[among] = self._beside(hands[among], theirs, reach)
-            return found
-
-        weaker, not_stronger = up_to("left"), up_to("right")
-        yield from (weaker, not_stronger - weaker, in_all - not_stronger)
-
-    def _refuse(self, swept: int, counts: int) -> None:
-        if swept << self.table.hand_size > MOST_WORK or counts > MOST_COUNTS:
-            game = f"{len(self.table.hands):,} hands of {self.table.hand_size} cards"
+    def _refuse(self) -> None:
+        table, rows, width = self.table, len(self.counted), max(map(len, self.columns))
+        ups, hidden = stocks.count(table.stock, self.up), table.hand_size - self.up
+        subsets = (rows << table.hand_size) + (stocks.count(table.stock, hidden) << hidden)
+        passes = width - len(self.groups) + 1
+        work = ups * passes * (subsets + len(self.groups) * START_OF_PASS)
+        held = max(ups * rows * width, 2 * len(self.groups) * int(table.below[:-1, -1].sum()))
+        if self.has_banker and (work > MOST_WORK or held > MOST_COUNTS):
+            game = f"{len(table.hands):,} hands of {table.hand_size} cards"
+            shown = f" with {self.up} face up" if self.up else ""
             raise ValueError(
-                f"{game}, in {self.kinds.max() + 1} kinds, are too many to count against a banker; "
-                "use fewer kinds, or a smaller deck or hand"
+                f"{game}, in {self.kinds.max() + 1} kinds, are too many to count against a banker"
+                f"{shown}; use fewer kinds or cards face up, or a smaller deck or hand"
             )

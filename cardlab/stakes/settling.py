@@ -1,9 +1,9 @@
 """Ask a reader's `settle` about every meeting, and sort its answers into the lines of a table."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from cardlab._input.pays import read_pay
@@ -14,6 +14,9 @@ Settle: TypeAlias = Callable[[Any, Any, int], Any]
 NO_CHOICE = ""
 MOST_CHOICES = 50
 RESULTS = {1: "win", 0: "tie", -1: "lose"}
+UNPAID = {1: "ahead", -1: "beaten"}  # for a result that goes the other way from the money
+ANY_RESULT = 2
+LONGEST_LABEL = 50  # letters; a table with a longer one shows each kind's name in one language
 
 
 class Case(NamedTuple):
@@ -24,20 +27,26 @@ class Case(NamedTuple):
     theirs: int
     result: int
 
+    @property
+    def meeting(self) -> Meeting:
+        """The case without its choice."""
+        return Meeting(self.mine, self.theirs, self.result)
+
 
 class Term(NamedTuple):
-    """A line of the pay table, before its ways are counted."""
+    """A line of the pay table: some cases that pay alike."""
 
     outcome: str
     label: str
-    pay: Fraction
     cases: list[Case]
 
 
-def ask(settle: Settle, kinds: Kinds, meetings: Iterable[Meeting]) -> dict[Case, Fraction]:
-    """The player's gain in every case. A kind of hand must always have the same choices."""
+def ask(
+    settle: Settle, kinds: Kinds, meetings: Iterable[Meeting], knows_kind: bool
+) -> dict[Case, Fraction]:
+    """The player's gain in every case. The choices may depend only on what the player knows."""
     gains: dict[Case, Fraction] = {}
-    first_offers: dict[int, tuple[str, set[str]]] = {}
+    first_offers: dict[int, tuple[str, list[str]]] = {}
     for mine, theirs, result in meetings:
         arguments = kinds.names[mine], kinds.names[theirs], result
         call = f"settle{arguments!r}"
@@ -46,13 +55,14 @@ def ask(settle: Settle, kinds: Kinds, meetings: Iterable[Meeting]) -> dict[Case,
         except Exception as error:
             raise ValueError(f"{call} failed: {type(error).__name__}: {error}") from error
         offered = _offered(call, answer, RESULTS[result])
-        first_call, choices = first_offers.setdefault(mine, (call, set(offered)))
-        if choices != set(offered):
+        first_call, choices = first_offers.setdefault(mine * knows_kind, (call, list(offered)))
+        if set(choices) != set(offered):
+            unseen = "the banker's hand" if knows_kind else "all of either hand"
             raise ValueError(
                 f"{first_call} offers {_listed(choices)}, but {call} offers {_listed(offered)}; "
-                "the player cannot see the banker's hand, so the choices must be the same"
+                f"the player cannot see {unseen}, so the choices must be the same"
             )
-        gains |= {Case(choice, mine, theirs, result): gain for choice, gain in offered.items()}
+        gains |= {Case(choice, mine, theirs, result): offered[choice] for choice in choices}
     return gains
 
 
@@ -74,20 +84,87 @@ def _listed(choices: Iterable[str]) -> str:
     return " or ".join(repr(choice) for choice in sorted(choices) if choice) or "no choice"
 
 
-def terms(gains: dict[Case, Fraction], kinds: Kinds) -> list[Term]:
-    """The fewest lines with plain names, such as "play: win with flush against pair"."""
-    by_choice: dict[str, dict[Case, Fraction]] = defaultdict(dict)
-    for case, gain in gains.items():
-        by_choice[case.choice][case] = gain
-    found = []
-    for choice, cases in by_choice.items():
-        if choice and len(pays := set(cases.values())) == 1:
-            found.append(Term(choice, choice, pays.pop(), list(cases)))
+def terms(gains: dict[Case, Fraction], ways: Counter[Case], kinds: Kinds) -> list[Term]:
+    """Few lines with plain names, such as "play: win with flush", the best paid first.
+
+    A kind that best play never brings to a line is not named in it, but has a line of its own.
+    """
+    names, labels = list(map(str, kinds.names)), list(kinds.labels.values())
+    english = [re.sub(r"(?<=[!-~]) \S*[^ -~]\S*$", "", label) for label in labels]
+    english = [n if n.lower() == e.lower() else e for n, e in zip(names, english, strict=True)]
+    lines = sorted(_lines(gains, ways), key=lambda line: -gains[line.cases[0]])
+
+    def name(line: _Line, words: list[str]) -> str:
+        mine, theirs = (side and kinds.in_words(side, words) for side in (line.mine, line.theirs))
+        against = "against" if mine or line.verb else "banker has"
+        parts = [line.verb, line.verb and mine and "with", mine, theirs and against, theirs]
+        told = " ".join(part for part in parts if isinstance(part, str) and part)
+        return ": ".join(filter(None, [line.cases[0].choice, told])) or "any deal"
+
+    is_long = any(len(name(line, labels)) > LONGEST_LABEL for line in lines)
+    shown = english if is_long else labels
+    return [Term(name(line, names), name(line, shown), line.cases) for line in lines]
+
+
+class _Line(NamedTuple):
+    """A line's cases, and what decides its pay. What makes no difference is left empty."""
+
+    cases: list[Case]
+    verb: str = ""
+    mine: Collection[int] = ()
+    theirs: Collection[int] = ()
+
+
+def _lines(gains: dict[Case, Fraction], ways: Counter[Case]) -> Iterator[_Line]:
+    for cases in _split(gains, lambda case: case.choice).values():
+        if len({gains[case] for case in cases}) == 1:
+            yield _Line(cases)
             continue
-        for result in RESULTS:
-            grid = {(c.mine, c.theirs): gain for c, gain in cases.items() if c.result == result}
-            found += [_term(choice, result, grid, block, kinds) for block in _blocks(grid)]
-    return sorted(found, key=lambda term: -term.pay)
+        columns = _split(cases, lambda case: case.theirs)
+        idle = {kind: _ignores_result(column, gains) for kind, column in columns.items()}
+        results = _split(cases, lambda case: ANY_RESULT if idle[case.theirs] else case.result)  # noqa: B023
+        for result, some in sorted(results.items(), reverse=True):
+            grid = {(case.mine, case.theirs): gains[case] for case in some}
+            rivals = cases if result == ANY_RESULT else some
+            for block in _blocks(grid):
+                yield from _block_lines(result, some, rivals, block, gains, ways)
+
+
+def _ignores_result(cases: list[Case], gains: dict[Case, Fraction]) -> bool:
+    """Whether who wins is no part of the pay against one kind, as when a dealer fails to qualify."""
+    cells = _split(cases, lambda case: case.mine).values()
+    if any(len({gains[case] for case in cell}) > 1 for cell in cells):
+        return False
+    is_flat = len({gains[case] for case in cases}) == 1 < len({case.result for case in cases})
+    return is_flat or any({1, -1} <= {case.result for case in cell} for cell in cells)
+
+
+def _block_lines(
+    result: int,
+    cases: list[Case],
+    rivals: list[Case],
+    block: "_Block",
+    gains: dict[Case, Fraction],
+    ways: Counter[Case],
+) -> Iterator[_Line]:
+    """A block of `cases` as one or two lines, named so as to tell it from the `rivals`."""
+    own = [case for case in cases if case.mine in block.mine and case.theirs in block.theirs]
+    any_of_theirs = sum(case.mine in block.mine for case in rivals) == len(own)
+    any_of_mine = sum(case.theirs in block.theirs for case in rivals) == len(own)
+    if any_of_mine and any_of_theirs and len(own) < len(rivals):
+        any_of_mine, any_of_theirs = result < 0, result >= 0  # either would do: name the winner
+    verb = (UNPAID if result * gains[own[0]] < 0 else RESULTS).get(result, "")
+    played = {case.mine for case in own if ways[case]}
+    for part in _split(own, lambda case: any_of_mine or case.mine in played).values():
+        mine = () if any_of_mine else {case.mine for case in part}
+        yield _Line(part, verb, mine, () if any_of_theirs else {case.theirs for case in part})
+
+
+def _split(cases: Iterable[Case], key: Callable[[Case], Any]) -> dict[Any, list[Case]]:
+    parts = defaultdict(list)
+    for case in cases:
+        parts[key(case)].append(case)
+    return parts
 
 
 Grid: TypeAlias = dict[tuple[int, int], Fraction]  # gains by the player's kind and the banker's
@@ -98,9 +175,6 @@ class _Block(NamedTuple):
 
     mine: set[int]
     theirs: set[int]
-
-    def within(self, grid: Grid) -> set[tuple[int, int]]:
-        return grid.keys() & product(self.mine, self.theirs)
 
 
 def _blocks(grid: Grid) -> Iterator[_Block]:
@@ -122,23 +196,3 @@ def _blocks(grid: Grid) -> Iterator[_Block]:
             else:
                 blocks.append(_Block({mine}, set(theirs)))
         yield from reversed(blocks)
-
-
-def _term(choice: str, result: int, grid: Grid, block: _Block, kinds: Kinds) -> Term:
-    """A block's line. Its name leaves out whichever side makes no difference."""
-    cells, every = block.within(grid), set(range(len(kinds.names)))
-    any_of_theirs = _Block(block.mine, every).within(grid) == cells
-    any_of_mine = _Block(every, block.theirs).within(grid) == cells
-    if any_of_mine and any_of_theirs and len(cells) < len(grid):
-        any_of_mine, any_of_theirs = result < 0, result >= 0  # either would do: name the winner
-
-    def name(labelled: bool) -> str:
-        words = [f"{choice}: {RESULTS[result]}" if choice else RESULTS[result]]
-        if not any_of_mine:
-            words += ["with", kinds.in_words(block.mine, labelled)]
-        if not any_of_theirs:
-            words += ["against", kinds.in_words(block.theirs, labelled)]
-        return " ".join(words)
-
-    cases = [Case(choice, mine, theirs, result) for mine, theirs in sorted(cells)]
-    return Term(name(labelled=False), name(labelled=True), grid[min(cells)], cases)

@@ -1,147 +1,182 @@
-"""A bet on dealt hands as arrays, ready to settle many deals at once."""
+"""A bet on dealt hands as arrays: the best choice for what a player sees, and what follows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
+from math import comb
 
 import numpy as np
-import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.showdown.card_removal import products
+from cardlab._engine.progress import progress
+from cardlab.showdown import stocks
+from cardlab.showdown.card_removal import ROOM, products
 from cardlab.showdown.ranking import best, strength
 from cardlab.showdown.table import ScoreTable
 from cardlab.stakes import amounts
-from cardlab.stakes.meetings import STANDINGS, Meetings, Outlooks
-from cardlab.stakes.settling import Term
+from cardlab.stakes.meetings import Deals, Meetings
+from cardlab.stakes.settling import Case
 
-NEVER = -1  # the term of a case that cannot happen
+NEVER = -1  # the number of a case that cannot happen
 
 
 @dataclass(frozen=True, eq=False)
 class Wager:
-    """The terms of a bet, and the best choice for each hand.
+    """What a bet pays in each case, and how many of their own cards a player `sees` to choose.
 
-    A *play* is a kind of hand and a choice that it is offered. Gains are in *chips*, a unit in
-    which every pay is whole. A side bet has no banker's hand, and is settled as if against itself.
+    A *view* is those cards and the banker's that are face up: the player's information set. A
+    choice is its place among those offered. Gains are in *chips*, in which every pay is whole.
     """
 
     meetings: Meetings
-    terms: Sequence[Term]
-    has_banker: bool
-    offers: dict[int, list[str]]  # each kind's choices, in the order that settles a tie
+    gains: dict[Case, Fraction]
+    sees: int
 
     @property
     def table(self) -> ScoreTable:
+        """The game's scores."""
         return self.meetings.table
+
+    @property
+    def has_banker(self) -> bool:
+        """False for a side bet, which is settled as if each hand met itself."""
+        return self.meetings.has_banker
+
+    @property
+    def sees_all(self) -> bool:
+        """Whether the choice is made on the player's whole hand."""
+        return self.sees == self.table.hand_size
 
     @cached_property
     def chip(self) -> Fraction:
-        return amounts.step(term.pay for term in self.terms)
+        """The unit of `chips`, in stakes."""
+        return amounts.step(self.gains.values())
 
     @cached_property
     def chips(self) -> Array:
-        """What each term pays, as Python's integers, and last 0 for `NEVER`."""
-        return np.array([*(int(term.pay / self.chip) for term in self.terms), 0], object)
+        """What each case pays, as Python's integers, and last 0 for `NEVER`."""
+        return np.array([*(int(gain / self.chip) for gain in self.gains.values()), 0], object)
 
     @cached_property
-    def plays(self) -> dict[tuple[int, str], int]:
-        """The number of each play."""
-        pairs = ((kind, choice) for kind, choices in self.offers.items() for choice in choices)
-        return {pair: number for number, pair in enumerate(pairs)}
-
-    @property
-    def has_choices(self) -> bool:
-        return len(self.plays) > len(self.offers)
+    def offers(self) -> dict[int, list[str]]:
+        """Each kind's choices, in the order that settles a tie."""
+        offers: dict[int, list[str]] = {}
+        for mine, choice in dict.fromkeys((case.mine, case.choice) for case in self.gains):
+            offers.setdefault(mine, []).append(choice)
+        return offers
 
     @cached_property
-    def _term_of(self) -> Array:
-        """[play, banker's kind, result]. A result of -1 is the last place."""
-        found = np.full((len(self.plays), self.meetings.kinds.max() + 1, 3), NEVER)
-        for number, term in enumerate(self.terms):
-            for choice, mine, theirs, result in term.cases:
-                found[self.plays[mine, choice], theirs, result] = number
+    def most_choices(self) -> int:
+        """The most that any kind is offered; 1 if there is nothing to decide."""
+        return max(map(len, self.offers.values()))
+
+    @cached_property
+    def _case_of(self) -> Array:
+        """[choice, my kind, theirs, result]. A kind with few choices has its first in the rest."""
+        kinds = max(self.offers) + 1
+        found = np.full((self.most_choices, kinds, kinds, 3), NEVER, np.int32)
+        for number, (choice, mine, theirs, result) in enumerate(self.gains):
+            place = self.offers[mine].index(choice)
+            found[place or slice(None), mine, theirs, result] = number  # the first comes first
         return found
 
-    def settled(self, plays: Array, mine: Array, theirs: Array) -> Array:
-        """The term that settles each deal, from the player's play and the two scores."""
+    def _faced(self, group: int) -> Array:
+        """[choice, column of `Meetings.facing`]: the cases for one group of my hands."""
+        mine, theirs, results = np.transpose(self.meetings.columns[group])
+        return self._case_of[:, mine, theirs, results]
+
+    def settled(self, choices: Array | int, mine: Array, theirs: Array) -> Array:
+        """The case of each deal, from the player's choice and the two scores."""
         mine, theirs = scores = np.array(np.broadcast_arrays(mine, theirs), np.uint32)
-        winning = best(scores)
+        winning, kinds = best(scores), self.meetings.kinds
         results = np.subtract(mine == winning, theirs == winning, dtype=np.int8)
-        found: Array = self._term_of[plays, self.meetings.kinds[strength(theirs)], results]
-        return found
+        return self._case_of[choices, kinds[strength(mine)], kinds[strength(theirs)], results]
 
     @cached_property
-    def first_plays(self) -> Array:
-        """The first play that each strength is offered."""
-        firsts = {kind: self.plays[kind, choices[0]] for kind, choices in self.offers.items()}
-        return np.array([firsts[kind] for kind in self.meetings.kinds.tolist()], np.uint16)
+    def seen(self) -> Array:
+        """The player's cards in each view, which is the second index of `chosen`."""
+        if self.sees_all:
+            return self.table.hands[self.meetings.counted]
+        return stocks.listed(self.table.stock, self.sees)
+
+    def views(self, cards: Array, ups: Array, fixed: int) -> Iterator[tuple[Array, Array]]:
+        """Each deal's place in `chosen`, for each set of its cards that could be the ones seen.
+
+        The first `fixed` cards of a row were dealt first, and the rest in any order.
+        """
+        if self.sees_all:
+            yield self.meetings.find(cards, ups)
+            return
+        first, shown = range(min(fixed, self.sees)), self.table.places(ups)
+        for more in combinations(range(len(first), cards.shape[1]), self.sees - len(first)):
+            yield shown, self.table.places(cards.take([*first, *more], axis=1))
+
+    def choices(self, cards: Array, ups: Array) -> Array:
+        """The best choice in each deal, from the player's cards as dealt and the up cards."""
+        return np.asarray(self.chosen[next(self.views(cards, ups, self.sees))])
+
+    def worths(self, deals: Deals) -> tuple[Array, Array]:
+        """[choice, view]: the chips won in all of some `Meetings.deals`, and each view's ways."""
+        size, meetings = self.table.hand_size, self.meetings
+        most = comb(len(self.table.deck), size) ** 2 * comb(size, self.sees) * abs(self.chips).max()
+        won = np.zeros((self.most_choices, len(deals.ways)), np.int64 if most < ROOM else object)
+        (facing,) = meetings.facing[self.table.places(deals.ups[:1])]
+        for group, columns in enumerate(meetings.columns):
+            own = np.flatnonzero(meetings.group_of_row == group)
+            won[:, own] = products(facing[own, : len(columns)], self.chips[self._faced(group)].T).T
+        if self.sees_all:
+            return won * deals.ways, deals.ways
+        parts = np.vstack([won * deals.ways, deals.ways])
+        totals = np.zeros((len(parts), len(self.seen)), won.dtype)
+        for _, views in self.views(deals.cards, deals.ups, 0):
+            for total, part in zip(totals, parts, strict=True):
+                np.add.at(total, views, part)
+        return totals[:-1], totals[-1].astype(np.int64)
 
     @cached_property
-    def play_of_hand(self) -> Array:
-        """The best play of each hand, by place."""
-        if not self.has_choices:
-            return self.first_plays[self.table.strengths]
-        return self._chosen[self.meetings.outlooks.of_hand]
-
-    @cached_property
-    def holdings(self) -> tuple[Array, Array, Array]:
-        """Hands of one play and score are one *holding*: each hand's, then its play and score."""
-        plays = len(self.plays)
-        codes = self.table.scores.astype(np.int64) * plays + self.play_of_hand
-        of_hand, different = pd.factorize(codes)
-        return of_hand, different % plays, different // plays
-
-    def worths(self, group: int, facing: Array) -> Array:
-        """[outlook, choice]: the chips that one group's outlooks win from all bankers' hands."""
-        mine = self.meetings.groups[group]
-        chips = [self.chips[self._faced(group, choice)] for choice in self.offers[mine.kind]]
-        return products(facing, np.transpose(chips))
-
-    def _faced(self, group: int, choice: str) -> Array:
-        """The term for each column of `Outlooks.facing`."""
-        mine = self.meetings.groups[group]
-        met = [mine.meets(theirs, each) for theirs in self.meetings.groups for each in STANDINGS]
-        _, kinds, results = np.transpose(met)
-        found: Array = self._term_of[self.plays[mine.kind, choice], kinds, results]
-        return found
-
-    @cached_property
-    def _chosen(self) -> Array:
-        """The best play for each outlook."""
-        outlooks = self.meetings.outlooks
-        chosen = np.zeros(len(outlooks.ways), np.uint16)
-        for number, group in enumerate(self.meetings.groups):
-            own = outlooks.groups == number
-            best_choices = self.worths(number, outlooks.facing[own]).argmax(axis=1)
-            chosen[own] = self.plays[group.kind, self.offers[group.kind][0]] + best_choices
+    def chosen(self) -> Array:
+        """[up cards, the player's cards]: the choice with the greatest expected value."""
+        chosen = np.zeros((len(self.meetings.ups), len(self.seen)), np.uint8)
+        every = self.meetings.deals(self.table.row(())) if self.most_choices > 1 else []
+        with progress("choices", len(chosen)) as bar:
+            for up, deals in enumerate(every):
+                chosen[up] = self.worths(deals)[0].argmax(axis=0)
+                bar.update()
         return chosen
 
-    @cached_property
-    def ways(self) -> list[int]:
-        """The deals that each term settles."""
-        found: Counter[int] = Counter()
-        if not self.has_banker:
-            kinds = self.meetings.kinds[self.table.strengths]
-            hands = np.zeros(len(self.terms), np.int64)
-            np.add.at(hands, self._term_of[self.play_of_hand, kinds, 0], self.table.ways)
-            return hands.tolist()
-        if self.has_choices:
-            found = self._ways_as_played(self.meetings.outlooks)
-        else:
-            for (mine, theirs, result), ways in self.meetings.ways.items():
-                play = self.plays[mine, self.offers[mine][0]]
-                found[self._term_of[play, theirs, result]] += ways
-        return [found[number] for number in range(len(self.terms))]
+    def given(
+        self, held: Array, ups: Array | None = None, choice: int | None = None
+    ) -> Counter[Case]:
+        """The deals of each case when my hand starts with `held`, and the banker shows `ups`.
 
-    def _ways_as_played(self, outlooks: Outlooks) -> Counter[int]:
-        found: Counter[int] = Counter()
-        for number, group in enumerate(self.meetings.groups):
-            for choice in self.offers[group.kind]:
-                own = (outlooks.groups == number) & (self._chosen == self.plays[group.kind, choice])
-                (deals,) = products(outlooks.ways[None, own], outlooks.facing[own]).tolist()
-                for term, ways in zip(self._faced(number, choice).tolist(), deals, strict=True):
-                    found[term] += ways
-        return found
+        The player makes this `choice`, or else the best.
+        """
+        found = np.zeros(len(self.chips), object)
+        for deals in self.meetings.deals(held, ups):
+            weights = np.zeros((self.most_choices, len(deals.ways)), np.int64)
+            for view in self.views(deals.cards, deals.ups, len(held)):
+                made = self.chosen[view] if choice is None else choice
+                weights += deals.ways * (made == np.arange(self.most_choices)[:, None])
+            for group, totals in self.meetings.totals(deals, weights):
+                np.add.at(found, self._faced(group), totals)
+        return Counter(dict(zip(self.gains, found[:NEVER], strict=True)))
+
+    @cached_property
+    def ways(self) -> Counter[Case]:
+        """The deals of each case under best play."""
+        if self.most_choices > 1:
+            return self.given(self.table.row(()))
+        orders, met = comb(self.table.hand_size, self.sees), self.meetings.ways
+        return Counter({case: orders * met.get(case.meeting, 0) for case in self.gains})
+
+    @cached_property
+    def ever_chosen(self) -> Array:
+        """[choice, hand by place]: whether best play makes that choice in some deal of the hand."""
+        made = np.zeros((self.most_choices, len(self.meetings.counted)), bool)
+        for deals in self.meetings.deals(self.table.row(())):
+            for view in self.views(deals.cards, deals.ups, 0):
+                made |= (self.chosen[view] == np.arange(len(made))[:, None]) & (deals.ways > 0)
+        return made[:, self.meetings.find(self.table.hands, self.table.hands[:, :0])[1]]

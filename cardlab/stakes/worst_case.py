@@ -3,10 +3,13 @@
 This is branch and bound. Suppose that the banker's strength is in some range, and pay each player
 the most that it allows. An integer program packs the best such hands into one deck, which gives a
 ceiling. If that deal really pays as much, it is the answer for the range; if not, the range splits.
+
+A hand is allowed any choice that best play ever makes with it, whatever cards are face up.
 """
 
 import heapq
 import math
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +17,6 @@ import numpy as np
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab.showdown import stocks
-from cardlab.showdown.ranking import ROLE_BITS, ROLES
 from cardlab.stakes.merging import Merged
 from cardlab.stakes.wagers import NEVER, Wager
 
@@ -26,12 +28,13 @@ LARGEST_COST, MOST_BRANCHES = 10**6, 500  # of the integer program
 class Found(NamedTuple):
     """The worst deal found, and the most chips that any can cost."""
 
-    places: list[int]  # the banker's hand first, if there is one
+    hands: list[Array]  # rows in the order dealt; the banker's first, if there is one
     loss: float
     ceiling: float
 
 
 def worst(wager: Wager, players: int) -> Found:
+    """Search for the deal in which so many players win most."""
     found, unproven = Found([], -math.inf, math.inf), -math.inf
     waiting = [(-math.inf, 0, len(wager.table.ranks))]  # the highest ceiling first
     tries = min(MOST_RANGES, MOST_HANDS // len(wager.table.hands))
@@ -66,16 +69,30 @@ def _within(wager: Wager, strengths: range, players: int, to_beat: float) -> Fou
     found = Found([], -math.inf, math.inf)
     for shortlist in SHORTLISTS:
         rows, ceiling = _packed(merged, [*seats, (mine, players)], values, shortlist)
-        places = merged.dealt(merged.hands[rows])
-        seated = places[-players:]
-        bankers = table.scores[places[0] if wager.has_banker else seated]
-        terms = wager.settled(wager.play_of_hand[seated], table.scores[seated], bankers)
-        if (loss := wager.chips[terms].sum()) > found.loss:
-            found = Found(places.tolist(), loss, ceiling)
+        hands = table.hands[merged.dealt(merged.hands[rows])]
+        for banker in _orders(hands[0], wager.meetings.up):
+            won, seated = zip(*(_at_best(wager, each, banker) for each in hands[-players:]))  # noqa: B905
+            if sum(won) > found.loss:
+                found = Found([banker, *seated][-len(hands) :], sum(won), ceiling)
         if ceiling <= max(to_beat, values[rows[-players:]].sum()):
             break
     is_reached = math.isclose(found.loss, ceiling, rel_tol=1e-14)  # the ceiling is a float
     return found._replace(ceiling=found.loss if is_reached else ceiling)
+
+
+def _orders(cards: Array, first: int) -> Array:
+    """A hand's cards with each set of so many dealt `first`."""
+    sets = combinations(range(len(cards)), first)
+    return cards[[[*some, *(n for n in range(len(cards)) if n not in some)] for some in sets]]
+
+
+def _at_best(wager: Wager, cards: Array, banker: Array) -> tuple[int, Array]:
+    """The most chips that a hand wins, and the order of dealing it in which it does."""
+    table, orders = wager.table, _orders(cards, wager.sees)
+    choices = wager.choices(orders, np.tile(banker[: wager.meetings.up], (len(orders), 1)))
+    mine, theirs = table.scores[table.places(np.array([cards, banker])), None]
+    won = wager.chips[wager.settled(choices, mine, theirs if wager.has_banker else mine)]
+    return won.max(), orders[won.argmax()]
 
 
 def _most(wager: Wager, strengths: range) -> Array:
@@ -84,16 +101,16 @@ def _most(wager: Wager, strengths: range) -> Array:
     Among the banker's hands of one kind and role, only the weakest, the strongest and a tie can
     differ in what they pay.
     """
-    of_hand, plays, mine = wager.holdings
-    theirs = np.unique(mine)[strengths]
-    groups = wager.meetings.kinds[strengths] << ROLE_BITS | theirs & ROLES
+    mine, groups = wager.meetings.scores, wager.meetings.group_of_strength[strengths]
+    theirs, every = mine[strengths], np.arange(wager.most_choices)[:, None]
     ends = {end for group in set(groups) for end in theirs[groups == group][[0, -1]]}
     chips = wager.chips.astype(float)
     chips[NEVER] = -math.inf
-    most = np.where(np.isin(mine, theirs), chips[wager.settled(plays, mine, mine)], -math.inf)
+    most = np.where(np.isin(mine, theirs), chips[wager.settled(every, mine, mine)], -math.inf)
     for end in ends if wager.has_banker else ():
-        most = np.maximum(most, chips[wager.settled(plays, mine, end)])
-    return np.asarray(most[of_hand])
+        most = np.maximum(most, chips[wager.settled(every, mine, end)])
+    by_hand = most.take(wager.table.strengths, axis=1)
+    return np.asarray(by_hand.max(axis=0, where=wager.ever_chosen, initial=-math.inf))
 
 
 def _packed(
