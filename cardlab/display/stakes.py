@@ -1,7 +1,10 @@
 """Return tables, the banker's risk, and an explorer for the pays of any bet."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from html import escape
+from importlib.metadata import version
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,11 +12,12 @@ import pandas as pd
 
 from cardlab._engine.figures import fraction_in_words
 from cardlab._input.numbers import per_cent, share
+from cardlab.cards import Hand
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import CHECKED_FIGURES, Part, Shown, note, table, with_csv
 from cardlab.estimates import percent
 from cardlab.frames import csv_text
-from cardlab.stakes import Sheet, amounts
+from cardlab.stakes import DealtSheet, Sheet, amounts
 
 LONGEST_SHORT_LABEL = 20  # with longer ones, each box has a row to itself
 RISK_COLUMNS = {
@@ -27,6 +31,7 @@ RISK_COLUMNS = {
 
 
 def sheet_html(sheet: Sheet) -> str:
+    """A `sheet` as HTML that carries its CSV, for a report to link."""
     return with_csv(sheet._repr_html_(), sheet.to_frame())
 
 
@@ -36,6 +41,59 @@ def sheet_table(sheet: Sheet, csv: str = "") -> Shown:
     if not csv:
         return Shown(data)
     return Shown(data | {"text/csv": csv_text(sheet.to_frame(), CHECKED_FIGURES)}, {"csv": csv})
+
+
+def sheet_document(sheet: Sheet, title: str = "") -> Shown:
+    """A `sheet` with all that a stranger needs to check it. Its name is left out if it is `title`."""
+    name = "" if sheet.name == title else sheet.name
+    bare = Sheet(sheet.lines, name=name, stake=sheet.stake, note=sheet.note)
+    pays = (
+        f"A pay is the bettor's gain, as a multiple of {sheet.stake}: -1 loses it, and 0 is a push."
+    )
+    sections: dict[str, list[Part]] = {"Return table": [note(pays), sheet_table(bare)]}
+    method = "The figures follow exactly from the ways in the table, which were given."
+    if isinstance(sheet, DealtSheet):
+        sections = {"Game and rules": _rules(sheet), **sections}
+        method = f"Nothing is sampled: all {sheet.gains.total:,} equally likely deals are counted"
+        method += (
+            ", by inclusion and exclusion over the cards that two hands could share"
+            * sheet.has_banker
+            + "."
+        )
+        if sheet.has_choices:
+            strategy = sheet.strategy.rename(columns=str.capitalize).drop(columns="Hands")
+            sections["Strategy"] = [note(sheet.summary[-1]), table(strategy, ".2%")]
+            method += " Each choice is the one with the greatest expected value for the cards seen."
+    sections["Method"] = [note(method), note(f"Made with cardlab {version('cardlab')}.")]
+    html = (
+        f"<h2>{escape(head)}</h2>{''.join(p.html for p in parts)}"
+        for head, parts in sections.items()
+    )
+    return Shown({"text/html": "".join(html), "text/plain": repr(sheet)})
+
+
+def _rules(sheet: DealtSheet) -> list[Part]:
+    """The deck, the deal, what is seen and the order of hands."""
+    game, copies = sheet.game, Counter(sheet.game.deck)
+    cards = " ".join(
+        f"{card}×{count}" if count > 1 else str(card) for card, count in copies.items()
+    )
+    deal = f"Each round is dealt from a fresh shuffle. A hand has {game.hand_size} cards. "
+    deal += (
+        "The player's hand meets the banker's."
+        if sheet.has_banker
+        else "The bet is on that hand alone."
+    )
+    if sheet.has_choices:
+        deal += f" The player chooses on seeing {sheet.sees} of their own cards and {sheet.up or 'none'} of the banker's."
+    if game.wild:
+        deal += f" Wild cards, which stand for any other: {Hand(sorted(game.wild))}."
+    if game.ranking.knockout:
+        deal += " Some hands knock out certain stronger ones, against the order below."
+    hands = game.strengths().groupby("category", sort=False)
+    order = hands.agg(Weakest=("hand", "first"), Strongest=("hand", "last"), Ways=("count", "sum"))
+    order = order[::-1].rename(index=dict(game.labels)).rename_axis("Hand, best first")
+    return [note(f"The deck has {len(game.deck)} cards: {cards}."), note(deal), table(order)]
 
 
 def risk_table(risk: pd.DataFrame) -> Shown:
@@ -61,7 +119,10 @@ def amount_box(label: str, amount: Fraction) -> Any:
 
 
 def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explorer:
-    """Change any pay of a sheet, and see what one outcome must pay to reach a target edge."""
+    """Change any pay of a sheet, and see what one outcome must pay to reach a target edge.
+
+    `solve_for` is the outcome that is chosen at first, and `edge` the target, as 0.03 or "3%".
+    """
     boxes = {f"pay_{number}": line for number, line in enumerate(sheet.lines)}
     names = {line.outcome: line.label or line.outcome for line in sheet.lines}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import combinations
 from typing import Any, TypeAlias
 
@@ -11,6 +11,7 @@ from cardlab._input.labels import named
 from cardlab._input.numbers import share
 from cardlab._input.pays import read_pays
 from cardlab.cards import Card, deck
+from cardlab.games.house_rules import known_rules_only
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
 from cardlab.stakes import DealtSheet
@@ -29,6 +30,7 @@ MULTIPLIERS = {"niu 7": 2, "niu 8": 2, "niu 9": 2, "niu niu": 3}
 
 
 def points(ranks: Ranks) -> list[int]:
+    """What each card counts: 1 for an ace and 10 for a face."""
     return [1 if rank == ACE else min(rank, 10) for rank in ranks]
 
 
@@ -44,37 +46,38 @@ def niu(ranks: Ranks) -> int:
 
 
 def is_special(name: str, ranks: Ranks) -> bool:
+    """Whether five `ranks` make the special hand of this `name`."""
     if name == "five faces":
         return all(JACK <= rank < ACE for rank in ranks)
     if name == "bomb":
-        return any(ranks.count(rank) == 4 for rank in ranks)
+        return any(ranks.count(rank) >= 4 for rank in ranks)
     return max(points(ranks)) < 5 and sum(points(ranks)) <= 10
 
 
 def ranking(specials: tuple[str, ...]) -> Callable[[tuple[Card, ...]], Rank]:
-    """The `rank` function. A hand that is special twice over counts as the stronger."""
+    """The `rank` function with these `specials`. A hand that is two of them is the stronger."""
+    return partial(_rank, specials)
 
-    @cache
-    def judged(*ranks: int) -> tuple[int, int]:
-        """The category, and the place of the card that breaks a tie."""
-        held = [number for number, name in enumerate(specials) if is_special(name, ranks)]
-        if not held:
-            return niu(ranks), ranks.count(ACE)  # cards come ace first, but aces are low
-        deciding = 2 if specials[held[-1]] == "bomb" else ranks.count(ACE)
-        return len(LABELS) + held[-1], ranks.index(ranks[deciding])
 
-    def rank(hand: tuple[Card, ...]) -> Rank:
-        a, b, c, d, e = hand  # spelt out, since this runs 2,598,960 times
-        category, place = judged(a.rank, b.rank, c.rank, d.rank, e.rank)
-        top = hand[place]
-        return category, 1 if top.rank == ACE else top.rank, top.suit_rank
+def _rank(specials: tuple[str, ...], hand: tuple[Card, ...]) -> Rank:
+    a, b, c, d, e = hand  # spelt out, since this runs 2,598,960 times
+    category, high, place = _judged(specials, a.rank, b.rank, c.rank, d.rank, e.rank)
+    return category, high, hand[place].suit_rank
 
-    return rank
+
+@cache
+def _judged(specials: tuple[str, ...], *ranks: int) -> tuple[int, int, int]:
+    """The category, then the value of the card that breaks a tie, and its place in the hand."""
+    held = [number for number, name in enumerate(specials) if is_special(name, ranks)]
+    is_bomb = held and specials[held[-1]] == "bomb"
+    high = ranks[2] if is_bomb else max(ranks, key=lambda rank: rank % ACE)  # aces are low
+    return len(LABELS) + held[-1] if held else niu(ranks), high % ACE or 1, ranks.index(high)
 
 
 rank = ranking(specials=())
 
 
+@known_rules_only
 def game(specials: str | Iterable[str] = ()) -> Showdown:
     """The game, with any of the `SPECIALS` above niu niu, weakest first. Bombs go by their four."""
     return _game(read_specials(specials))

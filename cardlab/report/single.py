@@ -6,24 +6,34 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
+from cardlab.display.stakes import sheet_document
 from cardlab.display.text import Part
 from cardlab.report.fonts import font_for
 from cardlab.report.layout import write_html
 from cardlab.report.outputs import link_tables
 from cardlab.report.pages import has_mark
+from cardlab.stakes import Sheet
 
 MARK = '<meta name="generator" content="cardlab page">'  # it is in no index
 
 
-def write_page(path: str | Path, title: str, parts: Iterable[Part]) -> Path:
-    """Write notes, tables and charts under a heading, in the style of a report.
+def write_page(
+    path: str | Path, title: str | Sheet, parts: Iterable[Part | Sheet] | Sheet = ()
+) -> Path:
+    """Write `parts` under a `title`, in the style of a report, and return the file's path.
 
-    The only file that this replaces is an earlier page of the same kind.
+    A part is a note, a table, a chart or a sheet. A sheet is written out in full, with its game,
+    strategy and method; `write_page(path, sheet)` takes the title from its name. The only file that
+    this replaces is an earlier page of the same kind.
     """
+    parts = [parts] if isinstance(parts, Sheet) else list(parts)
+    if isinstance(title, Sheet):
+        title, parts = title.name or "Maths sheet", [title, *parts]
+    shown = [sheet_document(each, title) if isinstance(each, Sheet) else each for each in parts]
     file = Path(path).expanduser()
     if file.exists() and not has_mark(file, MARK):
         raise ValueError(f"{file} already exists; move it, or choose another name")
-    tree = BeautifulSoup("".join(part.html for part in parts), "html.parser")
+    tree = BeautifulSoup("".join(part.html for part in shown), "html.parser")
     link_tables(tree, "table")
     body = f"<article><h1>{escape(title)}</h1>{tree.decode()}</article>"
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -69,15 +69,14 @@ def holding(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
 
 
 @kernel
-def beside_groups(stock: Array, below: Array, mine: Array, holding: Array) -> Array:
-    """[hand of mine, group]: the ways to deal a hand of that group beside it, from `holding`.
+def beside_groups(stock: Array, below: Array, mine: Array, holding: Array, found: Array) -> None:
+    """Add to `found[hand of mine, group]` the ways to deal a hand of that group beside it.
 
     The count is off by one for a group that has my very hand, and is the caller's to mend.
     """
     smaller = below[:-1]
     starts = np.cumsum(smaller[:, -1]) - smaller[:, -1]
     subsets = room_for_subsets(mine.shape[1])
-    found = np.zeros((len(mine), holding.shape[1]), np.int64)
     for i in range(len(mine)):
         for s in range(list_subsets(stock, smaller, mine[i], subsets)):
             row, ways = starts[subsets.sizes[s]] + subsets.places[s], subsets.ways[s]
@@ -85,7 +84,6 @@ def beside_groups(stock: Array, below: Array, mine: Array, holding: Array) -> Ar
             for group in range(holding.shape[1]):
                 hands = holding[row, group]
                 found[i, group] += sign * (hands // ways if ways > 1 else hands)
-    return found
 
 
 class Sweep(NamedTuple):

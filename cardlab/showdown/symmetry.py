@@ -49,7 +49,7 @@ def least_places(table: ScoreTable, symmetries: Sequence[Array], rows: Array) ->
 def with_standard_suits(table: ScoreTable, hands: Array, others: Array) -> tuple[Array, Array]:
     """Rows of `hands`, with suits changed so that those which differ only by suits become one.
 
-    Each row of `others` gets the same change as its hand. The game must be one that `ignores_suits`.
+    Each row of `others` gets the same change as its hand. It needs a game that `ignores_suits`.
     A hand that is already standard stays as it is.
     """
     suits = np.array([card.suit_rank for card in table.cards])

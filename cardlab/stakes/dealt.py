@@ -103,23 +103,26 @@ class DealtSheet(Sheet):
         return strategies.expected_values(self._wager)
 
     def worth(self, cards: Cards, up: Cards = "") -> dict[str, Fraction]:
-        """The exact mean gain from each choice, for the `cards` seen and the banker's `up` cards."""
-        wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
-        kind = (
-            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
-        )
-        return {
-            choice: -Sheet(self._lines(wager.given(held, ups, number))).edge
-            for number, choice in enumerate(wager.offers[kind])
-        }
+        """The exact mean gain from each choice, for the `cards` seen and the banker's `up`."""
+        held, ups, offers, _ = self._decision(cards, up)
+        sheets = (Sheet(self._lines(self._wager.given(held, ups, n))) for n in range(len(offers)))
+        return {choice: -sheet.edge for choice, sheet in zip(offers, sheets, strict=True)}
 
     def choice(self, cards: Cards, up: Cards = "") -> str:
-        """The best choice for the `cards` seen and the banker's `up` cards. Of equals, the first."""
+        """The best choice for the `cards` seen and the banker's `up`. Of equals, the first."""
+        *_, offers, best = self._decision(cards, up)
+        return offers[best]
+
+    def _decision(self, cards: Cards, up: Cards) -> tuple[Array, Array, list[str], int]:
+        """What `_read` gives, then the choices offered and the place of the best."""
         wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
-        kind = (
-            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
+        (view,) = wager.views(held[None], ups, self.sees)
+        return (
+            held,
+            ups,
+            wager.offers[wager.kind_of_view[view[1]].item()],
+            wager.chosen(view).item(),
         )
-        return str(wager.offers[kind][wager.choices(held[None], ups)[0]])
 
     @property
     def strategy(self) -> pd.DataFrame:
@@ -157,6 +160,16 @@ class DealtSheet(Sheet):
                 for choice, low, high, *_ in self._strategy.itertuples(index=False)
             )
         return [*super().summary, f"Best strategy: {told}."]
+
+    @property
+    def payoffs(self) -> tuple[Array, Array]:
+        """Each strength's kind, and the gain as a float by [my kind, the banker's, result]."""
+        if self.has_choices or not self.has_banker:
+            raise ValueError("this needs a bet against a banker, with no choices")
+        wager = self._wager
+        return wager.meetings.kinds.copy(), (wager.chips * wager.chip).astype(float)[
+            wager.case_of[0]
+        ]
 
     def _with_choices(self) -> Wager:
         if not self.has_choices:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 from math import comb
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from cardlab.showdown.table import ScoreTable
 MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
 MOST_WORK = 12 * 10**9  # subsets visited: about a minute
 START_OF_PASS = 20_000  # in the same units
+BATCH = 2**15  # hands
 
 
 class Meeting(NamedTuple):
@@ -60,6 +62,12 @@ class Deals(NamedTuple):
     times: int  # the ways to deal the up cards
 
 
+def batches(wanted: Array) -> list[Array]:
+    """The places at which `wanted` is true, in pieces that keep a product's memory small."""
+    places = np.flatnonzero(wanted)
+    return np.array_split(places, len(places) // BATCH + 1)
+
+
 @lru_cache(maxsize=8)
 def between(
     table: ScoreTable, kinds: tuple[int, ...], has_banker: bool, up: int, by_symmetry: bool
@@ -78,19 +86,13 @@ class Meetings:
     up: int  # of the banker's cards
     by_symmetry: bool  # whether one hand is counted for all that differ from it only by suits
 
+    def __post_init__(self) -> None:
+        if self.has_banker:
+            self._refuse(max(map(len, self.columns)))
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle without the counts, which are large and can be made again."""
         return Meetings, (self.table, self.kinds, self.has_banker, self.up, self.by_symmetry)
-
-    @cached_property
-    def group_of_strength(self) -> Array:
-        """Each strength's place in `groups`."""
-        return np.unique(self._codes, return_inverse=True)[1].astype(np.uint16)
-
-    @cached_property
-    def _codes(self) -> Array:
-        """Each strength's kind and role, as one number."""
-        return np.asarray(self.kinds << ROLE_BITS | self.scores & ROLES)
 
     @cached_property
     def scores(self) -> Array:
@@ -98,12 +100,19 @@ class Meetings:
         return np.flatnonzero(np.bincount(self.table.scores))
 
     @cached_property
+    def group_of_strength(self) -> Array:
+        """Each strength's place in `groups`."""
+        codes = self.kinds << ROLE_BITS | self.scores & ROLES
+        return np.unique(codes, return_inverse=True)[1].astype(np.uint16)
+
+    @cached_property
     def groups(self) -> list[KindOfHand]:
         """Every kind of hand, with its roles apart."""
-        ends = {code: np.flatnonzero(self._codes == code)[[0, -1]] for code in set(self._codes)}
+        numbers = self.group_of_strength
+        ends = (np.flatnonzero(numbers == group)[[0, -1]].tolist() for group in np.unique(numbers))
         return [
-            KindOfHand(int(code >> ROLE_BITS), int(code & ROLES), *ends[code].tolist())
-            for code in sorted(ends)
+            KindOfHand(self.kinds.item(low), self.scores.item(low) & ROLES, low, high)
+            for low, high in ends
         ]
 
     @cached_property
@@ -175,7 +184,10 @@ class Meetings:
 
     @cached_property
     def facing(self) -> Array:
-        """[up cards, row, column]: the ways to deal the rest of the banker's hand."""
+        """[up cards, row, column]: the ways to deal the rest of the banker's hand.
+
+        A row that cannot be dealt beside those up cards holds nonsense, and always has no weight.
+        """
         table, width = self.table, max(map(len, self.columns))
         if not self.has_banker:
             return np.ones((1, len(self.counted), 1), np.uint8)
@@ -183,11 +195,9 @@ class Meetings:
         kind = np.uint32 if largest < 2**32 else np.int64
         facing = np.zeros((len(self.ups), len(self.counted), width), kind)
         mine = self._grouped(table.hands[self.counted], self.counted)
-        with progress("kinds of hand", len(self.ups) * len(mine)) as bar:
+        with progress("hands", facing.size // width) as bar:
             for up, found in zip(self.ups, facing, strict=True):
-                for (rows, *_), counts in zip(mine, self._beside(up, mine), strict=True):
-                    found[rows, : counts.shape[1]] = counts
-                    bar.update()
+                self._count(up, mine, found, bar)
         return facing
 
     def _grouped(self, cards: Array, places: Array) -> list[tuple[Array, Array, Array]]:
@@ -198,42 +208,45 @@ class Meetings:
         parts = np.split(np.lexsort([strengths, groups]), ends)
         return [(rows, cards.take(rows, axis=0), strengths[rows]) for rows in parts]
 
-    def _beside(self, up: Array, hands: list[tuple[Array, Array, Array]]) -> Iterator[Array]:
-        """The `columns` for each group of my `hands`, when the banker shows these cards."""
+    def _count(
+        self, up: Array, hands: list[tuple[Array, Array, Array]], found: Array, bar: Any
+    ) -> None:
+        """Fill in the rows of `facing` for these `up` cards, a group of my `hands` at a time."""
         stock, below, size = stocks.less(self.table.stock, up), self.table.below, len(up)
         is_same = not size and not self.by_symmetry  # then the banker's hands are just mine
         bankers = hands if is_same else self._grouped(*self.table.completions(up, stock))
         holding = card_removal.holding(stock, below, [cards for _, cards, _ in bankers])
         in_all = comb(len(self.table.deck) - self.table.hand_size - size, len(below) - 1 - size)
-        for own, (_, cards, strengths) in enumerate(hands):
-            counts = card_removal.beside_groups(stock, below, cards, holding)
+        for own, (rows, cards, strengths) in enumerate(hands):
+            counts = np.zeros((len(rows), found.shape[1]), np.int64)
+            card_removal.beside_groups(stock, below, cards, holding, counts)
             counts[:, own] += in_all - counts.sum(axis=1)  # `holding` leaves out my very hand
-            close = []
-            for other, (_, theirs, against) in enumerate(bankers):
-                if self.groups[own].interleaves(self.groups[other]):
-                    once = np.ones(len(theirs), np.int64)
-                    ends = [np.searchsorted(against, strengths + step) for step in (0, 1)]
-                    weaker, not_stronger = (
-                        card_removal.beside(stock, below, cards, theirs, once, reach)
-                        for reach in ends
-                    )
-                    counts[:, other] -= not_stronger
-                    close += [weaker, not_stronger - weaker]
-            yield np.column_stack([counts, *close]) * (stocks.ways(stock, cards) > 0)[:, None]
+            mixed = np.flatnonzero([self.groups[own].interleaves(each) for each in self.groups])
+            for other, column in zip(mixed, count(len(hands), 2)):
+                _, theirs, against = bankers[other]
+                once = np.ones(len(theirs), np.int64)
+                weaker, not_stronger = (
+                    card_removal.beside(stock, below, cards, theirs, once, reach)
+                    for reach in np.searchsorted(against, [strengths, strengths + 1])
+                )
+                counts[:, column], counts[:, column + 1] = weaker, not_stronger - weaker
+                counts[:, other] -= not_stronger
+            found[rows] = counts
+            bar.update(len(rows))
 
     def totals(self, deals: Deals, weights: Array) -> Iterator[tuple[int, Array]]:
         """Each group in some deals, with [row of `weights`, column]: its counts, so weighted."""
         ups, rows = self.find(deals.cards, deals.ups)
         groups = self.group_of_row[rows]
         for group in np.flatnonzero(np.bincount(groups)).tolist():
-            own = np.flatnonzero(groups == group)
-            facing = self.facing[ups[own], rows[own], : len(self.columns[group])]
-            yield group, card_removal.products(weights[:, own], facing).astype(object) * deals.times
+            for own in batches(groups == group):
+                facing = self.facing[ups[own], rows[own], : len(self.columns[group])]
+                totals = card_removal.products(weights[:, own], facing)
+                yield group, totals.astype(object) * deals.times
 
     @cached_property
     def ways(self) -> dict[Meeting, int]:
         """The deals that give each meeting that can happen."""
-        self._refuse()
         found: Counter[Meeting] = Counter()
         for deals in self.deals(self.table.row(())):
             for group, (totals,) in self.totals(deals, deals.ways[None]):
@@ -241,14 +254,14 @@ class Meetings:
                     found[meeting] += ways
         return {meeting: ways for meeting, ways in sorted(found.items()) if ways}
 
-    def _refuse(self) -> None:
-        table, rows, width = self.table, len(self.counted), max(map(len, self.columns))
+    def _refuse(self, width: int) -> None:
+        table, rows = self.table, len(self.counted)
         ups, hidden = stocks.count(table.stock, self.up), table.hand_size - self.up
         subsets = (rows << table.hand_size) + (stocks.count(table.stock, hidden) << hidden)
         passes = width - len(self.groups) + 1
         work = ups * passes * (subsets + len(self.groups) * START_OF_PASS)
         held = max(ups * rows * width, 2 * len(self.groups) * int(table.below[:-1, -1].sum()))
-        if self.has_banker and (work > MOST_WORK or held > MOST_COUNTS):
+        if work > MOST_WORK or held > MOST_COUNTS:
             game = f"{len(table.hands):,} hands of {table.hand_size} cards"
             shown = f" with {self.up} face up" if self.up else ""
             raise ValueError(

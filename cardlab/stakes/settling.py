@@ -14,8 +14,8 @@ Settle: TypeAlias = Callable[[Any, Any, int], Any]
 NO_CHOICE = ""
 MOST_CHOICES = 50
 RESULTS = {1: "win", 0: "tie", -1: "lose"}
-UNPAID = {1: "ahead", -1: "beaten"}  # for a result that goes the other way from the money
-ANY_RESULT = 2
+UNPAID = {1: "lose though ahead", -1: "paid though beaten"}  # the money goes the other way
+ANY_RESULT = -2
 LONGEST_LABEL = 50  # letters; a table with a longer one shows each kind's name in one language
 
 
@@ -27,10 +27,8 @@ class Case(NamedTuple):
     theirs: int
     result: int
 
-    @property
-    def meeting(self) -> Meeting:
-        """The case without its choice."""
-        return Meeting(self.mine, self.theirs, self.result)
+
+Gains: TypeAlias = dict[Case, Fraction]
 
 
 class Term(NamedTuple):
@@ -41,11 +39,9 @@ class Term(NamedTuple):
     cases: list[Case]
 
 
-def ask(
-    settle: Settle, kinds: Kinds, meetings: Iterable[Meeting], knows_kind: bool
-) -> dict[Case, Fraction]:
+def ask(settle: Settle, kinds: Kinds, meetings: Iterable[Meeting], knows_kind: bool) -> Gains:
     """The player's gain in every case. The choices may depend only on what the player knows."""
-    gains: dict[Case, Fraction] = {}
+    gains: Gains = {}
     first_offers: dict[int, tuple[str, list[str]]] = {}
     for mine, theirs, result in meetings:
         arguments = kinds.names[mine], kinds.names[theirs], result
@@ -84,7 +80,7 @@ def _listed(choices: Iterable[str]) -> str:
     return " or ".join(repr(choice) for choice in sorted(choices) if choice) or "no choice"
 
 
-def terms(gains: dict[Case, Fraction], ways: Counter[Case], kinds: Kinds) -> list[Term]:
+def terms(gains: Gains, ways: Counter[Case], kinds: Kinds) -> list[Term]:
     """Few lines with plain names, such as "play: win with flush", the best paid first.
 
     A kind that best play never brings to a line is not named in it, but has a line of its own.
@@ -92,7 +88,9 @@ def terms(gains: dict[Case, Fraction], ways: Counter[Case], kinds: Kinds) -> lis
     names, labels = list(map(str, kinds.names)), list(kinds.labels.values())
     english = [re.sub(r"(?<=[!-~]) \S*[^ -~]\S*$", "", label) for label in labels]
     english = [n if n.lower() == e.lower() else e for n, e in zip(names, english, strict=True)]
-    lines = sorted(_lines(gains, ways), key=lambda line: -gains[line.cases[0]])
+    lines = sorted(
+        _lines(gains, ways), key=lambda line: (-gains[line.cases[0]], -line.cases[0].result)
+    )
 
     def name(line: _Line, words: list[str]) -> str:
         mine, theirs = (side and kinds.in_words(side, words) for side in (line.mine, line.theirs))
@@ -115,23 +113,21 @@ class _Line(NamedTuple):
     theirs: Collection[int] = ()
 
 
-def _lines(gains: dict[Case, Fraction], ways: Counter[Case]) -> Iterator[_Line]:
+def _lines(gains: Gains, ways: Counter[Case]) -> Iterator[_Line]:
+    """Sort the cases by choice, and then by result where that matters."""
     for cases in _split(gains, lambda case: case.choice).values():
-        if len({gains[case] for case in cases}) == 1:
-            yield _Line(cases)
-            continue
-        columns = _split(cases, lambda case: case.theirs)
-        idle = {kind: _ignores_result(column, gains) for kind, column in columns.items()}
-        results = _split(cases, lambda case: ANY_RESULT if idle[case.theirs] else case.result)  # noqa: B023
-        for result, some in sorted(results.items(), reverse=True):
-            grid = {(case.mine, case.theirs): gains[case] for case in some}
-            rivals = cases if result == ANY_RESULT else some
-            for block in _blocks(grid):
-                yield from _block_lines(result, some, rivals, block, gains, ways)
+        is_flat = len({gains[case] for case in cases}) == 1
+        results = defaultdict(list)
+        for column in _split(cases, lambda case: case.theirs).values():
+            is_idle = is_flat or _ignores_result(column, gains)
+            for case in column:
+                results[ANY_RESULT if is_idle else case.result].append(case)
+        for result, some in results.items():
+            yield from _by_pay(result, some, cases if result == ANY_RESULT else some, gains, ways)
 
 
-def _ignores_result(cases: list[Case], gains: dict[Case, Fraction]) -> bool:
-    """Whether who wins is no part of the pay against one kind, as when a dealer fails to qualify."""
+def _ignores_result(cases: list[Case], gains: Gains) -> bool:
+    """Whether who wins is no part of the pay against one kind, as if it fails to qualify."""
     cells = _split(cases, lambda case: case.mine).values()
     if any(len({gains[case] for case in cell}) > 1 for cell in cells):
         return False
@@ -139,60 +135,41 @@ def _ignores_result(cases: list[Case], gains: dict[Case, Fraction]) -> bool:
     return is_flat or any({1, -1} <= {case.result for case in cell} for cell in cells)
 
 
-def _block_lines(
-    result: int,
-    cases: list[Case],
-    rivals: list[Case],
-    block: "_Block",
-    gains: dict[Case, Fraction],
-    ways: Counter[Case],
+def _by_pay(
+    result: int, cases: list[Case], rivals: list[Case], gains: Gains, ways: Counter[Case]
 ) -> Iterator[_Line]:
-    """A block of `cases` as one or two lines, named so as to tell it from the `rivals`."""
-    own = [case for case in cases if case.mine in block.mine and case.theirs in block.theirs]
-    any_of_theirs = sum(case.mine in block.mine for case in rivals) == len(own)
-    any_of_mine = sum(case.theirs in block.theirs for case in rivals) == len(own)
-    if any_of_mine and any_of_theirs and len(own) < len(rivals):
-        any_of_mine, any_of_theirs = result < 0, result >= 0  # either would do: name the winner
-    verb = (UNPAID if result * gains[own[0]] < 0 else RESULTS).get(result, "")
-    played = {case.mine for case in own if ways[case]}
-    for part in _split(own, lambda case: any_of_mine or case.mine in played).values():
-        mine = () if any_of_mine else {case.mine for case in part}
-        yield _Line(part, verb, mine, () if any_of_theirs else {case.theirs for case in part})
+    """Lines for the `cases` of one result, each naming just enough to tell it from the `rivals`."""
+    mine, theirs = _split(rivals, lambda case: case.mine), Counter(case.theirs for case in rivals)
+    for pay, paid in _split(cases, gains.__getitem__).items():
+        verb = (UNPAID if result * pay < 0 else RESULTS).get(result, "")
+        rows, against = _split(paid, lambda case: case.mine), {case.theirs for case in paid}
+        by_mine = sum(len(mine[kind]) for kind in rows) == len(paid)
+        if len(paid) == len(rivals):
+            yield _Line(paid, verb)
+        elif sum(theirs[kind] for kind in against) == len(paid) and (result < 0 or not by_mine):
+            yield _Line(paid, verb, theirs=against)
+        elif result == 0 and by_mine and len(rows) > max(3, len(mine) / 2):
+            yield _Line(paid, "any other tie")
+        else:
+            yield from _by_my_kind(verb, rows, mine, ways)
 
 
-def _split(cases: Iterable[Case], key: Callable[[Case], Any]) -> dict[Any, list[Case]]:
+def _by_my_kind(
+    verb: str, rows: dict[int, list[Case]], rivals: dict[int, list[Case]], ways: Counter[Case]
+) -> Iterator[_Line]:
+    """Kinds of mine share a line if it has the same kinds of theirs, or leaves out the same."""
+    has = {kind: frozenset(case.theirs for case in row) for kind, row in rows.items()}
+    lacks = {kind: frozenset(case.theirs for case in rivals[kind]) - has[kind] for kind in rows}
+    alike = min(lacks, has, key=lambda sets: len(set(sets.values())))
+    keys = {kind: (alike[kind], any(ways[case] for case in row)) for kind, row in rows.items()}
+    for kinds in _split(rows, keys.__getitem__).values():
+        cases = [case for kind in kinds for case in rows[kind]]
+        is_some = any(lacks[kind] for kind in kinds)
+        yield _Line(cases, verb, kinds, {case.theirs for case in cases if is_some})
+
+
+def _split(things: Iterable[Any], key: Callable[[Any], Any]) -> dict[Any, list[Any]]:
     parts = defaultdict(list)
-    for case in cases:
-        parts[key(case)].append(case)
+    for thing in things:
+        parts[key(thing)].append(thing)
     return parts
-
-
-Grid: TypeAlias = dict[tuple[int, int], Fraction]  # gains by the player's kind and the banker's
-
-
-class _Block(NamedTuple):
-    """Kinds of mine and of theirs, all of whose meetings pay alike."""
-
-    mine: set[int]
-    theirs: set[int]
-
-
-def _blocks(grid: Grid) -> Iterator[_Block]:
-    """Cover a grid. Each of my kinds joins the first block that it can without spoiling it."""
-    rows: dict[Fraction, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    met: dict[int, set[int]] = defaultdict(set)
-    for (mine, other), gain in grid.items():
-        rows[gain][mine].add(other)
-        met[mine].add(other)
-    for paid in rows.values():
-        blocks: list[_Block] = []
-        for mine, theirs in paid.items():
-            for block in blocks:
-                wider = block.theirs | theirs
-                if all(wider & met[kind] == paid[kind] for kind in block.mine | {mine}):
-                    block.mine.add(mine)
-                    block.theirs.update(theirs)
-                    break
-            else:
-                blocks.append(_Block({mine}, set(theirs)))
-        yield from reversed(blocks)

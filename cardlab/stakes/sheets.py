@@ -77,10 +77,12 @@ class Sheet:
 
     @property
     def sd(self) -> float:
+        """The standard deviation of one round's gain, in stakes."""
         return self.gains.sd
 
     @property
     def favours(self) -> str:
+        """Who gains on average: "house", "bettor" or "neither"."""
         return "house" if self.edge > 0 else "bettor" if self.edge < 0 else "neither"
 
     def to_frame(self) -> pd.DataFrame:
@@ -93,7 +95,7 @@ class Sheet:
         return pd.DataFrame(rows, outcomes, ["ways", "chance", "pay", "return"], dtype=object)
 
     def save_csv(self, path: str | Path) -> None:
-        """Write the return table. An existing file is never replaced."""
+        """Write the return table to `path`. An existing file is never replaced."""
         save_csv(self.to_frame(), path)
 
     def line(self, outcome: str) -> Line:
@@ -102,13 +104,13 @@ class Sheet:
         return next(line for line in self.lines if line.outcome == outcome)
 
     def repriced(self, pays: Mapping[str, Any]) -> "Sheet":
-        """The same bet, with other pays for some outcomes."""
+        """The same bet, with other `pays` for some outcomes, as in {"flush": 3}."""
         changes = read_pays(pays, self._labels, "an outcome of this bet")
         lines = [line._replace(pay=changes.get(line.outcome, line.pay)) for line in self.lines]
         return Sheet(lines, name=self.name, stake=self.stake, note=self.note)
 
     def pay_for(self, outcome: str, edge: Any) -> Fraction:
-        """What one outcome must pay for the house to have this edge."""
+        """What one `outcome` must pay for the house to have this `edge`, such as 0.03 or "3%"."""
         line = self.line(outcome)
         outcome = line.outcome
         if not line.ways:
@@ -124,6 +126,7 @@ class Sheet:
     ) -> Fraction | float | Estimate:
         """The chance that the bettor, or the `banker`, has gained after so many rounds.
 
+        `or_level` counts breaking even too, and `seed` is for the rare case that is sampled.
         It is a Fraction if that is quick, and else a float that is right to six figures. Only when
         the totals are too many to list, as with a pay of 0.9537182, is it sampled.
 
@@ -140,7 +143,8 @@ class Sheet:
     ) -> Fraction | AtMost:
         """The fewest stakes that pay every loss as it comes, but for a `risk` of ruin.
 
-        That is over so many `rounds` or, for the side that has the edge, for ever.
+        That is over so many `rounds` or, for the side that has the edge, for ever. It is for the
+        bettor or the `banker`, and is only an `AtMost` if the exact figure would be slow.
 
         >>> Sheet([("win", 2, 1), ("lose", 1, -1)]).bankroll(risk=1 / 8)
         Fraction(2, 1)
@@ -231,8 +235,8 @@ class Sheet:
 def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fraction:
     """The number, such as a bonus or a commission, for which `sheet(number)` has this edge.
 
-    An edge is straight in any one pay, and bends only where the best strategy changes. So a line
-    through the last two guesses lands exactly on the answer, once both are on its stretch.
+    `near` is the first guess. This is the secant method, and it ends exactly: an edge is linear in
+    any one pay, except where the best strategy changes. The answer may be negative.
 
     >>> pay_for(lambda cut: Sheet([("win", 1, 1 - cut), ("lose", 1, -1)]), edge="2%")
     Fraction(1, 25)
@@ -255,6 +259,7 @@ def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fra
 
 
 def read_risk(risk: object) -> Fraction:
+    """A risk of ruin, typed as 0.01 or "1%"."""
     return share("risk", risk, LEAST_RISK, 0.5)
 
 

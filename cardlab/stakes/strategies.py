@@ -1,22 +1,20 @@
 """Best play as tables that a person can read."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from math import comb
 
 import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab.cards import RANKS, Hand
-from cardlab.showdown import Game
+from cardlab.showdown import Game, stocks
 from cardlab.showdown.building import as_cards
 from cardlab.stakes.wagers import Wager
 
 
 def expected_values(wager: Wager) -> pd.DataFrame:
     """The frame for `DealtSheet.expected_values`."""
-    views = pd.concat(_views(wager), ignore_index=True)
+    views = _views(wager)
     views["cards"] = _hands(wager, wager.seen)[views["view"]]
     views["up"] = _hands(wager, wager.meetings.ups)[views["up"]]
     views["chance"] = views["ways"] / views["ways"].to_numpy(float).sum()
@@ -26,7 +24,7 @@ def expected_values(wager: Wager) -> pd.DataFrame:
 
 def stretches(game: Game, wager: Wager) -> pd.DataFrame:
     """The frame for `DealtSheet.strategy`."""
-    views = pd.concat(_views(wager), ignore_index=True)
+    views = _views(wager)
     ups = _hands(wager, wager.meetings.ups)
     shown, names = pd.Series(
         [" ".join(RANKS.get(c.rank, "Joker") for c in up) for up in ups]
@@ -60,32 +58,26 @@ def stretches(game: Game, wager: Wager) -> pd.DataFrame:
     return found.drop(columns=[] if wager.meetings.up else ["up"]).reset_index(drop=True)
 
 
-def _views(wager: Wager) -> Iterator[pd.DataFrame]:
-    """For each set of up cards, every view that can happen, with its ways and its best choice."""
-    table, meetings = wager.table, wager.meetings
-    left = len(table.deck) - table.hand_size - meetings.up
-    bankers = comb(left, table.hand_size - meetings.up) if wager.has_banker else 1
+def _views(wager: Wager) -> pd.DataFrame:
+    """Every view that can happen, with its ways and its best choice."""
+    chosen, values, ways = wager.solved
+    ups, views = every = np.nonzero(ways)
     names = list(dict.fromkeys(case.choice for case in wager.gains))
     codes = np.zeros((max(wager.offers) + 1, wager.most_choices), np.int16)
     for kind, choices in wager.offers.items():
         codes[kind, : len(choices)] = list(map(names.index, choices))
-    kinds = np.full(len(wager.seen), min(wager.offers))  # on part of a hand, all have one offer
-    kinds = meetings.kinds[table.strengths[meetings.counted]] if wager.sees_all else kinds
     labels = pd.Index([name or "no choice" for name in names])
-    for up, deals in enumerate(meetings.deals(table.row(()))):
-        won, ways = wager.worths(deals)
-        views = np.flatnonzero(ways)
-        columns = {
-            "up": up,
-            "view": views,
-            "ways": ways[views].astype(object if deals.times > 1 else int) * deals.times,
-            "choice": pd.Categorical.from_codes(codes[kinds, won.argmax(axis=0)][views], labels),
-            "expected_value": won.max(axis=0)[views].astype(float)
-            / ways[views]
-            / bankers
-            * float(wager.chip),
-        }
-        yield pd.DataFrame(columns)
+    times = stocks.ways(wager.table.stock, wager.meetings.ups)
+    columns = {
+        "up": ups,
+        "view": views,
+        "ways": ways[every] * times.astype(object if times.max() > 1 else int)[ups],
+        "choice": pd.Categorical.from_codes(
+            codes[wager.kind_of_view[views], chosen[every]], labels
+        ),
+        "expected_value": values[every],
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 def _hands(wager: Wager, rows: Array) -> Array:

@@ -17,7 +17,7 @@ from cardlab.showdown.card_removal import ROOM, products
 from cardlab.showdown.ranking import best, strength
 from cardlab.showdown.table import ScoreTable
 from cardlab.stakes import amounts
-from cardlab.stakes.meetings import Deals, Meetings
+from cardlab.stakes.meetings import Deals, Meeting, Meetings, batches
 from cardlab.stakes.settling import Case
 
 NEVER = -1  # the number of a case that cannot happen
@@ -74,7 +74,7 @@ class Wager:
         return max(map(len, self.offers.values()))
 
     @cached_property
-    def _case_of(self) -> Array:
+    def case_of(self) -> Array:
         """[choice, my kind, theirs, result]. A kind with few choices has its first in the rest."""
         kinds = max(self.offers) + 1
         found = np.full((self.most_choices, kinds, kinds, 3), NEVER, np.int32)
@@ -86,24 +86,24 @@ class Wager:
     def _faced(self, group: int) -> Array:
         """[choice, column of `Meetings.facing`]: the cases for one group of my hands."""
         mine, theirs, results = np.transpose(self.meetings.columns[group])
-        return self._case_of[:, mine, theirs, results]
+        return self.case_of[:, mine, theirs, results]
 
     def settled(self, choices: Array | int, mine: Array, theirs: Array) -> Array:
         """The case of each deal, from the player's choice and the two scores."""
         mine, theirs = scores = np.array(np.broadcast_arrays(mine, theirs), np.uint32)
         winning, kinds = best(scores), self.meetings.kinds
         results = np.subtract(mine == winning, theirs == winning, dtype=np.int8)
-        return self._case_of[choices, kinds[strength(mine)], kinds[strength(theirs)], results]
+        return self.case_of[choices, kinds[strength(mine)], kinds[strength(theirs)], results]
 
     @cached_property
     def seen(self) -> Array:
-        """The player's cards in each view, which is the second index of `chosen`."""
+        """The player's cards in each view, which is the second index of `solved`."""
         if self.sees_all:
             return self.table.hands[self.meetings.counted]
         return stocks.listed(self.table.stock, self.sees)
 
     def views(self, cards: Array, ups: Array, fixed: int) -> Iterator[tuple[Array, Array]]:
-        """Each deal's place in `chosen`, for each set of its cards that could be the ones seen.
+        """Each deal's place in `solved`, for each set of its cards that could be the ones seen.
 
         The first `fixed` cards of a row were dealt first, and the rest in any order.
         """
@@ -114,38 +114,59 @@ class Wager:
         for more in combinations(range(len(first), cards.shape[1]), self.sees - len(first)):
             yield shown, self.table.places(cards.take([*first, *more], axis=1))
 
+    @cached_property
+    def kind_of_view(self) -> Array:
+        """The kind whose choices each row of `seen` has. On part of a hand, all have the same."""
+        if self.sees_all:
+            return self.meetings.kinds[self.table.strengths[self.meetings.counted]]
+        return np.full(len(self.seen), min(self.offers))
+
     def choices(self, cards: Array, ups: Array) -> Array:
         """The best choice in each deal, from the player's cards as dealt and the up cards."""
-        return np.asarray(self.chosen[next(self.views(cards, ups, self.sees))])
+        return self.chosen(next(self.views(cards, ups, self.sees)))
 
-    def worths(self, deals: Deals) -> tuple[Array, Array]:
+    def _worths(self, deals: Deals) -> tuple[Array, Array]:
         """[choice, view]: the chips won in all of some `Meetings.deals`, and each view's ways."""
         size, meetings = self.table.hand_size, self.meetings
         most = comb(len(self.table.deck), size) ** 2 * comb(size, self.sees) * abs(self.chips).max()
         won = np.zeros((self.most_choices, len(deals.ways)), np.int64 if most < ROOM else object)
         (facing,) = meetings.facing[self.table.places(deals.ups[:1])]
         for group, columns in enumerate(meetings.columns):
-            own = np.flatnonzero(meetings.group_of_row == group)
-            won[:, own] = products(facing[own, : len(columns)], self.chips[self._faced(group)].T).T
+            chips = self.chips[self._faced(group)].T
+            for own in batches(meetings.group_of_row == group):
+                won[:, own] = products(facing[own, : len(columns)], chips).T
+        won *= deals.ways
         if self.sees_all:
-            return won * deals.ways, deals.ways
-        parts = np.vstack([won * deals.ways, deals.ways])
-        totals = np.zeros((len(parts), len(self.seen)), won.dtype)
+            return won, deals.ways
+        totals = np.zeros((len(won) + 1, len(self.seen)), won.dtype)
         for _, views in self.views(deals.cards, deals.ups, 0):
-            for total, part in zip(totals, parts, strict=True):
+            for total, part in zip(totals, [*won, deals.ways.astype(won.dtype)], strict=True):
                 np.add.at(total, views, part)
         return totals[:-1], totals[-1].astype(np.int64)
 
     @cached_property
-    def chosen(self) -> Array:
-        """[up cards, the player's cards]: the choice with the greatest expected value."""
-        chosen = np.zeros((len(self.meetings.ups), len(self.seen)), np.uint8)
-        every = self.meetings.deals(self.table.row(())) if self.most_choices > 1 else []
+    def solved(self) -> tuple[Array, Array, Array]:
+        """By [up cards, cards seen]: the best choice, its expected value, and the ways to deal it.
+
+        Those ways are for the player's hand, once the up cards are dealt.
+        """
+        shape, size, up = (
+            (len(self.meetings.ups), len(self.seen)),
+            self.table.hand_size,
+            self.meetings.up,
+        )
+        chosen, values, ways = np.zeros(shape, np.uint8), np.zeros(shape), np.zeros(shape, np.int64)
+        bankers = comb(len(self.table.deck) - size - up, size - up) if self.has_banker else 1
         with progress("choices", len(chosen)) as bar:
-            for up, deals in enumerate(every):
-                chosen[up] = self.worths(deals)[0].argmax(axis=0)
+            for row, deals in enumerate(self.meetings.deals(self.table.row(()))):
+                won, ways[row] = self._worths(deals)
+                chosen[row], values[row] = won.argmax(axis=0), won.max(axis=0)
                 bar.update()
-        return chosen
+        return chosen, values / np.maximum(ways, 1) * float(self.chip / bankers), ways
+
+    def chosen(self, views: tuple[Array, Array]) -> Array:
+        """The choice with the greatest expected value at each of some `views`."""
+        return self.solved[0][views] if self.most_choices > 1 else np.zeros(len(views[0]), np.uint8)
 
     def given(
         self, held: Array, ups: Array | None = None, choice: int | None = None
@@ -158,7 +179,7 @@ class Wager:
         for deals in self.meetings.deals(held, ups):
             weights = np.zeros((self.most_choices, len(deals.ways)), np.int64)
             for view in self.views(deals.cards, deals.ups, len(held)):
-                made = self.chosen[view] if choice is None else choice
+                made = self.chosen(view) if choice is None else choice
                 weights += deals.ways * (made == np.arange(self.most_choices)[:, None])
             for group, totals in self.meetings.totals(deals, weights):
                 np.add.at(found, self._faced(group), totals)
@@ -170,13 +191,15 @@ class Wager:
         if self.most_choices > 1:
             return self.given(self.table.row(()))
         orders, met = comb(self.table.hand_size, self.sees), self.meetings.ways
-        return Counter({case: orders * met.get(case.meeting, 0) for case in self.gains})
+        return Counter({case: orders * met.get(Meeting(*case[1:]), 0) for case in self.gains})
 
     @cached_property
     def ever_chosen(self) -> Array:
         """[choice, hand by place]: whether best play makes that choice in some deal of the hand."""
+        if self.most_choices == 1:
+            return np.ones((1, len(self.table.hands)), bool)
         made = np.zeros((self.most_choices, len(self.meetings.counted)), bool)
         for deals in self.meetings.deals(self.table.row(())):
             for view in self.views(deals.cards, deals.ups, 0):
-                made |= (self.chosen[view] == np.arange(len(made))[:, None]) & (deals.ways > 0)
+                made |= (self.chosen(view) == np.arange(len(made))[:, None]) & (deals.ways > 0)
         return made[:, self.meetings.find(self.table.hands, self.table.hands[:, :0])[1]]

@@ -10,7 +10,7 @@ from random import Random
 import pandas as pd
 import pytest
 
-from cardlab import Estimate, Hand, Knockout, Showdown, deck, hand, zhajinhua
+from cardlab import Estimate, Hand, Knockout, Showdown, bao, deck, hand, zhajinhua
 from cardlab.stakes import AtMost, crowds, meetings, pay_for, worst_case
 
 NAMES = ["plain", "suited", "pair"]
@@ -171,14 +171,50 @@ def test_three_card_poker_has_its_published_edges_and_strategy():
 def test_lines_are_named_for_what_decides_their_pay():
     pays = THREE_CARD.banked(ante).to_frame().pay
     assert pays["fold"] == pays["play: lose with straight"] == -1
-    assert pays["play: win with 5 high to flush against 5 high to J high"] == 1
-    assert pays["play: tie with 5 high to J high or straight"] == 1
+    assert pays["play: Q high to A high, pair or flush against 5 high to J high"] == 1
+    assert pays["play: win with Q high to A high, pair or flush"] == 2
+    assert pays["play: paid though beaten with three of a kind"] == 2
     assert pays.is_monotonic_decreasing
     even = THREE_CARD.banked(lambda mine, theirs, result: result)
     assert list(even.to_frame().index) == ["win", "tie", "lose"]
     flush = THREE_CARD.banked(lambda mine, theirs, result: result * (1 + (theirs == "flush")))
     assert flush.to_frame().pay["lose against flush"] == -2
-    assert "lose against Flush 金花 |" in repr(flush)
+    assert "lose against flush |" in repr(flush)  # another line is too long for two languages
+    assert "win with Ace pair 寶 |" in repr(bao.sheet())
+    assert bao.sheet().line("any other tie").pay == 0
+
+
+def test_a_bonus_that_is_missing_can_be_seen():
+    pays = THREE_CARD.banked(partial(ante, bonus={"straight flush": 5})).to_frame().pay
+    assert pays["play: win with Q high to A high, pair, flush, straight or three of a kind"] == 2
+
+
+def test_a_result_that_makes_no_difference_is_not_named():
+    def on_the_banker(mine, theirs, result):
+        return 25 if theirs == "three of a kind" else -1
+
+    assert THREE_CARD.banked(on_the_banker).line("banker has three of a kind").pay == 25
+    own = THREE_CARD.banked(lambda mine, theirs, result: 9 if mine == "flush" else -1)
+    assert own.line("flush").pay == 9
+
+
+def test_lines_name_only_the_hands_that_best_play_brings_to_them():
+    sheet = THREE_CARD.banked(ante)
+    assert not any(line.outcome.startswith("play: 5 high") for line in sheet.lines)
+    bold = sheet.repriced({"fold": -3})
+    assert bold.line("play: 5 high to J high against 5 high to J high").pay == 1
+    assert "fold" not in bold.to_frame().index
+
+
+@each_game
+@pytest.mark.parametrize("seed", range(4))
+def test_every_case_is_on_one_line_that_can_be_repriced(name, seed):
+    def settle(*meeting):
+        return Random(repr((seed, meeting[seed % 3 :]))).choice([-1, 1])
+
+    sheet = SMALL[name].banked(settle)
+    assert sheet.gains.ways == Counter(Brute(SMALL[name], settle).losses(1))
+    assert sheet.repriced({line.outcome: 7 for line in sheet.lines}).edge == -7
 
 
 def test_dragon_tiger_has_its_published_edges():

@@ -173,7 +173,7 @@ def ante(mine, theirs, result):
 
 
 def test_three_card_poker_with_a_card_exposed():
-    """The published advice: play any hand against a low card, and Q-9-2, K-9-2 or A-9-2 if not."""
+    """The usual advice: play any hand against a low card, and Q-9-2, K-9-2 or A-9-2 if not."""
     sheet = THREE_CARD.banked(ante, up=1)
     assert f"{float(sheet.edge):.2%}" == "-3.48%"
     plays = sheet.strategy.query("choice == 'play'").groupby("up").weakest.first()
@@ -195,7 +195,10 @@ def test_a_side_bet_given_part_of_a_hand():
         (lambda: THREE_CARD.banked(ante, sees=4), "sees must be .* 0 to 3"),
         (lambda: THREE_CARD.banked(ante, up=-1), "up must be .* 0 to 3"),
         (lambda: THREE_CARD.banked(ante, up=3), "too many to count .* with 3 face up"),
-        (lambda: THREE_CARD.banked(ante, up=1).choice("As Ks Qs"), "shows 1 face up, but up= has 0"),
+        (
+            lambda: THREE_CARD.banked(ante, up=1).choice("As Ks Qs"),
+            "shows 1 face up, but up= has 0",
+        ),
         (lambda: THREE_CARD.banked(ante).worth("As Ks Qs", up="2d"), "shows 0 face up"),
         (lambda: THREE_CARD.banked(ante, up=1).worth("As Ks Qs", up="As"), "A♠ appears twice"),
         (lambda: THREE_CARD.banked(ante, sees=2).choice("As Ks Qs"), "choice is made on 2, but"),
@@ -216,15 +219,15 @@ def test_a_sheet_can_be_pickled_and_its_strategy_cannot_be_edited():
     shown, strategy = repr(sheet), sheet.strategy
     strategy.loc[0, "choice"] = "play"
     assert (repr(sheet), sheet.strategy.choice[0]) == (shown, "fold")
-    for each in sheet, THREE_CARD.banked(ante, sees=2), niuniu.sheet():
-        copy, cards = pickle.loads(pickle.dumps(each)), "Qs 6h"
-        assert repr(copy) == repr(each)
-        assert each.game.hand_size == 5 or copy.expected_value(cards) == each.expected_value(cards)
+    for each in sheet, THREE_CARD.banked(ante, sees=2):
+        copy = pickle.loads(pickle.dumps(each))
+        assert (repr(copy), copy.expected_value("Qs")) == (repr(each), each.expected_value("Qs"))
 
 
 @pytest.mark.slow
 def test_niu_niu_with_four_cards_seen_agrees_with_a_separate_count():
     sheet = niuniu.sheet()
+    assert pickle.loads(pickle.dumps(sheet)).lines == sheet.lines
     for cards, wins, gain in [
         ("Ks Qh 5d 5c", "76.1029%", 81_607_392),
         ("9s 8h 4d 2c", "40.2466%", -23_844_874),
@@ -238,17 +241,26 @@ def test_niu_niu_with_four_cards_seen_agrees_with_a_separate_count():
 
 @pytest.mark.slow
 def test_caribbean_stud_has_its_published_count():
-    poker = suoha.game(lowest=2, tiebreak="poker", ace_low=True)
+    poker = suoha.game(lowest=2, tiebreak="split", ace_low=True)
     royal, ace_king = poker.rank("As Ks Qs Js Ts"), poker.rank("As Kh 4d 3c 2s")
     pays = {"two pair": 2, "three of a kind": 3, "straight": 4, "flush": 5, "full house": 7}
     pays |= {"four of a kind": 20, "straight flush": 50, "royal flush": 100}
 
     def kind(rank):
-        return "royal flush" if rank == royal else "low" if rank < ace_king else poker.categories[rank[0]]
+        return (
+            "royal flush"
+            if rank == royal
+            else "low"
+            if rank < ace_king
+            else poker.categories[rank[0]]
+        )
 
     def stud(mine, theirs, result):
         both = 1 + 2 * pays.get(mine, 1) if result == 1 else 3 * result
         return {"fold": -1, "raise": 1 if theirs == "low" else both}
 
     sheet = poker.banked(stud, up=1, kinds=kind)
-    assert (sheet.gains.total, sheet.edge * sheet.gains.total) == (19_933_230_517_200, 1_041_372_912_372)
+    assert (sheet.gains.total, sheet.edge * sheet.gains.total) == (
+        19_933_230_517_200,
+        1_041_372_912_372,
+    )
