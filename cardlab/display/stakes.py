@@ -44,7 +44,10 @@ def sheet_table(sheet: Sheet, csv: str = "") -> Shown:
 
 
 def sheet_document(sheet: Sheet, title: str = "") -> Shown:
-    """A `sheet` with all that a stranger needs to check it. Its name is left out if it is `title`."""
+    """A `sheet` with all that a stranger needs to check it. Its name is not shown twice.
+
+    `title` is that of the page.
+    """
     name = "" if sheet.name == title else sheet.name
     bare = Sheet(sheet.lines, name=name, stake=sheet.stake, note=sheet.note)
     pays = (
@@ -85,7 +88,8 @@ def _rules(sheet: DealtSheet) -> list[Part]:
         else "The bet is on that hand alone."
     )
     if sheet.has_choices:
-        deal += f" The player chooses on seeing {sheet.sees} of their own cards and {sheet.up or 'none'} of the banker's."
+        deal += f" The player chooses on seeing {sheet.sees} of their own cards"
+        deal += f" and {sheet.up or 'none'} of the banker's."
     if game.wild:
         deal += f" Wild cards, which stand for any other: {Hand(sorted(game.wild))}."
     if game.ranking.knockout:

@@ -57,8 +57,8 @@ class Showdown(Game):
     ) -> DealtSheet:
         """A bet on one's own hand. It `pays` so many to 1 by category, and other hands lose.
 
-        To pay by something other than categories, `kinds(rank)` names each rank's kind, and `labels`
-        gives those longer names. `name`, `stake` and `note` are shown with the table.
+        To pay by something other than categories, `kinds(rank)` names each rank's kind, and
+        `labels` gives those longer names. `name`, `stake` and `note` are shown with the table.
 
         >>> from cardlab import zhajinhua
         >>> zhajinhua.game().side_bet({"pair": 3, "flush": 4}).edge

@@ -116,13 +116,10 @@ class DealtSheet(Sheet):
     def _decision(self, cards: Cards, up: Cards) -> tuple[Array, Array, list[str], int]:
         """What `_read` gives, then the choices offered and the place of the best."""
         wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
-        (view,) = wager.views(held[None], ups, self.sees)
-        return (
-            held,
-            ups,
-            wager.offers[wager.kind_of_view[view[1]].item()],
-            wager.chosen(view).item(),
+        kind = (
+            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
         )
+        return held, ups, wager.offers[kind], wager.choices(held[None], ups).item()
 
     @property
     def strategy(self) -> pd.DataFrame:

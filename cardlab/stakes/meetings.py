@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, product
 from math import comb
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ from cardlab.showdown.table import ScoreTable
 MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
 MOST_WORK = 12 * 10**9  # subsets visited: about a minute
 START_OF_PASS = 20_000  # in the same units
-BATCH = 2**15  # hands
+BATCH = 2**18  # hands
 
 
 class Meeting(NamedTuple):
@@ -54,18 +54,11 @@ class KindOfHand(NamedTuple):
 
 
 class Deals(NamedTuple):
-    """Hands of mine beside one set of the banker's cards face up. Rows are in the order dealt."""
+    """Hands of mine, each beside some of the banker's cards face up."""
 
-    cards: Array
-    ups: Array  # the same row, once for each hand
-    ways: Array  # to deal each hand, once the up cards are dealt
-    times: int  # the ways to deal the up cards
-
-
-def batches(wanted: Array) -> list[Array]:
-    """The places at which `wanted` is true, in pieces that keep a product's memory small."""
-    places = np.flatnonzero(wanted)
-    return np.array_split(places, len(places) // BATCH + 1)
+    cards: Array  # in the order dealt
+    ups: Array  # with `rows`, where each is in `Meetings.facing`
+    rows: Array
 
 
 @lru_cache(maxsize=8)
@@ -160,27 +153,39 @@ class Meetings:
         """The group of each hand that is counted."""
         return self.group_of_strength[self.table.strengths[self.counted]]
 
-    def find(self, cards: Array, ups: Array) -> tuple[Array, Array]:
-        """Where `facing` has each of these hands beside each of these up cards."""
+    def find(self, cards: Array, ups: Array) -> Deals:
+        """These hands, each beside its row of the banker's cards `ups`."""
+        mine = cards
         if self.by_symmetry:
-            cards, ups = symmetry.with_standard_suits(self.table, cards, ups)
-        return self.table.places(ups), self._row_of_place[self.table.places(cards)]
+            mine, ups = symmetry.with_standard_suits(self.table, cards, ups)
+        return Deals(cards, self.table.places(ups), self._row_of_place[self.table.places(mine)])
 
-    def deals(self, held: Array, ups: Array | None = None) -> Iterator[Deals]:
+    def deals(self, held: Array, ups: Array | None = None) -> Iterator[tuple[Deals, Array, int]]:
         """Every hand that starts with the cards `held`, beside all `ups`, or those that are given.
 
-        When nothing is given, only the hands that are counted are listed, with more ways each.
+        Each batch has one set of up cards. With it come the ways to deal each hand after those, and
+        the ways to deal those. When nothing is given, the hands that are counted stand for all.
         """
         stock = stocks.less(self.table.stock, held)
         if len(held) or ups is not None:
-            drawn, alike = stocks.listed(stock, self.table.hand_size - len(held)), np.ones(1, int)
+            drawn = stocks.listed(stock, self.table.hand_size - len(held))
+            alike = np.broadcast_to(1, len(drawn))
         else:
             drawn, alike = self.table.hands.take(self.counted, axis=0), self._alike[self.counted]
-        cards = stocks.joined(held, drawn) if len(held) else drawn
-        for up in self.ups if ups is None else ups:
+        for up, start in product(self.ups if ups is None else ups, range(0, len(drawn), BATCH)):
             if times := stocks.ways_to_deal(stock, up):
-                ways = stocks.ways(stocks.less(stock, up), drawn) * alike
-                yield Deals(cards, np.tile(up, (len(cards), 1)), ways, times)
+                some = drawn[start:][:BATCH]
+                ways = stocks.ways(stocks.less(stock, up), some) * alike[start:][:BATCH]
+                yield self.find(stocks.joined(held, some), np.tile(up, (len(some), 1))), ways, times
+
+    def by_group(self, deals: Deals) -> Iterator[tuple[int, Array, Array]]:
+        """Each group of mine in some `deals`, its places among them, and its rows of `facing`."""
+        groups = self.group_of_row[deals.rows]
+        for group in np.flatnonzero(np.bincount(groups)).tolist():
+            own = np.flatnonzero(groups == group)
+            facing = self.facing.reshape(-1, self.facing.shape[-1])
+            counts = facing.take(deals.ups[own] * len(self.counted) + deals.rows[own], axis=0)
+            yield group, own, counts[:, : len(self.columns[group])]
 
     @cached_property
     def facing(self) -> Array:
@@ -234,24 +239,15 @@ class Meetings:
             found[rows] = counts
             bar.update(len(rows))
 
-    def totals(self, deals: Deals, weights: Array) -> Iterator[tuple[int, Array]]:
-        """Each group in some deals, with [row of `weights`, column]: its counts, so weighted."""
-        ups, rows = self.find(deals.cards, deals.ups)
-        groups = self.group_of_row[rows]
-        for group in np.flatnonzero(np.bincount(groups)).tolist():
-            for own in batches(groups == group):
-                facing = self.facing[ups[own], rows[own], : len(self.columns[group])]
-                totals = card_removal.products(weights[:, own], facing)
-                yield group, totals.astype(object) * deals.times
-
     @cached_property
     def ways(self) -> dict[Meeting, int]:
         """The deals that give each meeting that can happen."""
         found: Counter[Meeting] = Counter()
-        for deals in self.deals(self.table.row(())):
-            for group, (totals,) in self.totals(deals, deals.ways[None]):
+        for deals, dealt, times in self.deals(self.table.row(())):
+            for group, own, counts in self.by_group(deals):
+                (totals,) = card_removal.products(dealt[None, own], counts).tolist()
                 for meeting, ways in zip(self.columns[group], totals, strict=True):
-                    found[meeting] += ways
+                    found[meeting] += ways * times
         return {meeting: ways for meeting, ways in sorted(found.items()) if ways}
 
     def _refuse(self, width: int) -> None:

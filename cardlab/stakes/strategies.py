@@ -67,14 +67,15 @@ def _views(wager: Wager) -> pd.DataFrame:
     for kind, choices in wager.offers.items():
         codes[kind, : len(choices)] = list(map(names.index, choices))
     labels = pd.Index([name or "no choice" for name in names])
+    kinds = np.full(len(wager.seen), min(wager.offers))  # on part of a hand, all have one offer
+    if wager.sees_all:
+        kinds = wager.meetings.kinds[wager.table.strengths[wager.meetings.counted]]
     times = stocks.ways(wager.table.stock, wager.meetings.ups)
     columns = {
         "up": ups,
         "view": views,
         "ways": ways[every] * times.astype(object if times.max() > 1 else int)[ups],
-        "choice": pd.Categorical.from_codes(
-            codes[wager.kind_of_view[views], chosen[every]], labels
-        ),
+        "choice": pd.Categorical.from_codes(codes[kinds[views], chosen[every]], labels),
         "expected_value": values[every],
     }
     return pd.DataFrame(columns, copy=False)

@@ -1,11 +1,11 @@
 """A bet on dealt hands as arrays: the best choice for what a player sees, and what follows."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby, product
 from math import comb
 
 import numpy as np
@@ -17,7 +17,7 @@ from cardlab.showdown.card_removal import ROOM, products
 from cardlab.showdown.ranking import best, strength
 from cardlab.showdown.table import ScoreTable
 from cardlab.stakes import amounts
-from cardlab.stakes.meetings import Deals, Meeting, Meetings, batches
+from cardlab.stakes.meetings import Deals, Meeting, Meetings
 from cardlab.stakes.settling import Case
 
 NEVER = -1  # the number of a case that cannot happen
@@ -102,47 +102,41 @@ class Wager:
             return self.table.hands[self.meetings.counted]
         return stocks.listed(self.table.stock, self.sees)
 
-    def views(self, cards: Array, ups: Array, fixed: int) -> Iterator[tuple[Array, Array]]:
-        """Each deal's place in `solved`, for each set of its cards that could be the ones seen.
+    def views(self, deals: Deals, fixed: int) -> Iterator[Array]:
+        """Each deal's row of `seen`, for each set of its cards that could be the ones seen.
 
-        The first `fixed` cards of a row were dealt first, and the rest in any order.
+        The first `fixed` cards of a hand were dealt first, and the rest in any order.
         """
-        if self.sees_all:
-            yield self.meetings.find(cards, ups)
-            return
-        first, shown = range(min(fixed, self.sees)), self.table.places(ups)
-        for more in combinations(range(len(first), cards.shape[1]), self.sees - len(first)):
-            yield shown, self.table.places(cards.take([*first, *more], axis=1))
-
-    @cached_property
-    def kind_of_view(self) -> Array:
-        """The kind whose choices each row of `seen` has. On part of a hand, all have the same."""
-        if self.sees_all:
-            return self.meetings.kinds[self.table.strengths[self.meetings.counted]]
-        return np.full(len(self.seen), min(self.offers))
+        first = range(min(fixed, self.sees))
+        for more in combinations(range(len(first), self.table.hand_size), self.sees - len(first)):
+            yield (
+                deals.rows if self.sees_all else self.table.places(deals.cards[:, [*first, *more]])
+            )
 
     def choices(self, cards: Array, ups: Array) -> Array:
-        """The best choice in each deal, from the player's cards as dealt and the up cards."""
-        return self.chosen(next(self.views(cards, ups, self.sees)))
-
-    def _worths(self, deals: Deals) -> tuple[Array, Array]:
-        """[choice, view]: the chips won in all of some `Meetings.deals`, and each view's ways."""
-        size, meetings = self.table.hand_size, self.meetings
-        most = comb(len(self.table.deck), size) ** 2 * comb(size, self.sees) * abs(self.chips).max()
-        won = np.zeros((self.most_choices, len(deals.ways)), np.int64 if most < ROOM else object)
-        (facing,) = meetings.facing[self.table.places(deals.ups[:1])]
-        for group, columns in enumerate(meetings.columns):
-            chips = self.chips[self._faced(group)].T
-            for own in batches(meetings.group_of_row == group):
-                won[:, own] = products(facing[own, : len(columns)], chips).T
-        won *= deals.ways
+        """The best choice in each deal, from the player's `cards` as dealt and the up cards."""
         if self.sees_all:
-            return won, deals.ways
-        totals = np.zeros((len(won) + 1, len(self.seen)), won.dtype)
-        for _, views in self.views(deals.cards, deals.ups, 0):
-            for total, part in zip(totals, [*won, deals.ways.astype(won.dtype)], strict=True):
+            return self._chosen(*self.meetings.find(cards, ups)[1:])
+        return self._chosen(self.table.places(ups), self.table.places(cards[:, : self.sees]))
+
+    def _chosen(self, ups: Array, views: Array) -> Array:
+        return self.solved[0][ups, views] if self.most_choices > 1 else np.zeros_like(views)
+
+    def _worths(self, batches: Iterable[tuple[Deals, Array, int]]) -> Array:
+        """[choice, view]: the chips won in all deals of some up cards. A last row has the ways."""
+        size = self.table.hand_size
+        most = comb(len(self.table.deck), size) ** 2 * comb(size, self.sees) * abs(self.chips).max()
+        totals = np.zeros((self.most_choices + 1, len(self.seen)), int if most < ROOM else object)
+        for deals, ways, _ in batches:
+            won = np.ones((len(totals), len(ways)), totals.dtype)
+            for group, own, counts in self.meetings.by_group(deals):
+                won[:-1, own] = products(counts, self.chips[self._faced(group)].T).T
+            won *= ways
+            for views, (total, part) in product(
+                self.views(deals, 0), zip(totals, won, strict=True)
+            ):
                 np.add.at(total, views, part)
-        return totals[:-1], totals[-1].astype(np.int64)
+        return totals
 
     @cached_property
     def solved(self) -> tuple[Array, Array, Array]:
@@ -158,15 +152,12 @@ class Wager:
         chosen, values, ways = np.zeros(shape, np.uint8), np.zeros(shape), np.zeros(shape, np.int64)
         bankers = comb(len(self.table.deck) - size - up, size - up) if self.has_banker else 1
         with progress("choices", len(chosen)) as bar:
-            for row, deals in enumerate(self.meetings.deals(self.table.row(()))):
-                won, ways[row] = self._worths(deals)
+            every = self.meetings.deals(self.table.row(()))
+            for row, batches in groupby(every, lambda batch: batch[0].ups[0]):
+                won, (ways[row],) = np.split(self._worths(batches), [-1])
                 chosen[row], values[row] = won.argmax(axis=0), won.max(axis=0)
                 bar.update()
         return chosen, values / np.maximum(ways, 1) * float(self.chip / bankers), ways
-
-    def chosen(self, views: tuple[Array, Array]) -> Array:
-        """The choice with the greatest expected value at each of some `views`."""
-        return self.solved[0][views] if self.most_choices > 1 else np.zeros(len(views[0]), np.uint8)
 
     def given(
         self, held: Array, ups: Array | None = None, choice: int | None = None
@@ -176,13 +167,13 @@ class Wager:
         The player makes this `choice`, or else the best.
         """
         found = np.zeros(len(self.chips), object)
-        for deals in self.meetings.deals(held, ups):
-            weights = np.zeros((self.most_choices, len(deals.ways)), np.int64)
-            for view in self.views(deals.cards, deals.ups, len(held)):
-                made = self.chosen(view) if choice is None else choice
-                weights += deals.ways * (made == np.arange(self.most_choices)[:, None])
-            for group, totals in self.meetings.totals(deals, weights):
-                np.add.at(found, self._faced(group), totals)
+        for deals, ways, times in self.meetings.deals(held, ups):
+            views = self.views(deals, len(held))
+            made = (self._chosen(deals.ups, view) if choice is None else choice for view in views)
+            weights = sum(each == np.arange(self.most_choices)[:, None] for each in made) * ways
+            for group, own, counts in self.meetings.by_group(deals):
+                totals = products(weights[:, own], counts).astype(object)
+                np.add.at(found, self._faced(group), totals * times)
         return Counter(dict(zip(self.gains, found[:NEVER], strict=True)))
 
     @cached_property
@@ -199,7 +190,7 @@ class Wager:
         if self.most_choices == 1:
             return np.ones((1, len(self.table.hands)), bool)
         made = np.zeros((self.most_choices, len(self.meetings.counted)), bool)
-        for deals in self.meetings.deals(self.table.row(())):
-            for view in self.views(deals.cards, deals.ups, 0):
-                made |= (self.chosen(view) == np.arange(len(made))[:, None]) & (deals.ways > 0)
-        return made[:, self.meetings.find(self.table.hands, self.table.hands[:, :0])[1]]
+        for deals, ways, _ in self.meetings.deals(self.table.row(())):
+            for view in self.views(deals, 0):
+                made[self._chosen(deals.ups, view)[ways > 0], deals.rows[ways > 0]] = True
+        return made[:, self.meetings.find(self.table.hands, self.table.hands[:, :0]).rows]
