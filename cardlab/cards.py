@@ -83,7 +83,8 @@ class Held(tuple[Card, ...]):
         (2, 2, 1, False, True)
         """
         if isinstance(wanted, Iterable | Integral):
-            bits = _matching(wanted if isinstance(wanted, str | Integral) else tuple(wanted))
+            typed: Any = wanted if isinstance(wanted, str | Integral) else tuple(wanted)
+            bits = _matching(typed)
             return sum([card.bit in bits for card in self])
         return super().count(wanted)
 
@@ -137,7 +138,7 @@ class Deal(list[Hand]):
     """A hand for each player, and the `seed` that deals them again."""
 
     def __init__(self, hands: Iterable[Hand], seed: int) -> None:
-        super().__init__(hands)
+        self[:] = hands
         self.seed = seed
 
     def _repr_html_(self) -> str:
@@ -237,6 +238,18 @@ def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal
 def dealt_from(stock: Hand, players: int, size: int, seed: int | None) -> Deal:
     """`deal`, for a stock that is known to hold enough cards."""
     seed = fresh_seed(seed)
-    dealt = Random(seed).sample(stock, players * size)
+    dealt = _sample(Random(seed), list(stock), players * size)
     hands = [Hand(sorted(dealt[seat::players], key=BIT, reverse=True)) for seat in range(players)]
     return Deal(hands, seed)
+
+
+def _sample(random: Random, stock: list[Card], count: int) -> list[Card]:
+    """`random.sample`, spelt out where it is Fisher and Yates's shuffle, for twice the speed."""
+    if count <= 5 or len(stock) > 85:
+        return random.sample(stock, count)
+    random_bits = random.getrandbits
+    for last in range(len(stock) - 1, len(stock) - 1 - count, -1):
+        while (place := random_bits((last + 1).bit_length())) > last:
+            pass
+        stock[place], stock[last] = stock[last], stock[place]
+    return stock[: -count - 1 : -1]

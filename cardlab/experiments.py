@@ -11,13 +11,14 @@ knew, as one flat tuple `(knew, chose, ..., knowing)`. A *history* is a situatio
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, islice
 from math import comb, isfinite, lcm, prod
+from numbers import Real
 from random import Random
 from typing import Any, TypeAlias
 
@@ -28,7 +29,7 @@ from cardlab.cards import Card, Hand
 from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate, estimate, proportion
 
-MOST_RUNS, MOST_TRIALS, MOST_PIECES = 5_000_000, 10**8, 10**6
+MOST_RUNS, MOST_TRIALS, MOST_PIECES, MOST_FACES = 5_000_000, 10**8, 10**6, 10**4
 MOST_MISSES = 100_000  # simulated rounds in a row that fail `given`
 FIRST_RUNS, PROBES = 2000, 300  # after so many runs, so many random ones estimate a count's size
 TWO_RESULTS = (
@@ -38,6 +39,7 @@ TWO_RESULTS = (
 
 Play: TypeAlias = Callable[["Trial"], Any]
 Situation: TypeAlias = tuple[Any, ...]
+Die: TypeAlias = Distribution | Sequence[Any]
 Pile: TypeAlias = tuple[tuple[Any, ...], tuple[int, ...]]  # different pieces, and their copies
 
 
@@ -179,7 +181,6 @@ class Trial(ABC):
     def __init__(self, pile: Pile) -> None:
         self._pieces, self._copies = pile
         self._kind = Hand if all(isinstance(piece, Card) for piece in self._pieces) else tuple
-        self._dice: dict[Any, Pile] = {}
         self._size = sum(self._copies)
 
     def draw(self, count: int | None = None) -> Any:
@@ -198,22 +199,15 @@ class Trial(ABC):
         `faces` is a number of sides, a list of equally likely faces, or a mapping from each face to
         its weight, such as a Distribution.
         """
-        is_listed = isinstance(faces, Iterable) and not isinstance(faces, str)
-        die: Any = tuple(Counter(faces).items()) if is_listed else faces  # type: ignore[arg-type]
-        if die not in self._dice:
-            sides = (
-                dict(die) if is_listed else range(1, whole("faces, if no list,", die, 1, 10**4) + 1)
-            )
-            weights = Distribution(sides)
-            self._dice[die] = tuple(weights), tuple(weights.values())
         self._step()
-        return self._roll(self._dice[die])
+        return self._roll(_die(faces))
 
     def choose(self, *options: Any, knowing: Hashable) -> Any:
         """Whichever of the `options` gives the greatest expected outcome.
 
         `knowing` is all that the player sees now, such as a card or a tuple of cards, or None. The
         choice may depend on that, on earlier choices and on what those knew, and on nothing else.
+        Every choice is made for the same player; write an opponent's play as a plain rule.
         """
         situation = (*self._history, knowing)
         self._step()
@@ -259,7 +253,7 @@ class Trial(ABC):
     def _hand(self, count: int) -> tuple[Any, ...]: ...
 
     @abstractmethod
-    def _roll(self, die: Pile) -> Any: ...
+    def _roll(self, die: Die) -> Any: ...
 
     @abstractmethod
     def _choice(self, situation: Situation, options: tuple[Any, ...]) -> Any: ...
@@ -284,10 +278,11 @@ class _Sampled(Trial):
         dealt = sorted(deck[left : left + count], reverse=True)
         return tuple([self._pieces[piece] for piece in dealt])
 
-    def _roll(self, die: Pile) -> Any:
-        faces, weights = die
-        ends = list(accumulate(weights))
-        return faces[bisect_right(ends, self._random.randrange(ends[-1]))]
+    def _roll(self, die: Die) -> Any:
+        if not isinstance(die, Distribution):
+            return self._random.choice(die)
+        ends = list(accumulate(die.ways.values()))
+        return list(die)[bisect_right(ends, self._random.randrange(die.total))]
 
     def _choice(self, situation: Situation, options: tuple[Any, ...]) -> Any:
         if situation not in self._best() or self._best()[situation] not in options:
@@ -394,25 +389,36 @@ class _Counted(Trial):
         return sizes // PROBES
 
     def _hand(self, count: int) -> tuple[Any, ...]:
-        if self._steps > len(self._path):
-            hands = [step for step in self._path if type(step.asked) is int]
-            copies = hands[-1].left() if hands else self._copies
-            self._add(_Step(count, (self._pieces, copies), count, comb(sum(copies), count)))
-        return self._answer(count)
+        return self._answer(self._new_hand, count)
 
-    def _roll(self, die: Pile) -> Any:
-        if self._steps > len(self._path):
-            self._add(_Step(die, die, 1, sum(die[1])))
-        return self._answer(die)[0]
+    def _roll(self, die: Die) -> Any:
+        return self._answer(self._new_roll, die)[0]
 
     def _choice(self, situation: Situation, options: tuple[Any, ...]) -> Any:
-        if self._steps > len(self._path):
-            self._note(situation, options)
-            self._add(_Step((situation, options), (options, (1,) * len(options)), 1, total=1))
-        return self._answer((situation, options))[0]
+        return self._answer(self._new_choice, situation, options)[0]
 
-    def _note(self, situation: Situation, options: tuple[Any, ...]) -> None:
-        """Record a situation's options. If they varied, they would tell the player something."""
+    def _answer(self, new: Callable[..., _Step], *asked: Any) -> tuple[Any, ...]:
+        """This step's answer from the path or, past its end, from a `new` step."""
+        if self._steps > len(self._path):
+            step = new(*asked)
+            step.go_to(self._first(step.hands))
+            self._path.append(step)
+        step = self._path[self._steps - 1]
+        if step.asked != asked:
+            raise ValueError(TWO_RESULTS)
+        return step.hand
+
+    def _new_hand(self, count: int) -> _Step:
+        earlier = [step for step in self._path if step.pieces is self._pieces]
+        copies = earlier[-1].left() if earlier else self._copies
+        return _Step((count,), (self._pieces, copies), count, comb(sum(copies), count))
+
+    def _new_roll(self, die: Die) -> _Step:
+        ways = die.ways if isinstance(die, Distribution) else Counter(_hashable("each face", die))
+        return _Step((die,), (tuple(ways), tuple(ways.values())), 1, sum(ways.values()))
+
+    def _new_choice(self, situation: Situation, options: tuple[Any, ...]) -> _Step:
+        """Options that varied within one situation would tell the player something more."""
         if not options or len(set(_hashable("each option", options))) < len(options):
             raise ValueError(f"choose needs different options, one after another, not {options}")
         earlier = self.options.setdefault(_hashable("knowing", situation), options)
@@ -421,16 +427,7 @@ class _Counted(Trial):
                 f"knowing={situation[-1]!r} has the options {earlier} in one round and {options} "
                 "in another; add whatever decides them to knowing"
             )
-
-    def _add(self, step: _Step) -> None:
-        step.go_to(self._first(step.hands))
-        self._path.append(step)
-
-    def _answer(self, asked: Any) -> tuple[Any, ...]:
-        step = self._path[self._steps - 1]
-        if step.asked != asked:
-            raise ValueError(TWO_RESULTS)
-        return step.hand
+        return _Step((situation, options), (options, (1,) * len(options)), 1, total=1)
 
 
 def _best_choices(
@@ -442,14 +439,15 @@ def _best_choices(
     for Dinkelbach's method: make the sum of `outcome - mean` greatest, and raise `mean` to what
     those choices give, until it rises no more.
     """
-    played = {history: Distribution(outcomes) for history, outcomes in ends.items()}
-    if not all(outcomes.numeric for outcomes in played.values()):
+    if not all(isinstance(outcome, Real) for outcomes in ends.values() for outcome in outcomes):
         raise ValueError("choose seeks the greatest mean, so the function must return a number")
-    mean = min(Fraction(outcomes.mean) for outcomes in played.values()) - 1
+    sums = {
+        history: sum(Fraction(x) * ways for x, ways in ends[history].items()) for history in ends
+    }
+    mean = Fraction(min(map(min, ends.values()))) - 1
     while True:
-        ways = Counter({history: outcomes.total for history, outcomes in played.items()})
-        excess: dict[Situation, Fraction] = defaultdict(Fraction)
-        excess |= {each: (Fraction(played[each].mean) - mean) * ways[each] for each in played}
+        ways = Counter({history: outcomes.total() for history, outcomes in ends.items()})
+        excess = Counter({history: sums[history] - mean * ways[history] for history in ends})
         best = {}
         for situation in sorted(options, key=len, reverse=True):
             histories = [(*situation, option) for option in options[situation]]
@@ -459,7 +457,7 @@ def _best_choices(
             ways[situation[:-1]] += ways[chosen]
         if not excess[()]:
             return best
-        mean += excess[()] / ways[()]
+        mean += Fraction(excess[()], ways[()])
 
 
 def _followed(best: dict[Situation, Any]) -> set[Situation]:
@@ -479,6 +477,15 @@ def _pile(pieces: Any) -> Pile:
     kinds = _in_order(copies)
     counts = [whole(f"the copies of {kind!r}", copies[kind], 0, MOST_PIECES) for kind in kinds]
     return tuple(map(plain, kinds)), tuple(counts)
+
+
+def _die(faces: Any) -> Die:
+    """The faces in a form that cannot be edited, since a count compares them from run to run."""
+    if isinstance(faces, Mapping):
+        return faces if isinstance(faces, Distribution) else Distribution(faces)
+    if isinstance(faces, Iterable) and not isinstance(faces, str) and (listed := tuple(faces)):
+        return listed
+    return range(1, whole("faces, unless a list of some,", faces, 1, MOST_FACES) + 1)
 
 
 def _in_order(things: Iterable[Any]) -> list[Any]:

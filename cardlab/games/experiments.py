@@ -25,5 +25,5 @@ class Experiment(experiments.Experiment):
         return Sheet(lines, name=name, stake=stake, note=note)
 
 
-def _name(gain: int | Fraction) -> str:
+def _name(gain: Fraction) -> str:
     return f"{'win' if gain > 0 else 'lose'} {amounts.in_words(abs(gain))}" if gain else "push"

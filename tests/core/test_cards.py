@@ -219,7 +219,9 @@ def test_a_hand_refuses_a_question_that_it_cannot_read(wanted, message):
         hand("As Kd").count(wanted)
 
 
-def test_a_seed_deals_what_pythons_own_sample_does():
-    dealt = Random(7).sample(list(deck(jokers=2)), 54)
+@pytest.mark.parametrize(("size", "cards"), [(54, 9), (52, 1), (85, 1), (86, 1), (104, 3)])
+def test_a_seed_deals_what_pythons_own_sample_does(size, cards):
+    stock = deck(decks=2, jokers=2)[-size:]
+    dealt = Random(7).sample(stock, 6 * cards)
     expected = [tuple(sorted(dealt[seat::6], reverse=True)) for seat in range(6)]
-    assert deal(deck(jokers=2), 6, 9, seed=7) == expected
+    assert deal(stock, 6, cards, seed=7) == expected

@@ -295,7 +295,7 @@ def test_a_round_that_ends_only_by_luck_can_be_simulated_but_not_counted():
         (lambda t: t.hand(-1), "count must be a whole number"),
         (lambda t: t.roll("HT"), "faces"),
         (lambda t: t.roll(0), "faces"),
-        (lambda t: t.roll([]), "at least one outcome"),
+        (lambda t: t.roll([]), "faces"),
     ],
 )
 def test_a_faulty_round_is_named(play, message, how, monkeypatch):
