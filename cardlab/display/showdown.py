@@ -76,16 +76,14 @@ def win_rate_chart(
 
 
 def _favourites(game: Game, grid: Any) -> str:
-    """The finding at the largest table. A favourite expects more than half the pot."""
+    """The finding at the largest table. It is about a category's average, not any one hand."""
     players = grid.columns.max()
     rates = labelled(game, grid[players])
     clear = [label for label, rate in rates.items() if rate.low > 0.5]
-    is_every_category = len(rates) == len(game.categories)
+    kind = "category" if len(rates) == len(game.categories) else "category here"
     if not clear:
-        hands = "no kind of hand" if is_every_category else "none of these"
-        return f"With {players} players, {hands} is a clear favourite"
-    of_these = "" if is_every_category else " of these"
-    return f"With {players} players, the weakest favourite{of_these} is {clear[-1]}"
+        return f"With {players} players, no {kind} clearly averages over half the pot"
+    return f"With {players} players, the weakest {kind} to average over half the pot is {clear[-1]}"
 
 
 def win_rate_table(

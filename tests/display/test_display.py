@@ -173,8 +173,10 @@ def test_a_title_claims_no_more_than_the_rates_show():
     rates = game.win_rates([2, 3], deals=10**4)
     top = rates[rates["category"] == "flush"]
     chart = display.win_rate_chart(game, rates, categories=["flush"])
-    assert chart.title == "With 3 players, the weakest favourite is Pair 对子"
-    assert "favourite of these is Flush" in display.win_rate_chart(game, top).title
+    assert chart.title.endswith("the weakest category to average over half the pot is Pair 对子")
+    assert re.search("weakest category here .* is Flush", display.win_rate_chart(game, top).title)
+    low = rates[rates["category"] == "9 high"]
+    assert "With 3 players, no category here" in display.win_rate_chart(game, low).title
     with pytest.raises(ValueError, match="for 2 and 3 players, not for 6"):
         display.win_rate_table(game, rates, [6])
 

@@ -128,7 +128,8 @@ def best_with_a_joker(four):
 @pytest.mark.parametrize("tiebreak", suoha.HOUSE_RULES["tiebreak"])
 def test_the_ranking_takes_what_wild_cards_make(tiebreak):
     usual = suoha.game(lowest=10, tiebreak=tiebreak)
-    wild = Showdown(deck(10, jokers=1), 5, usual.ranking.rank, usual.categories, wild="joker")
+    rank = usual.rank if tiebreak == "suit" else usual.ranking.rank
+    wild = Showdown(deck(10, jokers=1), 5, rank, usual.categories, wild="joker")
     expected = Counter(map(best_with_a_joker, combinations(deck(10), 4)))
     assert Counter(wild.counts("joker")["count"].to_dict()) == expected
     assert wild.winners("Ks Kh Kc Kd joker", "As Ah Ac Ad Ts") == [1]

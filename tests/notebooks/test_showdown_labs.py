@@ -1,13 +1,19 @@
-"""Start here, Zha Jin Hua and Your own game say true things after a reader's edits."""
+"""Zha Jin Hua, Suoha and Your own game say true things after a reader's edits."""
 
 import re
+from itertools import combinations, pairwise
 from math import comb
 
+import pandas as pd
 import pytest
 
-from cardlab import zhajinhua
-from cardlab.display import Chart, Explorer
-from cardlab.estimates import percent
+from cardlab import deck, suoha, zhajinhua
+from cardlab.display import Chart, Explorer, figure
+from cardlab.display.text import IN_CHINESE
+from cardlab.files import NOTEBOOKS
+from cardlab.report import notebooks
+
+pytestmark = pytest.mark.slow
 
 
 def only(kind, lab):
@@ -18,50 +24,117 @@ def seeds_named(lab):
     return {int(seed) for seed in re.findall(r"[Ss]eed:? (\d+)", lab.text)}
 
 
-def test_start_here_with_another_hand(run_lab):
-    lab = run_lab("start_here", HAND="9s 9h 4d", SEED=7, DEALS=20_000)
-    assert "9♠ 9♥ 4♦ beats one opponent 83.91%" in lab.findings
-    assert "Exact: 83.91%" in lab.text
-    assert "91.14%" not in lab.text
-    assert 90 <= int(re.search(r"(\d+) of these 100 intervals", lab.text)[1]) <= 100
-    assert lab["results"]["win"] == lab["exact"] * comb(49, 3)
-    assert lab["wins"] / len(lab["seeds"]) == pytest.approx(0.8391, abs=0.02)
-    assert seeds_named(lab) == {7}
+def chinese_findings(lab):
+    (found,) = (r.data[IN_CHINESE] for r in lab.results if IN_CHINESE in getattr(r, "data", {}))
+    return " ".join(found.split())
+
+
+def both_languages_give_the_same_figures(lab):
+    english, chinese = (
+        sorted(re.findall(r"\d[\d,]*\.\d+|\d+,\d{3}", text))
+        for text in (lab.findings, chinese_findings(lab))
+    )
+    return english == chinese != []
 
 
 @pytest.mark.parametrize(
-    ("parameters", "found"),
+    ("parameters", "rarity"),
     [
         (
             {"RULES": {"straight_beats_flush": True, "a23": "high"}, "TABLES": range(2, 7)},
-            "rarity:** three of a kind beats the rarer straight flush. -",
+            "win:** three of a kind (52 hands) beats straight flush (48). -",
         ),
         (
-            {"RULES": {"jokers": 2, "two_three_five": True}, "HAND": "大王 9s 4d", "TABLES": [18]},
-            "flush beats the rarer straight and three of a kind beats the rarer straight flush",
+            {"RULES": {"jokers": 2}, "HAND": "Jc Jd 2d", "TABLES": [18]},
+            "flush (1,520 hands) beats straight (1,320) and three of a kind (260 hands) beats",
         ),
     ],
     ids=["teen patti", "jokers"],
 )
-def test_zhajinhua_under_other_rules(parameters, found, run_lab):
-    cells = (
-        {"for-the-page": ""} if "jokers" in parameters["RULES"] else {}
-    )  # 24 wild games are slow
-    lab = run_lab("zhajinhua", cells, PLAYERS=4, SEED=7, DEALS=2e4, **parameters)
+def test_zhajinhua_under_other_rules(parameters, rarity, run_lab):
+    lab = run_lab("zhajinhua", PLAYERS=4, SEED=7, DEALS=8e4, **parameters)
     game = zhajinhua.game(**parameters["RULES"])
-    share = game.odds(lab["HAND"], 4, deals=20_000, seed=7).share
-    assert (
-        f"At a table of 4, {game.read(lab['HAND'])} can expect {percent(share, 1)}" in lab.findings
-    )
-    assert found in lab.findings
-    assert re.search(r"A-2-3 high .* \+6\.092", lab.text)
+    share = game.odds(lab["HAND"], 4, deals=80_000, seed=7).share
+    assert f"with 4 players, {game.read(lab['HAND'])} takes {figure(share)} of" in lab.findings
+    assert rarity in lab.findings
+    assert f"about as good as {lab['needed'][4]} to expect over half" in lab.findings
+    assert both_languages_give_the_same_figures(lab)
+    assert "a23='high' | A♠ 2♥ 3♦ | 83.334% | 89.426%" in lab.text
     assert "The three agree" in lab.text
-    assert abs(lab["plain"] - lab["rate"]["pair", 4]) < 0.06
+    assert abs(lab["plain"] - lab["rate"]["pair", 4]) < 0.05
     assert seeds_named(lab) == {7}
-    assert not re.search(r"\bnan\b|2,000,000|000\.0 ", lab.text)
+    assert not re.search(r"\bnan\b|1,000,000 deals, seed 1|000\.0 ", lab.text)
     (explorer,) = only(Explorer, lab)
     assert explorer.values["players"] == 4
     assert parameters["RULES"].items() <= explorer.values.items()
+
+    # Each hand named as a favourite is one by its own odds, on deals that did not choose it.
+    assert list(lab["favourites"]["Players"]) == lab["sizes"]
+    for players, cards, shown in lab["favourites"].itertuples(index=False):
+        own = game.odds(cards, players, deals=400_000, seed=8).share
+        assert own > 0.5
+        assert abs(own - shown) < 0.015
+    if "jokers" in parameters["RULES"]:
+        assert share.covers(0.484)
+        assert game.strength(lab["needed"][4]) > game.strength("Jc Jd 2d")
+        assert "a hand with no wild card must" in lab.findings
+    else:
+        usual = zhajinhua.game()
+        pairs = {(lab["rank"](cards), usual.strength(cards)) for cards in combinations(deck(), 3)}
+        assert [strength for _, strength in sorted(pairs)] == list(range(741))
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "players", "rarity"),
+    [
+        (
+            {"lowest": 7, "ace_low": True, "tiebreak": "kickers"},
+            "As 7h 8d 9c Ts",
+            3,
+            "pair (107,520 hands) beats high card (52,020) and full house (1,344 hands) beats",
+        ),
+        (
+            {"lowest": 10, "tiebreak": "split", "flush_beats_full_house": True},
+            "Ks Kh Ts Jd Qd",
+            2,
+            "the rarer hand always wins.",
+        ),
+    ],
+    ids=["32 cards", "20 cards"],
+)
+def test_suoha_under_other_rules(run_lab, rules, cards, players, rarity):
+    settings = {"HAND": cards, "PLAYERS": players, "RULES": dict(rules), "SEED": 7}
+    stakes = suoha.Stakes(5, 8, 30)
+    lab = run_lab("suoha", **settings, STAKES=stakes, DEALS=10_000, DUELS=20)
+    game = suoha.game(**rules)
+    suits, kickers = (suoha.game(**rules | {"tiebreak": way}) for way in ("suit", "kickers"))
+    share = game.odds(cards, players, deals=10_000, seed=7).share
+    gain = suoha.duel(lab["pairs"], lab["caller"], 20, 7, stakes, game)
+    for words in (
+        f"In Suoha with {len(game.deck)} cards",
+        rarity,
+        f"With {players} players, {game.read(cards)} takes {figure(share)} of the pot",
+        f"different winner in {figure(suits.disputes(kickers, 2, 5_000, 7))} of",
+        f"pair or better averages {figure(gain, '+.1f')} chips",
+        "The ante is 5 and the maximum 8",
+    ):
+        assert words in lab.findings
+    assert both_languages_give_the_same_figures(lab)
+    assert seeds_named(lab) == {7}
+    assert abs(lab["plain"] - share) < 0.03
+    for start in list(lab["starts"])[1::16]:
+        assert abs(lab["starts"][start] - game.odds(start).share) < 0.06
+
+    kinds = lab["kinds"]
+    assert kinds["Formula"].tolist() == kinds["Listed"].tolist() == kinds["Helper"].tolist()
+    for tiebreak in suoha.HOUSE_RULES["tiebreak"]:
+        lab["RULES"]["tiebreak"] = tiebreak
+        helper = suoha.game(**lab["RULES"])
+        ladder = [lab["rank"](cards) for cards in helper.strengths()["hand"]]
+        assert all(weaker < stronger for weaker, stronger in pairwise(ladder))
+        for seed in range(300):
+            first, second = map(lab["rank"], hands := helper.deal(2, seed))
+            assert (first > second) - (first < second) == helper.compare(*hands)
 
 
 TWO_CARDS = """
@@ -100,21 +173,32 @@ def rank(cards):
     ],
     ids=["two cards", "one card from a shoe", "jokers", "five cards"],
 )
-def test_your_own_game_is_a_template(rules, counts, suits_matter, run_lab):
+def test_your_own_game_is_a_template(rules, counts, suits_matter, run_lab, tmp_path, monkeypatch):
     lab = run_lab("your_own_game", {"rules": rules, "house-rule": ""}, SEED=7, DEALS=20_000)
     game, mine, players = lab["game"], lab["mine"], lab["players"]
-    commonest = game.categories[counts.index(max(counts))]
     rarest = min(filter(None, counts))
+    assert lab["counts"]["Hands"].tolist() == counts
     assert f"In {lab['NAME']}, {rarest:,} of the {sum(counts):,} hands are" in lab.findings
-    assert f"The commonest is {commonest}, at {max(counts) / sum(counts):.2%}" in lab.findings
-    assert "The order follows rarity" in lab.findings
-    assert ("pays the wrong player" in lab.findings) == suits_matter
-    assert percent(game.odds(mine, players, deals=20_000, seed=7).share, 1) in lab.findings
+    assert "The rarer hand always wins" in lab.findings
+    assert ("would pay the wrong player" in lab.findings) == suits_matter
+    share = game.odds(mine, players, deals=20_000, seed=7).share
+    assert f"{mine} takes {figure(share)} of the pot" in lab.findings
+    rates = game.win_rates(players, 100_000, seed=8)
+    weakest = rates["category"][rates["rate"] > 0.5].iloc[0]
+    assert f"“{weakest}” is the weakest category" in lab.findings
+    assert both_languages_give_the_same_figures(lab)
     assert "`game.counts` agrees" in lab.text
-    assert abs(lab["plain"] - lab["odds"].share) < 0.03
+    assert abs(lab["plain"] - share) < 0.03
     assert not re.search(r"\bnan\b|Gong|点|⚠", lab.text)
     assert seeds_named(lab) == {7}
     for chart in only(Chart, lab):
         assert all(name in repr(chart) for name in game.categories)
     (explorer,) = only(Explorer, lab)
     assert re.search(f"{re.escape(game.classify(mine))}, .*at a table of {players}", repr(explorer))
+
+    cells = notebooks.read(NOTEBOOKS / "07_your_own_game.ipynb").cells
+    (to_paste,) = re.findall(r"```python\n(.*?)```", "".join(c.source for c in cells), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(to_paste, lab.variables)
+    first, second, expected, _ = pd.read_csv("cases.csv").iloc[-1]
+    assert game.compare(first, second) == expected

@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
-from cardlab import estimates
 from cardlab._engine import runs
 from cardlab._engine.draws import State
-from cardlab.estimates import Estimate
+from cardlab.estimates import Estimate, estimate
 from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.play import STAKES, Player, Stakes, play, seated
 
@@ -34,21 +32,19 @@ def duel(
     players = {"player": player, "rival": rival}
     work = partial(_gains, players, stakes, seated(players, stakes, game))
     gains = runs.run(work, trials=deals, chunk=20, seed=seed, label="deals", in_order=True)
-    total = sum(gain * count for gain, count in gains.items())
-    squares = sum(gain**2 * count for gain, count in gains.items())
     within = -stakes.maximum, stakes.maximum
-    return replace(estimates.mean(total, squares, deals, seed, within, "deals"), spec="+.2f")
+    return replace(estimate(gains.elements(), seed, unit="deals", within=within), spec="+.2f")
 
 
 def _gains(
     players: Mapping[str, Player], stakes: Stakes, game: Showdown, state: State, deals: int
-) -> Counter[Fraction]:
+) -> Counter[float]:
     """How many deals gave each gain, averaged over the two seats."""
     stack = max(stakes.maximum, stakes.minimum)
     seatings = players, dict(reversed(list(players.items())))
-    gains: Counter[Fraction] = Counter()
+    gains: Counter[float] = Counter()
     for seed in np.random.default_rng(state).integers(2**63, size=deals).tolist():
         results = [play(seats, stack, stakes=stakes, game=game, seed=seed) for seats in seatings]
         gained = sum(result.stacks["player"] - stack for result in results)
-        gains[Fraction(gained, len(seatings))] += 1
+        gains[gained / len(seatings)] += 1
     return gains
