@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -37,19 +36,18 @@ ZERO_BEATS = {
 }
 
 
-class Pay(NamedTuple):
-    """One line of a pay table. Each chip more that it pays adds `slope` to the edge."""
-
-    name: str
-    words: Words
-    chips: Fraction
-    slope: Fraction
+Pay: TypeAlias = tuple[
+    str, Words, Fraction, Fraction
+]  # name, label, chips, and edge for a chip more
 
 
 def baccarat(rules: Source = "standard") -> Calculator:
-    """The edge of each bet at any pays, under these rules or a preset, from several shoes."""
+    """A calculator of each baccarat bet's edge, at any pays and for any number of decks.
+
+    It opens on `rules`, which are anything that `baccarat.rules` takes, and offers the presets too.
+    """
     own = _baccarat.rules(rules)
-    houses = {name: _preset(name) for name in PRESETS}
+    houses = {name: _baccarat.rules(name) for name in PRESETS}
     same = (n for n, h in houses.items() if (h.settings, h.labels) == (own.settings, own.labels))
     opening = next(same, "own")
     houses.setdefault(opening, own)
@@ -82,12 +80,6 @@ def baccarat(rules: Source = "standard") -> Calculator:
     return Calculator(["pays"], tables, [table(still.reset_index(drop=True), ".2%")])
 
 
-@cache
-def _preset(name: str) -> _baccarat.Rules:
-    return _baccarat.rules(name)
-
-
-@lru_cache(maxsize=8)
 def _sheets(house: _baccarat.Rules) -> dict[int, list[dict[str, Any]]]:
     """For each shoe, each bet's edge and pays. Raising a pay by one chip shows its slope."""
     odds = house.settings.odds
@@ -117,17 +109,19 @@ def _pays(bet: str, prices: tuple[Fraction, ...], slopes: "list[pd.Series[Any]]"
     """Most bets have one pay. Lucky 6 may have two, and a reader's side bet has none to change."""
     names = {bet: TO_ONE} if len(prices) == 1 else {f"{bet}-{n}": w for n, w in BY_CARDS.items()}
     lines = zip(names.items(), prices, slopes, strict=False)
-    return [Pay(name, words, odds - 1, slope[bet]) for (name, words), odds, slope in lines]
+    return [(name, words, odds - 1, slope[bet]) for (name, words), odds, slope in lines]
 
 
 def _raised(prices: tuple[Fraction, ...], line: int) -> Fraction | list[Fraction]:
-    raised = list(prices)
-    raised[line] += 1
+    raised = [price + (number == line) for number, price in enumerate(prices)]
     return raised if len(raised) > 1 else raised[0]
 
 
 def bao(rules: _bao.Rules | str = "stated") -> Calculator:
-    """The banker's edge at any pays, under each rule for the banker's zero."""
+    """A calculator of the Bao banker's edge, at any pays and under each rule for the banker's 0.
+
+    It opens on `rules`, which are from `bao.rules` or name a preset.
+    """
     own = _bao.rules(rules)
     sheets = {beats: [_banker(_bao.rules(own, zero_beats=beats))] for beats in ZERO_BEATS}
     about = Words(
@@ -151,31 +145,33 @@ def bao(rules: _bao.Rules | str = "stated") -> Calculator:
 
 
 def _banker(house: _bao.Rules) -> dict[str, Any]:
+    """The banker's edge, with a note on the pays that move it."""
+
+    def edge_at(line: str, chips: int) -> Fraction:
+        return _bao.edge(_bao.rules(house, **{line: chips}))
+
     pays = [
-        Pay(line, BAO_PAYS[line], Fraction(getattr(house, line)), slope)
-        for line, slope in _bao_slopes(house.zero_beats).items()
+        (line, words, Fraction(getattr(house, line)), edge_at(line, 2) - edge_at(line, 1))
+        for line, words in BAO_PAYS.items()
     ]
-    return _edge(Words("Banker's edge", "寶官的优势"), _bao.edge(house), pays)
-
-
-@cache
-def _bao_slopes(zero_beats: str) -> dict[str, Fraction]:
-    house = _bao.rules(zero_beats=zero_beats)
-    raised = {line: _bao.rules(house, **{line: getattr(house, line) + 1}) for line in _bao.PAID}
-    return {line: _bao.edge(rules) - _bao.edge(house) for line, rules in raised.items()}
+    moving = [words for _, words, _, slope in pays if slope]
+    why = Words(
+        "Most pays leave the edge alone: the banker and a player win with that hand equally often, "
+        "so its pay changes only the swings. The rule for the banker's 0 is the one difference. "
+        f"Pays that count under it: {', '.join(words.english for words in moving) or 'none'}.",
+        "多数赔率不影响优势：寶官和闲家靠这种牌赢的机会一样多，赔率只改变输赢的起伏。"
+        "双方唯一的区别是寶官零点的规矩。"
+        f"按现在的规矩，起作用的赔率：{'、'.join(words.chinese for words in moving) or '没有'}。",
+    )
+    return _edge(Words("Banker's edge", "寶官的优势"), _bao.edge(house), pays) | {"note": why}
 
 
 def _edge(words: Words, edge: Fraction, pays: Sequence[Pay]) -> dict[str, Any]:
     """An edge as `constant + slope × pay + …`, in fractions, so that 0 is exactly 0."""
-    constant = edge - sum(pay.slope * pay.chips for pay in pays)
+    constant = edge - sum(slope * chips for _, _, chips, slope in pays)
     lines = [
-        {
-            "name": pay.name,
-            "words": pay.words,
-            "opening": _typed(pay.chips),
-            "slope": str(pay.slope),
-        }
-        for pay in pays
+        {"name": name, "words": label, "opening": _typed(chips), "slope": str(slope)}
+        for name, label, chips, slope in pays
     ]
     return {"words": words, "constant": str(constant), "pays": lines}
 

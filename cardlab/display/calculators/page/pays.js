@@ -90,15 +90,17 @@ function layout() {
     const name = tag("b", {}, say(...bet.words));
     const look = lines.length > 2 ? "bet long" : "bet";
     const group = { class: look, role: "group", "aria-label": name.textContent };
-    return { lines, answer, element: tag("div", group, name, fields(lines), answer) };
+    const note = tag("p", { class: "about" });
+    return { lines, answer, note, element: tag("div", group, name, answer, note, fields(lines)) };
   });
   if (!bets.length) for (const one of menus) one.control.dataset.resets = "";
 
   function refresh() {
     const sheet = tables.sheets[chosen(menus)];
-    bets.forEach(({ lines, answer }, number) => {
+    bets.forEach(({ lines, answer, note }, number) => {
       const pays = lines.map((line) => line.read());
       answer.replaceChildren();
+      note.textContent = sheet?.[number].note ? say(...sheet[number].note) : "";
       if (!sheet || pays.includes(undefined)) return;
       const { constant, pays: slopes } = sheet[number];
       const terms = pays.map((chips, line) => times(chips, written(slopes[line].slope)));
