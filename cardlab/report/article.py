@@ -1,5 +1,6 @@
 """A notebook that has been run, as HTML that needs no kernel and no network."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from html import escape
@@ -17,6 +18,7 @@ from cardlab.report.outputs import data_address, in_chinese, output_html
 from cardlab.report.prose import markdown
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
+NOT_A_HEADING = re.compile("^(?!h[1-6]$)")
 FINDINGS_IN_CHINESE = '<span data-in="zh" lang="zh">结论</span>'
 SHOWN_CODE = {"parameters", "open"}  # the tags of cells whose code starts unfolded
 
@@ -24,12 +26,16 @@ add_type("image/webp", ".webp")  # unknown to Python before 3.13
 
 
 def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object]) -> Tag:
-    """Prose and results, calculators and findings first. A tag `x` is the class `tag-x`."""
+    """A notebook's prose and results, with its calculators and findings first.
+
+    A cell's tag `x` becomes the class `tag-x`. A part that has a translation is marked `data-in`
+    its language. Pictures are looked for in `folder`, and `warn` is told of any that is missing.
+    """
     tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
     for number, (cell, following) in enumerate(pairwise([*notebook.cells, None]), start=1):
         part = BeautifulSoup(_cell(cell, number), "html.parser")
         if cell.cell_type == "markdown" and following and _is_chinese(following):
-            for translated in part.select(f":not({HEADINGS}, [data-in], * *)"):
+            for translated in part.find_all(NOT_A_HEADING, {"data-in": False}, recursive=False):
                 translated["data-in"] = "en"
         tree.append(part)
     _lift(tree)

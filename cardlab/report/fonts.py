@@ -14,11 +14,14 @@ FIRST_SYMBOL = "\u2600"  # every system has fonts for the characters before this
 
 @dataclass(frozen=True)
 class Font:
+    """A WOFF file, and the code points that it covers."""
+
     woff: bytes
     codes: list[int]
 
     @property
     def css(self) -> str:
+        """The `@font-face` rule, with the file inside it."""
         source = f"url(data:font/woff;base64,{base64.b64encode(self.woff).decode()})"
         ranges = ",".join(f"U+{code:X}" for code in self.codes)
         face = f'font-family: "cardlab Chinese"; src: {source}; unicode-range: {ranges};'
@@ -26,7 +29,7 @@ class Font:
 
 
 def font_for(text: str, within: Font | None = None) -> Font:
-    """The glyphs of a text. Cutting them from a font that is already small is much quicker."""
+    """A font for the symbols in a `text`. It is much quicker cut from a small one, `within`."""
     source = io.BytesIO(within.woff) if within else str(FONT_PATH)
     font = TTFont(source, fontNumber=SIMPLIFIED, recalcTimestamp=False)
     wanted = {ord(character) for character in set(text + "♠♥♦♣") if character >= FIRST_SYMBOL}

@@ -1,6 +1,6 @@
 """Articles set in whole pages, with their style, fonts, contents and index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from pathlib import Path
 
@@ -18,31 +18,22 @@ TEMPLATES.globals["dark_code"] = HtmlFormatter(style="github-dark").get_style_de
 
 
 def write_site(folder: Path, pages: Sequence[Page]) -> None:
-    """Write each page, and an index of them all."""
-    bodies = dict(_bodies(pages))
-    every_glyph = font_for("".join(bodies.values()))
-    titles = {page.name: f"{page.title} · cardlab" for page in pages}
-    sources = {page.name: page.source for page in pages}
-    for name, body in bodies.items():
-        head = {
-            "mark": SITE_MARK,
-            "title": titles.get(name, "cardlab"),
-            "source": sources.get(name),
-        }
-        write_html(folder / f"{name}.html", body, font_for(body, every_glyph), **head)
+    """Write each of the `pages` in a `folder`, and an index of them all."""
+    shared = {"pages": pages, "without_links": _without_links, "summary": _summary}
+    bodies = [TEMPLATES.get_template("notebook.html").render(shared, page=page) for page in pages]
+    index = TEMPLATES.get_template("index.html").render(shared)
+    every_glyph = font_for("".join([index, *bodies]))
+    for page, body in zip(pages, bodies, strict=True):
+        head = {"mark": SITE_MARK, "title": f"{page.title} · cardlab", "source": page.source}
+        write_html(folder / f"{page.name}.html", body, font_for(body, every_glyph), **head)
+    font = font_for(index, every_glyph)
+    write_html(folder / "index.html", index, font, mark=SITE_MARK, title="cardlab")
 
 
 def write_html(file: Path, body: str, font: Font, **head: object) -> None:
     """Write a whole page around a `body`."""
     html = TEMPLATES.get_template("page.html").render(head, body=body, font=font)
     replace_whole(file, html.encode())
-
-
-def _bodies(pages: Sequence[Page]) -> Iterator[tuple[str, str]]:
-    shared = {"pages": pages, "without_links": _without_links, "summary": _summary}
-    for page in pages:
-        yield page.name, TEMPLATES.get_template("notebook.html").render(shared, page=page)
-    yield "index", TEMPLATES.get_template("index.html").render(shared)
 
 
 def _without_links(heading: Tag) -> str:

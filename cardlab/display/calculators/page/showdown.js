@@ -125,7 +125,7 @@ function houseRules() {
   const mostJokers = Math.max(4, opening.jokers);
   const jokers = numberMenu("jokers", ["Jokers", "王牌张数"], 0, mostJokers, opening.jokers);
   const wild = textField("wild", say("Wild ranks", "癞子点数"), opening.wild, {
-    placeholder: say("none; try 2", "无；可填 2"),
+    placeholder: say("none", "没有可不填"),
   });
   function wildCards(typed, grammar) {
     const cards = spelt(typed);
