@@ -1,14 +1,18 @@
 """The project's own report pages, in headless Chromium."""
 
+import base64
 import io
 import re
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
 from cardlab.report import notebooks, site
+from cardlab.report.outputs import PHONE as PHONE_PNG
 
 PHONE = {"width": 390, "height": 800}
 NAMES = ["index", *notebooks.shipped()]
@@ -92,6 +96,24 @@ def test_the_index_leads_straight_to_each_calculator(phone, pages):
     assert {f"{name}.html" for name in CALCULATORS} <= set(links)
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_the_switch_turns_the_opening_findings_and_calculator_into_chinese(name, visit, pages):
+    page = visit((pages / f"{name}.html").as_uri())
+    parts = "main > p:first-of-type, main section h2 ~ div, article > [data-in], .calculator form"
+    parts = page.locator(f":is({parts}, .tag-findings > .results):visible")
+    english = parts.all_inner_texts()
+    page.get_by_role("button", name="中文").click()
+    assert parts.count() >= 2
+    for text in parts.all_inner_texts():
+        assert len(re.findall("[一-鿿]", text)) > 2 * len(re.findall("[a-z]{3,}", text)), text
+    font = re.search("unicode-range: (.*?);", page.content())[1]
+    covered = {chr(int(code[2:], 16)) for code in font.split(",")}
+    assert set(re.findall("[\u3000-\uffef]", page.inner_text("body"))) <= covered
+    page.get_by_role("button", name="English").click()
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    assert parts.all_inner_texts() == english
+
+
 def brightness(element):
     picture = Image.open(io.BytesIO(element.screenshot())).convert("L")
     return ImageStat.Stat(picture).median[0]
@@ -104,6 +126,21 @@ def test_words_and_charts_follow_a_dark_theme_but_not_in_print(browser, pages):
     assert max(map(brightness, parts)) < 50
     page.emulate_media(media="print")
     assert min(map(brightness, parts)) > 200
+
+
+def test_a_phone_prints_a_tall_chart_on_one_sheet(browser, tmp_path):
+    def png(size):
+        Image.new("RGB", size, "red").save(file := io.BytesIO(), "png")
+        return base64.b64encode(file.getvalue()).decode()
+
+    chart = new_output("display_data", {"image/png": png((1400, 700)), PHONE_PNG: png((700, 2100))})
+    notebook = new_notebook(cells=[new_code_cell("pass", outputs=[chart])])
+    nbformat.write(notebook, tmp_path / "tall.ipynb")
+    (file,) = site.report([str(tmp_path / "tall.ipynb")], tmp_path, stored=True).pages.values()
+    page = browser.new_page(viewport=PHONE)
+    page.goto(file.as_uri())
+    for paper in ("A4", "A5", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
 
 def test_code_is_folded_until_it_is_asked_for(phone, pages):

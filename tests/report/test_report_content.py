@@ -99,6 +99,25 @@ def test_findings_rise_to_the_top_with_their_heading_and_answers_stay_folded():
     assert not tree.select_one("details.cardlab-answer").has_attr("open")
 
 
+def said_in(language, tree):
+    return [" ".join(part.get_text().split()) for part in tree.select(f"[data-in={language}]")]
+
+
+def test_the_opening_and_the_findings_are_marked_by_language_and_the_body_is_not():
+    chinese = new_markdown_cell("为什么？", metadata={"tags": ["zh"]})
+    findings = showing(display.findings("- Found.", "- 找到了。"), "findings")
+    opening = "# Title\n\nWhy?\n\n- Because."
+    tree = render(opening, chinese, "More.", "## Method", "How.", "## Findings", findings)
+    assert said_in("en", tree) == ["Why?", "Because.", "Findings", "Found."]
+    assert said_in("zh", tree) == ["为什么？", "结论", "找到了。"]
+    assert [heading["id"] for heading in tree("h2")] == ["Findings", "Method"]
+
+
+def test_a_notebook_with_no_chinese_has_nothing_to_hide():
+    tree = render("# Title\n\nWhy?", "## Findings", showing(display.findings("So."), "findings"))
+    assert tree.select("[data-in]") == []
+
+
 def test_any_table_in_an_output_links_its_csv_in_which_text_stays_text():
     tree = render(showing(display.say("| Bet | Pays |\n|-|-|\n| =1+1 | 8 |")))
     csv = base64.b64decode(tree.select_one("table + .csv a")["href"].partition(",")[2])

@@ -221,9 +221,10 @@ function sharpen(answer, key, question, show) {
   let shown = -Infinity;
   function step() {
     run.dealFor(SLICE);
-    if (run.isDone || performance.now() > shown + REDRAW) {
-      if (run.hasAnswer) show(run);
-      else answer.replaceChildren(tag("p", {}, run.isDone ? tooRare() : say("Dealing…", "发牌中…")));
+    if (!run.hasAnswer) {
+      answer.replaceChildren(tag("p", {}, run.isDone ? tooRare() : say("Dealing…", "发牌中…")));
+    } else if (run.isDone || performance.now() > shown + REDRAW) {
+      show(run);
       shown = performance.now();
     }
     answer.setAttribute("aria-busy", String(!run.isDone));
