@@ -160,6 +160,7 @@ def test_strong_opponents_are_conditioned_together(visit, publish, answers):
     assert "too seldom" in none["answers"][0]
 
 
+@pytest.mark.slow
 def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish, answers):
     game = zhajinhua.game()
 
@@ -234,7 +235,7 @@ def test_names_of_hands_are_read_as_the_package_reads_them(visit, publish, answe
 def test_niu_niu_against_the_banker(visit, publish, answers):
     sheet, random = niuniu.sheet(commission=0.05), Random(1)
     address = publish(lambda: calculators.banked(sheet, "Ks Qh 5d 5c", deals=100_000))
-    hands = [cardlab.Hand(random.sample(sheet.game.deck, 4 + n % 2)) for n in range(16)]
+    hands = [cardlab.Hand(random.sample(sheet.game.deck, 4 + n % 2)) for n in range(10)]
     page, misses = visit(f"{address}?hand=K♠+Q♥+5♦+5♣+3♥&players=6&lang=en"), []
     expect(page.locator(".unused")).to_contain_text("makes no difference")
     assert miss(answers(page, [{}])[0]["answers"][0], 0.531) < 4

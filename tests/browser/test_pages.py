@@ -26,6 +26,13 @@ CALCULATORS = [
     "monopoly_express",
 ]
 LINKS = "links => links.map(a => a.getAttribute('href'))"
+# The keys after which a calculator has neither an answer nor a message, or shows a script's slip.
+PRESS_ALL = """() => [...document.querySelectorAll(".calculator button")].filter(key => {
+    key.click();
+    key.click();
+    const said = [...document.querySelectorAll(".answer, .message")].map(box => box.textContent);
+    return !said.join("") || /undefined|NaN|null|object/.test(said.join(""));
+}).map(key => key.textContent)"""
 BROKEN_HANDS = """cells => cells.filter(cell => {
     const spans = [...cell.querySelectorAll("span")];
     const cards = spans.filter(span => /^\\w+[♠♥♣♦]$/.test(span.innerText));
@@ -88,6 +95,13 @@ def test_a_games_page_opens_with_a_live_calculator_and_then_its_findings(name, p
     expect(first.get_by_role("status").first).not_to_be_empty()
     expect(second).to_contain_class("tag-findings")
     assert first.bounding_box()["y"] < PHONE["height"]
+
+
+@pytest.mark.parametrize("locale", ["en", "zh"])
+@pytest.mark.parametrize("name", CALCULATORS)
+def test_every_key_can_be_pressed_twice(name, locale, visit, pages):
+    page = visit((pages / f"{name}.html").as_uri(), locale=locale)
+    assert page.evaluate(PRESS_ALL) == []
 
 
 def test_the_index_leads_straight_to_each_calculator(phone, pages):

@@ -67,6 +67,6 @@ function layout() {
     "Each player settles with the banker alone, so the number of players in this address makes no difference.",
     "每家只和庄家比牌，所以网址里的人数不影响结果。",
   );
-  const title = say("How do I stand against the banker?", "我能赢庄家吗？");
+  const title = say("Do I beat the banker?", "我能赢庄家吗？");
   return { title, elements, refresh, unused: { players } };
 }

@@ -92,6 +92,8 @@ class Dealer {
       let lowest = Infinity;
       for (const card of options[slot] ?? every) {
         if (isLikePrevious && card <= previous) continue;
+        const isLaterCopy = this.names[card] === this.names[card - 1];
+        if (isLaterCopy && this.pack.includes(card - 1, slot)) continue; // that one comes first
         const found = this.pack.indexOf(card, slot);
         if (found < 0) continue;
         this.swap(slot, found);
@@ -245,7 +247,7 @@ function isUnpacked(game, answer, retry) {
   answer.setAttribute("aria-busy", "true");
   unpacked(game.tree).then((branches) => {
     game.branches = Int32Array.from(branches);
-    retry();
+    if (answer.isConnected) retry();
   });
   return false;
 }

@@ -130,7 +130,7 @@ function amount(typed) {
 }
 
 const answerBox = () => tag("div", { class: "answer", role: "status" });
-const small = (...words) => tag("p", { class: "about" }, words.filter(Boolean).join(" "));
+const small = (...words) => tag("p", { class: "about" }, words.filter(Boolean).join(say(" ", "")));
 const fields = (list) => tag("div", { class: "fields" }, ...list.map((one) => one.element));
 
 // The reverse of `packed` in calculator.py.
