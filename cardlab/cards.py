@@ -181,13 +181,8 @@ def read_cards_or_ranks(cards: "Cards | int | Iterable[int]") -> list[Card | int
     return list(read(cards))  # type: ignore[arg-type]
 
 
-def read_ranks(cards: "Cards | int | Iterable[int]") -> list[int]:
-    """The ranks of cards that are typed with or without their suits."""
-    return [card.rank if isinstance(card, Card) else card for card in read_cards_or_ranks(cards)]
-
-
 def hand(cards: Cards, decks: int = 1) -> Hand:
-    """Cards that so many decks could hold, with any jokers.
+    """A `Hand` from `cards`: text, a Card or a list of these. `decks` allows repeats.
 
     >>> hand("黑桃A 10h K♦"), hand("As As joker", decks=2)
     (A♠ 10♥ K♦, A♠ A♠ Joker)
@@ -202,6 +197,7 @@ def hand(cards: Cards, decks: int = 1) -> Hand:
 
 
 def times(count: int) -> str:
+    """A count in words, as in "twice"."""
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
@@ -218,9 +214,10 @@ def deck(lowest: int = 2, *, jokers: int = 0, decks: int = 1) -> Hand:
 
 
 def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal:
-    """A hand for each player from a shuffled deck, fresh on each call unless seeded.
+    """A list of hands from a shuffled `deck`: so many `cards` for each of so many `players`.
 
-    Each hand is sorted highest first, as a `rank` function expects it.
+    Each hand is sorted highest first. The deal is fresh on each call unless there is a `seed`, and
+    its own `.seed` deals it again.
 
     >>> hands = deal(deck(), players=2, cards=3)
     >>> hands == deal(deck(), players=2, cards=3, seed=hands.seed)

@@ -195,7 +195,7 @@ class AtMost(Bounds):
 
 
 def percent(chance: SupportsFloat, places: int = 2) -> str:
-    """A chance as a percentage, with its interval if it was sampled.
+    """A `chance` as a percentage to so many decimal `places`, with its interval if it has one.
 
     >>> percent(Fraction(1, 3))
     '33.33%'
@@ -318,6 +318,7 @@ class Sums:
 
     @property
     def ratio(self) -> float:
+        """The total for each unit of size."""
         return float(self.total / self.size)
 
     @property

@@ -72,7 +72,7 @@ class Experiment:
 
     def __repr__(self) -> str:
         name, (_, copies) = getattr(self.play, "__name__", "a round"), self._pile
-        return f"Experiment: {name}, with {sum(copies):,} pieces of {len(copies):,} kinds"
+        return f"Experiment: {name}" + (f", with {sum(copies):,} pieces" if copies else "")
 
     def exact(self) -> Distribution:
         """The distribution of the outcome, from every sequence of draws, under the best choices.
@@ -155,7 +155,10 @@ class Sample:
 
     @property
     def mean(self) -> Estimate:
-        """The estimate of the expected value or, if the outcomes are True and False, the chance."""
+        """The estimate of the expected value or, if the outcomes are True and False, the chance.
+
+        To allow for a rare large outcome that never came up, give `estimate` its `within`.
+        """
         return estimate(self.outcomes, self.seed)
 
     def chance(self, test: Callable[[Any], object]) -> Estimate:
@@ -184,13 +187,16 @@ class Trial(ABC):
         self._size = sum(self._copies)
 
     def draw(self, count: int | None = None) -> Any:
-        """The next piece, or a tuple of the next `count` in the order dealt. None is put back."""
+        """The next piece, or a tuple of the next `count` in the order dealt; no replacement."""
         if count is None:
             return self._take(1)[0]
         return self._kind([self._take(1)[0] for _ in range(whole("count", count, 0, MOST_PIECES))])
 
     def hand(self, count: int) -> Any:
-        """A tuple of the next `count` pieces, highest first. It has far fewer cases than `draw`."""
+        """A tuple of the next `count` pieces, highest first. It has far fewer cases than `draw`.
+
+        If the pieces cannot be sorted, those listed later in the experiment count as higher.
+        """
         return self._kind(self._take(whole("count", count, 0, MOST_PIECES)))
 
     def roll(self, faces: int | Iterable[Any] = 6) -> Any:
@@ -361,9 +367,8 @@ class _Counted(Trial):
             outcome = self._outcome(play)
             runs += 1
             checks = 64 // runs or runs % 32 == 0  # many at first, then one now and again
-            if self._steps < len(path) or any(
-                self._outcome(play) != outcome for _ in range(checks)
-            ):
+            again = (self._outcome(play) for _ in range(checks))
+            if self._steps < len(path) or any(other != outcome for other in again):
                 raise ValueError(TWO_RESULTS)
             yield outcome
             while path and path[-1].number + 1 == path[-1].hands:

@@ -73,7 +73,8 @@ def estimates(frame: pd.DataFrame, value: str, low: str = "", high: str = "") ->
 class Framed(Protocol):
     """A result that can lay itself out as a table, as a stakes sheet can."""
 
-    def to_frame(self) -> pd.DataFrame: ...
+    def to_frame(self) -> pd.DataFrame:
+        """The result as a DataFrame."""
 
 
 Tabular: TypeAlias = "pd.DataFrame | pd.Series[Any] | Distribution | Framed"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 from math import comb
 from numbers import Integral
@@ -71,8 +71,8 @@ def _ranked(
     strongest_first = hands[::-1]  # so that an error is about a hand that people recognise
     every = as_cards(cards, strongest_first)
     # Built-in rules ask a hand nothing in text, and run a third faster on plain tuples.
-    is_built_in = str(getattr(rank, "__module__", "")).startswith("cardlab.games.")
-    for held in every if is_built_in else map(Held, every):
+    home = getattr(rank.func if isinstance(rank, partial) else rank, "__module__", "")
+    for held in every if str(home).startswith("cardlab.games.") else map(Held, every):
         try:
             found = rank(held)
             try:

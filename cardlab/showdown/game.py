@@ -117,7 +117,7 @@ class Game:
         return f"Showdown: {self.hand_size} cards from {cards}, {counts}"
 
     def deal(self, players: int = 2, seed: int | None = None) -> Deal:
-        """A hand for each player, fresh on each call unless seeded."""
+        """A list of hands, one for each of so many `players`; fresh unless there is a `seed`."""
         players = whole("players", players, 1, self.most_players)
         return dealt_from(self.deck, players, self.hand_size, seed)
 
@@ -148,7 +148,7 @@ class Game:
         return self.ranks[self.strength(cards)]
 
     def classify(self, cards: Cards) -> str:
-        """A hand's category."""
+        """The name of the category of a whole hand of `cards`, such as "pair"."""
         return self.categories[int(self.rank(cards)[0])]
 
     def stands_for(self, cards: Cards) -> Hand:
@@ -159,7 +159,7 @@ class Game:
         return Hand(next(each for each in made if building.frozen(self.ranking.rank(each)) == rank))
 
     def winners(self, *hands: Cards) -> list[int]:
-        """The places of the hands that take the pot; several on a tie."""
+        """Which of the `hands`, counting from 0, take the pot: several on a tie."""
         if not hands:
             raise ValueError("winners needs at least one hand")
         return list(winners(*self._scores(hands)))
@@ -169,7 +169,10 @@ class Game:
         return outcome(*self._scores([first, second]))
 
     def counts(self, cards: Cards = "", seen: Cards = "") -> pd.DataFrame:
-        """The exact count and probability of each category, among hands that hold `cards`."""
+        """The exact `count` and `probability` of each category, among hands that hold `cards`.
+
+        `seen` cards are out of play.
+        """
         position = self._position([cards], seen, players=1)
         draws = position.draws(position.seats[0])
         categories = self.table.categories[strength(draws.scores)]
@@ -178,7 +181,7 @@ class Game:
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
     def sample_counts(self, deals: int = 1_000_000, seed: int = 1) -> pd.DataFrame:
-        """`counts` by simulation, one hand to a deal; each probability is an Estimate."""
+        """`counts` by Monte Carlo, from so many `deals` of one hand and a `seed`, as Estimates."""
         deals, seed = checked("deals", deals, seed)
         groups = self.table.categories
         (tally,) = sampled.tallies(self.table, groups, len(self.categories), [1], deals, seed)
@@ -298,6 +301,8 @@ class Game:
 
         `against` has an entry for each opponent who is not random: known cards, or a range.
         `players` counts everyone, and defaults to those or to two. `seen` cards are out of play.
+        `deals` and `seed` are for a Monte Carlo estimate. The result has the chances to `win`
+        alone, `tie` and `lose`, and the expected `share` of the pot.
         """
         known = [cards, *_opponents(against)]
         least = max(2, len(known))
@@ -325,7 +330,8 @@ class Game:
         """Each category's (or strength's) mean share of the pot, with its 95% interval.
 
         `deals` are dealt at each table size; `players` defaults to every size that one deck allows.
-        A category that was never dealt has no rate, and the interval 0 to 1.
+        `by` is "category" or "strength". The columns are players, that, rate, low and high. A
+        category that was never dealt has no rate, and the interval 0 to 1.
         """
         if players is None:
             players = range(2, min(self.most_players, max(2, 54 // self.hand_size)) + 1)
@@ -351,7 +357,10 @@ class Game:
     def disputes(
         self, other: "Game", players: int = 2, deals: int = 1_000_000, seed: int = 1
     ) -> Estimate:
-        """How often this game and another with the same cards name different winners."""
+        """How often this game and an `other` with the same cards name different winners.
+
+        It is a Monte Carlo estimate, from so many `deals` to so many `players`, and a `seed`.
+        """
         if (self.deck, self.hand_size) != (other.deck, other.hand_size):
             raise ValueError("the two games must have the same deck and hand size")
         players = whole("players", players, 2, self.most_players)

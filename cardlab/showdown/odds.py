@@ -34,10 +34,12 @@ class Odds:
 
     @property
     def exact(self) -> bool:
+        """Whether the odds were counted, and so are Fractions, not Estimates."""
         return isinstance(self.win, Fraction)
 
     @property
     def method(self) -> str:
+        """In words: counted, or sampled from how many deals and which seed."""
         if isinstance(self.win, Estimate):
             return f"sampled, with 95% intervals: {self.win.run}"
         return "counted exactly"
@@ -81,6 +83,7 @@ class Sample:
 
     @classmethod
     def of_single_deals(cls, deals: Array) -> Self:
+        """From counts of independent deals, each a family of its own."""
         return cls(deals.astype(object), np.diag(deals).astype(object), int(deals.sum()))
 
     @classmethod
@@ -93,6 +96,7 @@ class Sample:
         return Sample(self.deals + other.deals, self.products + other.products, families)
 
     def odds(self, deals: int, seed: int) -> Odds:
+        """The estimates, marked with the `deals` and `seed` that repeat them."""
         win, tie, lose, share = (self._estimate(each, deals, seed) for each in FIGURES.values())
         return Odds(win, tie, lose, share)
 

@@ -16,6 +16,8 @@ PACKING_SECONDS = 5
 
 
 class Seat(NamedTuple):
+    """What is known of one player's hand."""
+
     held: Array  # card numbers, highest first
     range: Range | None = None  # only for a seat that holds no known card
 
@@ -28,6 +30,7 @@ class Draws(NamedTuple):
     weights: Array
 
     def only(self, rows: Array) -> "Draws":
+        """The hands that `rows` selects."""
         return Draws(self.cards[rows], self.scores[rows], self.weights[rows])
 
 
@@ -41,9 +44,11 @@ class Position:
 
     @property
     def ranges(self) -> list[Range]:
+        """The range of each seat that has one."""
         return [seat.range for seat in self.seats if seat.range]
 
     def need(self, seat: Seat) -> int:
+        """The number of cards that a seat has still to draw."""
         return self.table.hand_size - len(seat.held)
 
     def draws(self, seat: Seat) -> Draws:

@@ -51,6 +51,7 @@ class Range:
 
 
 def at_least(table: ScoreTable, strength: int, name: str) -> Range:
+    """The range of all hands of this `strength` or more. `name` is that of the weakest."""
     return Range(f"at least {name}", table, (table.strengths >= strength).astype(np.uint8))
 
 

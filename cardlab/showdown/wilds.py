@@ -49,6 +49,7 @@ class StandIns:
 
     @cached_property
     def is_wild(self) -> Array:
+        """Whether each card, by number, is wild."""
         return np.array([card in self.wild for card in self.cards])
 
     @cached_property
@@ -58,6 +59,7 @@ class StandIns:
 
     @cached_property
     def most_wild(self) -> int:
+        """The most wild cards that one hand can hold."""
         return min(int(self.dealt[self.is_wild].sum()), self.hand_size)
 
     @cached_property

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from cardlab import JOKER, Card, deal, deck, hand
-from cardlab.cards import read, read_ranks
+from cardlab.cards import read, read_cards_or_ranks
 
 
 @pytest.mark.parametrize(
@@ -163,11 +163,12 @@ def test_a_hand_from_a_shoe():
 
 
 def test_ranks_need_no_suits():
-    assert read_ranks("A 9 9, 10h ace 1 0 K99 黑桃Q") == [14, 9, 9, 10, 14, 14, 10, 13, 9, 9, 12]
-    assert read_ranks([1, "J", 10, Card(2, "♠")]) == [14, 11, 10, 2]
+    found = read_cards_or_ranks("A 9 9, 10h ace 1 0 K99 黑桃Q")
+    assert found == [14, 9, 9, Card(10, "♥"), 14, 14, 10, 13, 9, 9, Card(12, "♠")]
+    assert read_cards_or_ranks([1, "J", 10, Card(2, "♠")]) == [14, 11, 10, Card(2, "♠")]
     for unclear in ("110", "9.0", "15", "♠"):
         with pytest.raises(ValueError, match=f"cannot read '{unclear}'"):
-            read_ranks(unclear)
+            read_cards_or_ranks(unclear)
 
 
 def test_a_deal_is_fresh_unless_seeded():

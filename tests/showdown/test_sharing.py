@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from cardlab import Showdown, deck, suoha, zhajinhua
+from cardlab import Showdown, deck, niuniu, suoha, zhajinhua
 
 game = zhajinhua.game()
 
@@ -30,6 +30,12 @@ def test_a_game_comes_back_from_plain_pickle(make):
     assert [other.rank(hands[0]) for other in back.variants.values() if not back.wild] == [
         other.rank(hands[0]) for other in kept.variants.values() if not kept.wild
     ]
+
+
+@pytest.mark.slow
+def test_niu_niu_comes_back_too():
+    back = pickle.loads(pickle.dumps(niuniu.game()))
+    assert back.ranking.rank(back.read("As Kd 9c 4h 3h")) == back.rank("As Kd 9c 4h 3h")
 
 
 def test_editing_what_a_game_hands_out_changes_no_later_result():
