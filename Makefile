@@ -28,6 +28,7 @@ refresh: .venv/ready  ## rewrite the stored outputs, figures/ and the result CSV
 bench: .venv/tools  ## measure cardlab and its peers
 	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
 	$(BIN)/python benchmarks/bench.py
+	$(BIN)/python benchmarks/experiments.py
 	$(BIN)/python benchmarks/stakes.py
 	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/betting.py
 	$(BIN)/python benchmarks/monopoly_express.py

@@ -94,7 +94,7 @@ class Estimate:
 
     def interval(self, spec: str = "") -> str:
         """The two ends, rounded outwards to the places that `spec` shows."""
-        spec = spec or self._usual_spec
+        spec = spec or self.usual_spec
         low, high = self.low, self.high
         if places := re.search(r"\.(\d+)([f%])", spec):
             scale = 10 ** int(places[1]) * (100 if places[2] == "%" else 1)
@@ -114,10 +114,10 @@ class Estimate:
         return f"{self._figure(spec)} ({self.interval(spec)})"
 
     def _figure(self, spec: str = "") -> str:
-        return "unknown" if math.isnan(self.value) else format(self.value, spec or self._usual_spec)
+        return "unknown" if math.isnan(self.value) else format(self.value, spec or self.usual_spec)
 
     @property
-    def _usual_spec(self) -> str:
+    def usual_spec(self) -> str:
         """`spec`, with more places for a chance so small that it would show under two figures."""
         return percent_spec(self.value) if self.spec == ".2%" and self.value > 0 else self.spec
 
@@ -194,13 +194,18 @@ class AtMost(Bounds):
         return super().__format__(spec) if spec else repr(self)
 
 
-def percent(chance: SupportsFloat, places: int = 2) -> str:
+def percent(chance: SupportsFloat, places: int | None = None) -> str:
     """A `chance` as a percentage to so many decimal `places`, with its interval if it has one.
+
+    The default is two places, and more for an Estimate of a rare event.
 
     >>> percent(Fraction(1, 3))
     '33.33%'
     """
-    return format(chance if isinstance(chance, Estimate) else float(chance), f".{places}%")
+    spec = f".{2 if places is None else places}%"
+    if not isinstance(chance, Estimate):
+        return format(float(chance), spec)
+    return format(chance, percent_spec(chance) if places is None and chance > 0 else spec)
 
 
 def percent_spec(chance: SupportsFloat) -> str:

@@ -57,7 +57,8 @@ TOKEN = re.compile(
     rf"""
     {_EDGE} and {_EDGE}
     | (?P<joker> (?:(?:red|black|big|small|little)[ _-]?)? {_longest(JOKER_NAMES)} )
-    | (?P<rank> {_RANK}) (?: (?P<suit> {_SUIT}) | {_JOIN} (?P<joined_suit> {_SUIT}) {_EDGE} )
+    | (?P<rank> {_RANK})
+      (?: (?P<suit> {_SUIT}) | {_JOIN} (?P<joined_suit> {_SUIT}) {_EDGE} (?! {_RANK}) )
     | (?: (?P<lead> {_SUIT}) | {_EDGE} (?P<joined_lead> {_SUIT}) {_JOIN} ) (?P<led_rank> {_RANK})
     | (?P<bare_rank> {_RANK}) (?!\.\d)
     | (?P<unknown> [^{SEPARATORS}] )

@@ -326,5 +326,5 @@ def _html(cell: Any, spec: str) -> str:
         return f'<span style="white-space:nowrap">{cell._repr_html_()}</span>'
     if isinstance(cell, Estimate) and not _is_missing(cell):
         small = f'<small style="opacity:.7;white-space:nowrap">{cell.interval(spec)}</small>'
-        return f"{_text(cell.value, spec or cell.spec)}<br>{small}"
+        return f"{_text(cell.value, spec or cell.usual_spec)}<br>{small}"
     return escape(unbroken(_text(cell, spec)))

@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 
 from cardlab import Distribution, estimate
+from cardlab.display import percent, table
 from cardlab.estimates import Estimate, Sums, mean, proportion, quantile, rate, ratio
 from cardlab.frames import estimates, sampled
 
@@ -172,3 +173,10 @@ def test_a_rare_event_prints_two_figures():
     assert f"{proportion(1, 10**6, seed=1)}" == "0.00010% (0.00000% to 0.00056%)"
     assert f"{proportion(140, 10**5, seed=1)}" == "0.14% (0.11% to 0.17%)"
     assert f"{proportion(14, 10**5, seed=1):.1%}" == "0.0% (0.0% to 0.1%)"
+
+
+def test_a_rare_chance_keeps_its_digits_wherever_it_is_shown():
+    rare = proportion(136, 10**6, seed=1)
+    assert percent(rare) == "0.014% (0.011% to 0.017%)"
+    assert "0.014%<br>" in table(pd.DataFrame({"Chance": [rare]})).html
+    assert percent(rare, 2) == "0.01% (0.01% to 0.02%)"

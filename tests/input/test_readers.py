@@ -6,6 +6,7 @@ import pytest
 
 from cardlab import baccarat, bao, betting, display, suoha, zhajinhua
 from cardlab._input.numbers import exactly
+from cardlab.cards import read_cards_or_ranks
 from cardlab.display.baccarat import pay_table_explorer
 
 GAME = zhajinhua.game()
@@ -110,3 +111,8 @@ def test_a_name_that_fits_several_lines_is_not_guessed():
 def test_a_shared_games_labels_cannot_be_edited():
     with pytest.raises(TypeError):
         GAME.labels["pair"] = "Mine"
+
+
+def test_a_suit_goes_with_the_rank_that_it_touches():
+    assert repr(read_cards_or_ranks("9 黑桃Q")) == "[9, Q♠]"
+    assert repr(read_cards_or_ranks("9 黑桃 Q")) == "[9♠, 12]"
