@@ -1,83 +1,78 @@
-"""The Bao, Shuffling and Suoha notebooks under other parameters, against the API."""
+"""The Bao and Shuffling notebooks under other parameters, against the API."""
 
-from itertools import pairwise
+import re
 
 import pytest
 
-from cardlab import bao, shuffles, suoha
+from cardlab import bao, shuffles
+from cardlab.display.text import IN_CHINESE
 from cardlab.estimates import percent
+
+pytestmark = pytest.mark.slow
+
+
+def chinese(lab):
+    forms = (getattr(result, "data", {}) for result in lab.results)
+    (found,) = (form[IN_CHINESE] for form in forms if IN_CHINESE in form)
+    return found
 
 
 @pytest.mark.parametrize(
     ("rules", "players", "rounds", "risk", "source"),
     [
         (bao.rules(aces=1_000, zero_beats="nothing"), 2, 1, 0.001, "No rule favours the banker"),
-        ("published", 26, 45, 0.2, "0 beats every hand but a pair"),
+        ("published", 26, 45, 0.2, "0 beating all but pairs"),
     ],
 )
 def test_bao(run_lab, rules, players, rounds, risk, source):
     settings = {"RULES": rules, "PLAYERS": players, "ROUNDS": rounds, "RISK": risk}
     lab = run_lab("bao", **settings, SIZES=range(2, 11), SHUFFLE="riffle * 2", MATCHES=150, SEED=7)
     row = bao.simulate(players, rounds, 150, rules, 7, "riffle * 2", risk).iloc[0]
+    stated = bao.simulate(6, 300, 150, seed=7)["ahead"][0]
+    edge, mean = percent(bao.edge(rules)), float(bao.moments(players, rounds, rules).mean)
     for words in (
-        f"exactly {bao.edge(rules)}**, or {percent(bao.edge(rules))}",
+        f"the banker gains {edge} of each",
         source,
-        f"is ahead {row['ahead']:.1%} (",
-        f"It takes {row['bankroll']:,.0f} (",
-        f"{100 * risk:g}% risk of ruin",
-        "of its 72 rows",
-        "multiplies the edge by 28",
+        f"table of {players} earns {mean:,.1f} chips",
+        f"needs about {row['bankroll']:,.0f} in reserve",
+        f"running out to {100 * risk:g}%",
+        f"ahead or level about {row['ahead']:.0%} of the time",
+        f"in 95% of matches. The rules that it states give about {stated:.0%}",
+        "average gain by 28",
     ):
         assert words in lab.findings
-    assert "The helper agrees" in lab.text
+    for words in edge, f"赚 {mean:,.1f} 个", f"约 {row['bankroll']:,.0f} 个", f"约 {stated:.0%}":
+        assert words in chinese(lab)
+    assert lab["counted"].mean == bao.edge(rules)
+    assert lab["counted"].variance == bao.settlement(rules).variance
+    assert lab["kinds"]["Formula"] == lab["counts"]["count"].tolist()
+    normal = bao.moments(players, rounds, rules).normal_ahead
+    assert lab["normal_chance"](players, rounds, rules) == pytest.approx(normal)
     assert "seed 1" not in lab.text
+    assert not re.findall(r"(?i)\bahead\b(?!\s+or\s+level|, exact)", lab.text)
 
 
 @pytest.mark.parametrize(
-    ("cards", "shuffle", "players", "verdict"),
-    [(104, shuffles.fair, 6, "shows no leak"), (3, "cut * 2", 26, "leaks")],
-)
-def test_shuffling(run_lab, cards, shuffle, players, verdict):
-    lab = run_lab("shuffling", CARDS=cards, SHUFFLE=shuffle, PLAYERS=players, DECKS=500, SEED=7)
-    enough = next(n for n in range(1, 20) if shuffles.riffle_distance(cards, n) < 0.5)
-    for words in (
-        f"Riffle number {enough} takes {cards} cards",
-        f"{float(shuffles.riffle_distance(cards, enough)):.2f} after {enough}",
-        f"`{shuffle}` {verdict}.",
-        f"a fair shuffle returns {(2 * players) ** 2 / 52:.2f}",
-    ):
-        assert words in lab.findings
-    assert "seed 1" not in lab.text
-
-
-@pytest.mark.parametrize(
-    ("rules", "cards", "players"),
+    ("cards", "shuffle", "players", "verdict", "in_chinese"),
     [
-        ({"lowest": 7, "ace_low": True, "tiebreak": "kickers"}, "As 7h 8d 9c Ts", 3),
-        ({"lowest": 10, "tiebreak": "split", "flush_beats_full_house": True}, "Ks Kh Ts Jd Qd", 2),
+        (104, shuffles.fair, 6, "shows no leak", "看不出漏牌序"),
+        (3, "cut * 2", 26, "leaks", "会漏牌序"),
     ],
 )
-def test_suoha(run_lab, rules, cards, players):
-    settings = {"HAND": cards, "PLAYERS": players, "RULES": rules, "SEED": 7}
-    lab = run_lab("suoha", **settings, STAKES=suoha.Stakes(5, 8, 30), DEALS=10_000, DUELS=20)
-    game = suoha.game(**rules)
-    suits, kickers = (suoha.game(**rules | {"tiebreak": way}) for way in ("suit", "kickers"))
+def test_shuffling(run_lab, cards, shuffle, players, verdict, in_chinese):
+    lab = run_lab("shuffling", CARDS=cards, SHUFFLE=shuffle, PLAYERS=players, DECKS=500, SEED=7)
+    enough = next(n for n in range(1, 20) if shuffles.riffle_distance(cards, n) < 0.5)
+    left = f"{float(shuffles.riffle_distance(cards, enough)):.2f}"
+    overhand = shuffles.distance_bound("overhand", enough, cards, 500, 7)["distance"][0]
     for words in (
-        f"With {len(game.deck)} cards",
-        f"At a table of {players}",
-        f"wins {percent(game.odds(cards, players, deals=10_000, seed=7).share, 1)} of the pot",
-        f"different winners in {suits.disputes(kickers, 2, 2_000, 7):.2%}",
+        f"Riffle number {enough} takes a deck of {cards} cards",
+        f"the deck is then at {left}",
+        f"at {int(100 * overhand) / 100:.2f} or more",
+        f"`{shuffle}` {verdict}.",
+        f"against {(2 * players) ** 2 / 52:.1f} from a mixed deck",
     ):
         assert words in lab.findings
+    for words in f"第 {enough} 次", f"这时是 {left}", in_chinese:
+        assert words in chinese(lab)
+    assert lab["distance"](cards, enough) == shuffles.riffle_distance(cards, enough)
     assert "seed 1" not in lab.text
-
-    kinds = lab["kinds"]
-    assert kinds["Formula"].tolist() == kinds["Listed"].tolist() == kinds["Helper"].tolist()
-    for tiebreak in suoha.HOUSE_RULES["tiebreak"]:
-        lab["RULES"]["tiebreak"] = tiebreak
-        helper = suoha.game(**lab["RULES"])
-        ladder = [lab["rank"](cards) for cards in helper.strengths()["hand"]]
-        assert all(weaker < stronger for weaker, stronger in pairwise(ladder))
-        for seed in range(300):
-            first, second = map(lab["rank"], hands := helper.deal(2, seed))
-            assert (first > second) - (first < second) == helper.compare(*hands)

@@ -113,9 +113,12 @@ def _mean(nets: Distribution, rounds: int, swing: int, seed: int) -> Estimate:
 def _sd(nets: Distribution, seed: int) -> Estimate:
     """A variance is the mean of the squared deviations, and has a mean's interval."""
     matches = nets.total
-    bessel = Fraction(matches, max(1, matches - 1))
-    squares = matches * bessel * nets.variance
-    fourths = matches * bessel**2 * nets.average(lambda net: (net - nets.mean) ** 4)
+    total = sum(net * count for net, count in nets.items())
+    # Each deviation is multiplied by `matches`, since integers are much quicker than Fractions.
+    deviations = {net * matches - total: count for net, count in nets.items()}
+    scale = Fraction(1, matches * max(1, matches - 1))  # undoes that, with Bessel's correction
+    squares = scale * sum(gap**2 * count for gap, count in deviations.items())
+    fourths = scale**2 * sum(gap**4 * count for gap, count in deviations.items())
     variance = estimates.mean(squares, fourths, matches, seed)
     low, high = math.sqrt(max(0, variance.low)), math.sqrt(variance.high)
     return Estimate(math.sqrt(variance.value), low, high, matches, seed, ",.1f", UNIT)

@@ -4,6 +4,8 @@ import copy
 import dataclasses
 import pickle
 import random
+import re
+import textwrap
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -16,6 +18,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cardlab
 from cardlab import Distribution, baccarat, deck
 from cardlab.cards import read
 from cardlab.frames import csv_text
@@ -475,3 +478,30 @@ def test_hands_keep_their_suits(six):
     assert [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]] == six[
         : len(player) + len(banker)
     ]
+
+
+def advice_on_suits():
+    with pytest.raises(ValueError, match="no suits") as refusal:
+        rules().with_bet("flush", lambda end: end.player.suits[0] == "♠", pays=3)
+    return str(refusal.value)
+
+
+def test_the_example_in_the_refusal_of_suits_prices_perfect_pair():
+    *function, call = re.findall(r"^    .*", advice_on_suits(), re.MULTILINE)
+    names = {"cardlab": cardlab}
+    exec(textwrap.dedent("\n".join(function)), names)
+    sheet = eval(call.strip(), names)
+    assert (sheet.hit_rate, sheet.edge) == (Fraction(7, 415), 1 - 26 * Fraction(7, 415))
+
+
+def test_the_refusal_s_advice_for_a_whole_round_agrees_with_the_count_by_ranks():
+    (start,) = re.findall(r"player, banker = [^,]*", advice_on_suits())
+
+    def banker_s_third_card_is_a_spade(trial):
+        names = {"rules": rules(), "trial": trial}
+        exec(start, names)
+        return len(names["banker"]) == 3 and str(names["banker"][2]).endswith("♠")
+
+    sample = cardlab.Experiment(banker_s_third_card_is_a_spade, deck(decks=8)).simulate(4000)
+    draws = rules().distribution(lambda end: end.banker.cards == 3).chance(bool)
+    assert sample.mean.covers(draws / 4) and sample.mean.high - sample.mean.low < 0.025
