@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
+from nbformat.v4 import new_raw_cell
 
 from cardlab.report.formulas import typeset
 from cardlab.report.outputs import data_address, in_chinese, output_html
@@ -32,9 +33,9 @@ def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object])
     its language. Pictures are looked for in `folder`, and `warn` is told of any that is missing.
     """
     tree = BeautifulSoup("<article></article>", "html.parser").select("article")[0]
-    for number, (cell, following) in enumerate(pairwise([*notebook.cells, None]), start=1):
+    for number, (cell, following) in enumerate(pairwise([*notebook.cells, new_raw_cell()]), 1):
         part = BeautifulSoup(_cell(cell, number), "html.parser")
-        if cell.cell_type == "markdown" and following and _is_chinese(following):
+        if cell.cell_type == "markdown" and _is_chinese(following):
             for translated in part.find_all(NOT_A_HEADING, {"data-in": False}, recursive=False):
                 translated["data-in"] = "en"
         tree.append(part)
