@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from html import escape
 
 import pandas as pd
@@ -52,8 +53,18 @@ def _as_shown(table: Tag) -> str:
 
 
 def in_chinese(html: str) -> str:
-    """A part of a page that is shown only while its switch is set to Chinese."""
-    return f'<div data-in="zh" lang="zh">{html}</div>'
+    r"""A part of a page that is shown only while its switch is set to Chinese.
+
+    A line that is wrapped inside Chinese is joined, since a browser would put a space there.
+
+    >>> in_chinese("能赢，\n约\n41%")
+    '<div data-in="zh" lang="zh">能赢，约\n41%</div>'
+    """
+    return (
+        '<div data-in="zh" lang="zh">'
+        + re.sub(r"(?<=[、-鿿！-？])\n *(?=[一-鿿])", "", html)
+        + "</div>"
+    )
 
 
 def data_address(kind: str, content: bytes) -> str:

@@ -120,6 +120,7 @@ def test_the_switch_turns_the_opening_findings_and_calculator_into_chinese(name,
     assert parts.count() >= 2
     for text in parts.all_inner_texts():
         assert len(re.findall("[一-鿿]", text)) > 2 * len(re.findall("[a-z]{3,}", text)), text
+        assert "**" not in text  # Markdown ends no bold between a mark and a Chinese character
     font = re.search("unicode-range: (.*?);", page.content())[1]
     covered = {chr(int(code[2:], 16)) for code in font.split(",")}
     assert set(re.findall("[\u3000-\uffef]", page.inner_text("body"))) <= covered
