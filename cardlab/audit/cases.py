@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, islice
-from random import Random
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -30,32 +30,38 @@ class Case(NamedTuple):
     kind: str  # "tie", "boundary", "nearest", "categories" or "random"
 
 
-def cases(table: ScoreTable, pairs: int, seed: int, covered: Counter[str]) -> Iterator[Case]:
-    """Each pair with its cards in order, then shuffled from both seats.
+class Cases:
+    """Every pair that the searches find: with its cards in order, then shuffled from both seats.
 
-    `covered` counts the searches of each kind that found a pair.
+    `covered` counts the searches of each kind that found a pair. A large game has millions of
+    cases, so they are kept as card numbers, and each `Case` is made when it is asked for.
     """
-    random = Random(seed)
 
-    def shuffled(cards: Hand) -> Hand:
-        return Hand(random.sample(cards, len(cards)))
+    def __init__(self, table: ScoreTable, pairs: int, seed: int) -> None:
+        self.table = table
+        self.covered: Counter[str] = Counter()
+        self.kinds: list[str] = []
+        numbers = bytearray()
+        for kind, found in Ladder(table, seed).searches(pairs):
+            self.covered[kind] += bool(found)
+            self.kinds += [kind] * 3 * len(found)
+            numbers += np.array(found, np.uint8).tobytes()
+        in_order = np.frombuffer(numbers, np.uint8).reshape(-1, 2, table.hand_size)
+        shuffled = partial(np.random.default_rng(seed).permuted, axis=2)
+        asked = np.stack([in_order, shuffled(in_order), shuffled(in_order[:, ::-1])], axis=1)
+        self.seats = asked.reshape(-1, 2, table.hand_size).swapaxes(0, 1)
+        scores = [table.scores[table.places(rows)].tolist() for rows in self.seats]
+        self.expected = list(map(outcome, *scores))
 
-    for kind, found in Ladder(table, seed).searches(pairs):
-        covered[kind] += bool(found)
-        for rows in found:
-            first, second = map(table.hand, rows)
-            expected = outcome(table.score(first), table.score(second))
-            yield Case(first, second, expected, kind)
-            yield Case(shuffled(first), shuffled(second), expected, kind)
-            yield Case(shuffled(second), shuffled(first), -expected, kind)
+    def __iter__(self) -> Iterator[Case]:
+        firsts, seconds = (map(self.table.hand, rows) for rows in self.seats)
+        return map(Case, firsts, seconds, self.expected, self.kinds)
 
 
 def as_frame(table: ScoreTable, pairs: int, seed: int) -> pd.DataFrame:
-    """A row for each of the `cases`, in plain ASCII, for a comparer in another language."""
-    rows = (
-        case._replace(first=case.first.ascii, second=case.second.ascii)  # type: ignore[arg-type]
-        for case in cases(table, pairs, seed, Counter())
-    )
+    """A row for each of the `Cases`, in plain ASCII, for a comparer in another language."""
+    cases = Cases(table, pairs, seed)
+    rows = ((case.first.ascii, case.second.ascii, case.expected, case.kind) for case in cases)
     return pd.DataFrame(rows, columns=list(Case._fields))
 
 

@@ -1,16 +1,17 @@
 """An audit: ask every case, keep the simplest fault of each sort, and look for one cause."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
+from itertools import chain, compress
 from typing import TypeAlias
 
+from cardlab._engine.progress import progress
 from cardlab.audit import words
-from cardlab.audit.cases import Case, cases
-from cardlab.audit.comparers import SIGNS, TRUE_OR_FALSE, Answer, Comparer, Convention, ask
-from cardlab.cards import Card
+from cardlab.audit.cases import Case, Cases
+from cardlab.audit.comparers import SIGNS, TRUE_OR_FALSE, Answer, Comparer, ask
+from cardlab.cards import BIT, Card
 from cardlab.showdown import Game, Rank, Ranking
 
 EXAMPLES = 5
@@ -65,34 +66,30 @@ def audit(game: Game, compare: Comparer, pairs: int, seed: int) -> Audit:
     """Check `compare` against `game` on the closest contests, and on `pairs` random ones."""
     if not callable(compare):
         raise ValueError(f"compare must be a function of two hands, not {compare!r}")
-    covered: Counter[str] = Counter()
-    answers, outcomes = [], []
-    for case in cases(game.table, pairs, seed, covered):
-        answers.append(ask(compare, case.first, case.second))
-        outcomes.append(case.expected)
-
-    def replay() -> Iterator[Asked]:
-        """The cases are made again from the seed, since a large game's would not fit in memory."""
-        return zip(cases(game.table, pairs, seed, Counter()), answers, strict=True)
-
+    cases = Cases(game.table, pairs, seed)
+    answers = []
+    with progress("cases", len(cases.expected)) as bar:
+        for case in cases:
+            answers.append(ask(compare, case.first, case.second))
+            bar.update()
     true_or_false = set(map(type, answers)) - {str} == {bool}
     conventions = TRUE_OR_FALSE if true_or_false else SIGNS
     right, _ = conventions[0]
-    coverage = words.coverage(game, covered, seed, true_or_false)
-    wrong = sum(answer != right[outcome] for answer, outcome in zip(answers, outcomes, strict=True))
-    if not wrong:
-        return Audit(len(answers), wrong, coverage, examples=[])
-    faults = _simplest(
-        game, ((case, said) for case, said in replay() if said != right[case.expected])
-    )
+    coverage = words.coverage(game, cases.covered, seed, true_or_false)
+    is_wrong = [said != right[truth] for said, truth in zip(answers, cases.expected, strict=True)]
+    audited = partial(Audit, len(answers), sum(is_wrong), coverage)
+    if not any(is_wrong):
+        return audited(examples=[])
+    faults = _simplest(game, compress(zip(cases, answers, strict=True), is_wrong))
     examples = [words.fault(game, compare, *fault) for fault in faults[:EXAMPLES]]
     for house_rule, ranking in [(None, game.ranking), *game.variants.items()]:
         outcome = _referee(game, ranking)
         for convention, remark in conventions:
             # Most explanations fail on a known fault, which saves a pass over all the cases.
-            if _agree(faults, convention, outcome) and _agree(replay(), convention, outcome):
-                return Audit(len(answers), wrong, coverage, examples, house_rule, remark)
-    return Audit(len(answers), wrong, coverage, examples)
+            asked = chain(faults, zip(cases, answers, strict=True))
+            if all(answer == convention[outcome(case)] for case, answer in asked):
+                return audited(examples, house_rule, remark)
+    return audited(examples)
 
 
 def _simplest(game: Game, faults: Iterable[Asked]) -> list[Asked]:
@@ -119,8 +116,4 @@ def _referee(game: Game, ranking: Ranking) -> Callable[[Case], int]:
     def rank(*cards: Card) -> Rank:
         return max(map(ranking.rank, ranking.made(cards, game.table.cards)))
 
-    return lambda case: ranking.outcome(rank(*sorted(case.first)), rank(*sorted(case.second)))
-
-
-def _agree(asked: Iterable[Asked], convention: Convention, outcome: Callable[[Case], int]) -> bool:
-    return all(answer == convention[outcome(case)] for case, answer in asked)
+    return lambda case: ranking.outcome(*(rank(*sorted(cards, key=BIT)) for cards in case[:2]))

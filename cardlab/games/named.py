@@ -8,7 +8,6 @@ from typing import Any
 from cardlab._input.labels import tidy
 from cardlab.games import baccarat
 from cardlab.games.baccarat.settings import PRESETS
-from cardlab.games.house_rules import known_rules_only
 from cardlab.showdown import Game
 
 NAMES = {
@@ -35,7 +34,7 @@ def game(name: str | os.PathLike[str], **house_rules: Any) -> Game | baccarat.Ru
     if typed in presets:
         return baccarat.rules(presets[typed], **house_rules)
     if typed in NAMES:
-        made: Game = known_rules_only(import_module(f"cardlab.games.{typed}").game)(**house_rules)
+        made: Game = import_module(f"cardlab.games.{typed}").game(**house_rules)
         return made
     if os.path.isfile(os.path.expanduser(name)):
         return baccarat.rules(os.fspath(name), **house_rules)

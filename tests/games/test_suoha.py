@@ -8,7 +8,7 @@ import treys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardlab import Showdown, deck, hand, suoha
+from cardlab import Showdown, bao, deck, hand, niuniu, suoha, zhajinhua
 
 game = suoha.game()
 
@@ -143,9 +143,13 @@ def test_the_fifth_of_a_kind_is_a_kicker_and_a_suited_pair_is_no_flush():
     assert game.categories[rank(hand("As As Ks 9s 8s", decks=2))[0]] == "pair"
 
 
-def test_an_unknown_house_rule_is_named_with_the_known_ones():
-    with pytest.raises(ValueError, match=r"'lowest', 'tiebreak'.* not 'jokers'"):
-        suoha.game(jokers=1)
+@pytest.mark.parametrize(
+    ("module", "known"),
+    [(suoha, "'lowest'"), (zhajinhua, "'a23'"), (niuniu, "'specials'"), (bao, "no house rules")],
+)
+def test_an_unknown_house_rule_is_named_with_the_known_ones(module, known):
+    with pytest.raises(ValueError, match=f"{known}.* 'joker'"):
+        module.game(joker=1)
 
 
 def test_the_lowest_straight_is_led_by_its_top_card_and_the_deck_ends_at_ten():
