@@ -204,7 +204,7 @@ function layout() {
         amounts.every(Number.isFinite) ? callOrFold(here, ...amounts) : "",
         small(assumed(held, game), strongOpponents(ranged, others - ranged, range.name)),
       );
-      picture.replaceChildren(chart(points, here));
+      picture.replaceChildren(points.length > 1 ? chart(points, here) : "");
       const meaning = say(
         "The win rate is your mean share of the pot if everyone stays in; a tie splits it.",
         "胜率是无人弃牌时平均分得底池的比例，打平则平分。",
