@@ -1,4 +1,4 @@
-"""An explorer for the Niu Niu bank."""
+"""An explorer for Niu Niu: a hand against the banker, and the bank itself."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import permutations
@@ -7,9 +7,11 @@ from typing import Any
 import ipywidgets as widgets
 
 from cardlab._input.numbers import per_cent, share, whole
+from cardlab.cards import Cards, read
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.stakes import amount_box, risk_table, sheet_table
-from cardlab.display.text import Part
+from cardlab.display.text import Part, note
+from cardlab.estimates import percent
 from cardlab.games import niuniu
 
 MOST_PLAYERS = 10
@@ -21,12 +23,17 @@ def explorer(
     commission: Any = 0,
     specials: str | Iterable[str] = (),
     *,
+    hand: Cards = "",
     players: int = 6,
     rounds: int = 100,
     risk: Any = 0.01,
     seed: int = 1,
 ) -> Explorer:
-    """The return table and the bank's risk under any house rules. `players` includes the banker."""
+    """A hand's chance and mean gain, the return table and the bank's risk, under any house rules.
+
+    It opens on `hand`, which may be part of one, and on the rules that `niuniu.sheet` takes.
+    `players` includes the banker. `rounds`, `risk` and `seed` are as for `sheet.banker_risk`.
+    """
     specials = niuniu.read_specials(specials)
     pays = niuniu.pays(multipliers, niuniu.SPECIALS) | niuniu.pays(multipliers, specials)
     labels = niuniu.LABELS | niuniu.SPECIALS
@@ -34,17 +41,23 @@ def explorer(
     rounds = whole("rounds", rounds, 1, 10**6)
 
     def answer(
-        players: int, rounds: int, specials: tuple[str, ...], commission: str, **typed: str
+        hand: str, players: int, rounds: int, specials: tuple[str, ...], commission: str, **typed: str
     ) -> Iterator[Part | Adjust]:
         yield from (Adjust(name, visible=name in specials) for name in niuniu.SPECIALS)
         in_play = {name: typed[name] for name in (*niuniu.LABELS, *specials)}
         sheet = niuniu.sheet(in_play, per_cent("commission", commission), specials)
         nights = max(DEALS // rounds, FEWEST_NIGHTS)
+        if held := read(hand):
+            even_money = sheet.game.banked(lambda mine, theirs, result: result)
+            chance, gain = percent(even_money.given(held).hit_rate), sheet.expected_value(held)
+            wins = f"{held} beats the banker {chance} of the time"
+            yield note(f"{wins}, and its mean gain is {float(gain):+.3f} stakes.")
         yield sheet_table(sheet)
         yield risk_table(sheet.banker_risk(players - 1, rounds, risk, nights=nights, seed=seed))
 
     return Explorer(
         answer,
+        hand=widgets.Text(str(read(hand)), description="Your cards"),
         players=widgets.IntSlider(whole("players", players, 2, MOST_PLAYERS), 2, MOST_PLAYERS),
         rounds=widgets.IntSlider(rounds, min=1, max=max(1000, rounds)),
         specials=widgets.Dropdown(

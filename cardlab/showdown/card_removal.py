@@ -70,27 +70,20 @@ def holding(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
 
 @kernel
 def beside_groups(stock: Array, below: Array, mine: Array, holding: Array, found: Array) -> None:
-    """Set `found[hand of mine, group]` to the ways to deal a hand of that group beside it.
+    """Add to `found[hand of mine, group]` the ways to deal a hand of that group beside it.
 
     The count is off by one for a group that has my very hand, and is the caller's to mend.
     """
     smaller = below[:-1]
     starts = np.cumsum(smaller[:, -1]) - smaller[:, -1]
     subsets = room_for_subsets(mine.shape[1])
-    groups = holding.shape[1]
-    hands = np.zeros(groups, np.int64)
     for i in range(len(mine)):
-        hands[:] = 0
         for s in range(list_subsets(stock, smaller, mine[i], subsets)):
             row, ways = starts[subsets.sizes[s]] + subsets.places[s], subsets.ways[s]
-            if ways > 1:
-                for group in range(groups):
-                    hands[group] += (-1) ** subsets.sizes[s] * (holding[row, group] // ways)
-            else:  # apart, since a loop with no division takes several groups at a time
-                sign = -(subsets.sizes[s] % 2)
-                for group in range(groups):
-                    hands[group] += (holding[row, group] ^ sign) - sign  # negated if sign is -1
-        found[i, :groups] = hands
+            sign = -1 if subsets.sizes[s] % 2 else 1
+            for group in range(holding.shape[1]):
+                hands = holding[row, group]
+                found[i, group] += sign * (hands // ways if ways > 1 else hands)
 
 
 class Sweep(NamedTuple):

@@ -197,7 +197,7 @@ class Meetings:
         if not self.has_banker:
             return np.ones((1, len(self.counted), 1), np.uint8)
         largest = comb(len(table.deck), table.hand_size - self.up)
-        kind = np.uint32 if largest < 2**32 else np.int64
+        kind = np.int32 if largest < 2**31 else np.int64
         facing = np.zeros((len(self.ups), len(self.counted), width), kind)
         mine = self._grouped(table.hands[self.counted], self.counted)
         with progress("hands", facing.size // width) as bar:
@@ -223,7 +223,7 @@ class Meetings:
         holding = card_removal.holding(stock, below, [cards for _, cards, _ in bankers])
         in_all = comb(len(self.table.deck) - self.table.hand_size - size, len(below) - 1 - size)
         for own, (rows, cards, strengths) in enumerate(hands):
-            counts = np.zeros((len(rows), found.shape[1]), np.int64)
+            counts = np.zeros((len(rows), found.shape[1]), found.dtype)
             card_removal.beside_groups(stock, below, cards, holding, counts)
             counts[:, own] += in_all - counts.sum(axis=1)  # `holding` leaves out my very hand
             mixed = np.flatnonzero([self.groups[own].interleaves(each) for each in self.groups])
