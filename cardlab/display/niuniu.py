@@ -41,14 +41,19 @@ def explorer(
     rounds = whole("rounds", rounds, 1, 10**6)
 
     def answer(
-        hand: str, players: int, rounds: int, specials: tuple[str, ...], commission: str, **typed: str
+        hand: str,
+        players: int,
+        rounds: int,
+        specials: tuple[str, ...],
+        commission: str,
+        **typed: str,
     ) -> Iterator[Part | Adjust]:
         yield from (Adjust(name, visible=name in specials) for name in niuniu.SPECIALS)
         in_play = {name: typed[name] for name in (*niuniu.LABELS, *specials)}
         sheet = niuniu.sheet(in_play, per_cent("commission", commission), specials)
         nights = max(DEALS // rounds, FEWEST_NIGHTS)
         if held := read(hand):
-            even_money = sheet.game.banked(lambda mine, theirs, result: result)
+            even_money = niuniu.game(specials).banked(lambda mine, theirs, result: result)
             chance, gain = percent(even_money.given(held).hit_rate), sheet.expected_value(held)
             wins = f"{held} beats the banker {chance} of the time"
             yield note(f"{wins}, and its mean gain is {float(gain):+.3f} stakes.")

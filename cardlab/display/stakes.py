@@ -1,6 +1,5 @@
 """Return tables, the banker's risk, and an explorer for the pays of any bet."""
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from html import escape
@@ -12,7 +11,7 @@ import pandas as pd
 
 from cardlab._engine.figures import fraction_in_words
 from cardlab._input.numbers import per_cent, share
-from cardlab.cards import Hand
+from cardlab.cards import JOKER, RANKS, Hand, deck
 from cardlab.display.explorer import Explorer
 from cardlab.display.text import CHECKED_FIGURES, Part, Shown, note, table, with_csv
 from cardlab.estimates import percent
@@ -77,10 +76,12 @@ def sheet_document(sheet: Sheet, title: str = "") -> Shown:
 
 def _rules(sheet: DealtSheet) -> list[Part]:
     """The deck, the deal, what is seen and the order of hands."""
-    game, copies = sheet.game, Counter(sheet.game.deck)
-    cards = " ".join(
-        f"{card}×{count}" if count > 1 else str(card) for card, count in copies.items()
-    )
+    game, jokers = sheet.game, sheet.game.deck.count(JOKER)
+    lowest, decks = game.deck[0].rank, game.deck.count(game.deck[0])
+    cards = str(game.deck)
+    if game.deck == deck(lowest, jokers=jokers, decks=decks):
+        cards = f"{decks} of each card from {RANKS[lowest]} to A in four suits"
+        cards += f", and {jokers} {'joker' if jokers == 1 else 'jokers'}" if jokers else ""
     deal = f"Each round is dealt from a fresh shuffle. A hand has {game.hand_size} cards. "
     deal += (
         "The player's hand meets the banker's."

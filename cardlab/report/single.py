@@ -26,10 +26,11 @@ def write_page(
     strategy and method; `write_page(path, sheet)` takes the title from its name. The only file that
     this replaces is an earlier page of the same kind.
     """
-    parts = [parts] if isinstance(parts, Sheet) else list(parts)
+    given = [parts] if isinstance(parts, Sheet) else list(parts)
     if isinstance(title, Sheet):
-        title, parts = title.name or "Maths sheet", [title, *parts]
-    shown = [sheet_document(each, title) if isinstance(each, Sheet) else each for each in parts]
+        given.insert(0, title)
+        title = title.name or "Maths sheet"
+    shown = [sheet_document(each, title) if isinstance(each, Sheet) else each for each in given]
     file = Path(path).expanduser()
     if file.exists() and not has_mark(file, MARK):
         raise ValueError(f"{file} already exists; move it, or choose another name")

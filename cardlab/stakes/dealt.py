@@ -287,7 +287,7 @@ def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) ->
     terms = [Term(str(name), kinds.labels[name], [cases[name]]) for name in winning]
     if losing := [case for name, case in cases.items() if name not in paid]:
         terms.append(Term(OTHER_HANDS, OTHER_HANDS, losing))
-    met = meetings.between(game.table, tuple(kinds.of_strength.tolist()), False, 0, False)
+    met = meetings.between(game.table, kinds.of_strength, False, 0, False)
     return DealtSheet(game, Wager(met, gains, game.hand_size), terms, **words)
 
 
@@ -300,6 +300,6 @@ def banked(
     size = game.hand_size
     sees, up = whole("sees", size if sees is None else sees, 0, size), whole("up", up, 0, size)
     by_symmetry = sees == size and ignores_suits(game.table)
-    met = meetings.between(game.table, tuple(kinds.of_strength.tolist()), True, up, by_symmetry)
+    met = meetings.between(game.table, kinds.of_strength, True, up, by_symmetry)
     wager = Wager(met, settling.ask(settle, kinds, met.ways, knows_kind=sees == size), sees)
     return DealtSheet(game, wager, settling.terms(wager.gains, wager.ways, kinds), **words)

@@ -26,6 +26,7 @@ MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
 MOST_WORK = 12 * 10**9  # subsets visited: about a minute
 START_OF_PASS = 20_000  # in the same units
 BATCH = 2**18  # hands
+LARGE = 10**6  # hands, in a game that is slow to count
 
 
 class Meeting(NamedTuple):
@@ -61,20 +62,12 @@ class Deals(NamedTuple):
     rows: Array
 
 
-@lru_cache(maxsize=8)
-def between(
-    table: ScoreTable, kinds: tuple[int, ...], has_banker: bool, up: int, by_symmetry: bool
-) -> "Meetings":
-    """The `Meetings` with these fields, which are counted only once."""
-    return Meetings(table, np.array(kinds), has_banker, up, by_symmetry)
-
-
 @dataclass(frozen=True, eq=False)
 class Meetings:
     """The counts for one game. A side bet has no banker, so each hand meets only itself."""
 
     table: ScoreTable
-    kinds: Array  # of each strength
+    kind_numbers: tuple[int, ...]  # of each strength
     has_banker: bool
     up: int  # of the banker's cards
     by_symmetry: bool  # whether one hand is counted for all that differ from it only by suits
@@ -85,7 +78,12 @@ class Meetings:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle without the counts, which are large and can be made again."""
-        return Meetings, (self.table, self.kinds, self.has_banker, self.up, self.by_symmetry)
+        return Meetings, (self.table, self.kind_numbers, self.has_banker, self.up, self.by_symmetry)
+
+    @cached_property
+    def kinds(self) -> Array:
+        """`kind_numbers` as an array."""
+        return np.array(self.kind_numbers)
 
     @cached_property
     def scores(self) -> Array:
@@ -264,3 +262,14 @@ class Meetings:
                 f"{game}, in {self.kinds.max() + 1} kinds, are too many to count against a banker"
                 f"{shown}; use fewer kinds or cards face up, or a smaller deck or hand"
             )
+
+
+_LARGE_GAMES, _SMALL_GAMES = lru_cache(maxsize=4)(Meetings), lru_cache(maxsize=8)(Meetings)
+
+
+def between(
+    table: ScoreTable, kinds: Array, has_banker: bool, up: int, by_symmetry: bool
+) -> Meetings:
+    """The `Meetings` with these fields, kept so that a small game never pushes out a large one."""
+    kept = _LARGE_GAMES if len(table.scores) > LARGE else _SMALL_GAMES
+    return kept(table, tuple(kinds.tolist()), has_banker, up, by_symmetry)

@@ -24,38 +24,31 @@ def expected_values(wager: Wager) -> pd.DataFrame:
 
 def stretches(game: Game, wager: Wager) -> pd.DataFrame:
     """The frame for `DealtSheet.strategy`."""
-    views = _views(wager)
-    ups = _hands(wager, wager.meetings.ups)
-    shown, names = pd.Series(
-        [" ".join(RANKS.get(c.rank, "Joker") for c in up) for up in ups]
-    ).factorize()
-    views["up"] = shown[views["up"]]
+    views, ups = _views(wager), _hands(wager, wager.meetings.ups)
+    ranks = [" ".join(RANKS.get(card.rank, "Joker") for card in up) for up in ups]
+    views["up"] = pd.Categorical(ranks, list(dict.fromkeys(ranks)))[views["up"].to_numpy()]
     if wager.sees_all:
-        views["step"] = views["example"] = wager.table.strengths[wager.meetings.counted][
-            views["view"]
-        ]
+        strengths = wager.table.strengths[wager.meetings.counted]
+        views["step"] = views["view"] = strengths[views["view"]]
         examples = game.strengths()["hand"].to_numpy()
     else:
         views = views.sort_values("expected_value", kind="stable")
-        views["step"], views["example"] = views["choice"].cat.codes, views["view"]
-        examples = _hands(wager, wager.seen)
-    ends = {"weakest": ("example", "first"), "strongest": ("example", "last")}
-    parts = views.groupby(["up", "step", "choice"], observed=True).agg(
-        **ends, hands=("ways", "sum")
+        views["step"], examples = views["choice"].cat.codes, _hands(wager, wager.seen)
+    by_choice = views.groupby(["up", "step", "choice"], observed=True, as_index=False)
+    steps = by_choice.agg(
+        weakest=("view", "first"), strongest=("view", "last"), hands=("ways", "sum")
     )
-    parts = parts.reset_index().astype({"choice": object})
-    parts["choice"] += " or "
-    told = parts.groupby(["up", "step"])["choice"].transform("sum")
-    parts["choice"] = told.str.removesuffix(" or ")
-    is_new = (parts[["up", "choice"]] != parts[["up", "choice"]].shift()).any(axis=1)
+    listed = (steps["choice"].astype(object) + " or ").groupby(
+        [steps["up"].cat.codes, steps["step"]]
+    )
+    steps["choice"] = listed.transform("sum").str.removesuffix(" or ")
+    is_new = (steps[["up", "choice"]] != steps[["up", "choice"]].shift()).any(axis=1)
     firsts = dict.fromkeys(["up", "choice", "weakest"], "first")
-    found = parts.groupby(is_new.cumsum()).agg(firsts | {"strongest": "last", "hands": "sum"})
-    found["up"] = names[found["up"]]
+    found = steps.groupby(is_new.cumsum()).agg(firsts | {"strongest": "last", "hands": "sum"})
     found["weakest"], found["strongest"] = examples[found["weakest"]], examples[found["strongest"]]
-    found["chance"] = [
-        Fraction(ways, sum(found["hands"].tolist())) for ways in found["hands"].tolist()
-    ]
-    return found.drop(columns=[] if wager.meetings.up else ["up"]).reset_index(drop=True)
+    found["chance"] = found["hands"].astype(object) * Fraction(1, sum(found["hands"].tolist()))  # type: ignore[type-var]
+    found = found.astype({"up": str}).reset_index(drop=True)
+    return found if wager.meetings.up else found.drop(columns="up")
 
 
 def _views(wager: Wager) -> pd.DataFrame:

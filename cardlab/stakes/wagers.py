@@ -93,13 +93,14 @@ class Wager:
         mine, theirs = scores = np.array(np.broadcast_arrays(mine, theirs), np.uint32)
         winning, kinds = best(scores), self.meetings.kinds
         results = np.subtract(mine == winning, theirs == winning, dtype=np.int8)
-        return self.case_of[choices, kinds[strength(mine)], kinds[strength(theirs)], results]
+        cases = self.case_of[choices, kinds[strength(mine)], kinds[strength(theirs)], results]
+        return np.asarray(cases)
 
     @cached_property
     def seen(self) -> Array:
         """The player's cards in each view, which is the second index of `solved`."""
         if self.sees_all:
-            return self.table.hands[self.meetings.counted]
+            return self.table.hands.take(self.meetings.counted, axis=0)
         return stocks.listed(self.table.stock, self.sees)
 
     def views(self, deals: Deals, fixed: int) -> Iterator[Array]:
@@ -120,7 +121,7 @@ class Wager:
         return self._chosen(self.table.places(ups), self.table.places(cards[:, : self.sees]))
 
     def _chosen(self, ups: Array, views: Array) -> Array:
-        return self.solved[0][ups, views] if self.most_choices > 1 else np.zeros_like(views)
+        return np.asarray(self.solved[0][ups, views] if self.most_choices > 1 else 0 * views)
 
     def _worths(self, batches: Iterable[tuple[Deals, Array, int]]) -> Array:
         """[choice, view]: the chips won in all deals of some up cards. A last row has the ways."""

@@ -7,7 +7,7 @@ from math import comb, prod
 
 import pytest
 
-from cardlab import hand, niuniu
+from cardlab import Showdown, deck, hand, niuniu
 from cardlab.display.niuniu import explorer
 
 ALL = ("five faces", "bomb", "five small")
@@ -94,6 +94,13 @@ def test_the_default_game_has_no_special_hands():
     assert niuniu.game(" 五花牛、BOMB < five_small") is niuniu.game(ALL)
 
 
+def test_the_rank_serves_a_game_with_wild_cards():
+    names = [*niuniu.LABELS, *ALL]
+    wild = Showdown(deck(lowest=12, jokers=1), 5, niuniu.ranking(ALL), names, wild="joker")
+    assert wild.classify("Qs Qh Qd As joker") == wild.classify("Qs Qh Qd Qc joker") == "bomb"
+    assert niuniu.ranking(ALL)(hand("Qs Qs Qh Qd Qc", decks=2))[0] == names.index("bomb")
+
+
 def test_a_special_hand_with_no_multiplier_pays_as_the_hand_below():
     pays = niuniu.pays({"牛牛": "3", "bomb": 5}, ALL)
     assert [pays[name] for name in ("niu 9", "niu niu", *ALL)] == [1, 3, 3, 5, 5]
@@ -119,11 +126,12 @@ def test_bad_house_rules_are_named(rules, words):
 
 
 def test_the_explorer_follows_its_controls():
-    shown = explorer(RICH, 0.05, ALL, players=3, rounds=10)
+    shown = explorer(RICH, 0.05, ALL, hand="Ks Qh 5d 5c", players=3, rounds=10)
     assert repr(niuniu.sheet(RICH, 0.05, ALL)) in repr(shown)
     shown.controls["specials"].value = ()
     shown.controls["commission"].value = "２.５ %"
     assert repr(niuniu.sheet(commission=0.025)) in repr(shown)
+    assert "K♠ Q♥ 5♦ 5♣ beats the banker 76.10% of the time" in repr(shown)
     assert "Bomb" not in repr(shown)
     assert "\n2 | +0.0402 |" in repr(shown)
     shown.controls["niu 9"].value = "lots"

@@ -250,14 +250,14 @@ def test_caribbean_stud_has_its_published_count():
         return (
             "royal flush"
             if rank == royal
-            else "low"
+            else "under ace-king"
             if rank < ace_king
             else poker.categories[rank[0]]
         )
 
     def stud(mine, theirs, result):
         both = 1 + 2 * pays.get(mine, 1) if result == 1 else 3 * result
-        return {"fold": -1, "raise": 1 if theirs == "low" else both}
+        return {"fold": -1, "raise": 1 if theirs == "under ace-king" else both}
 
     sheet = poker.banked(stud, up=1, kinds=kind)
     assert (sheet.gains.total, sheet.edge * sheet.gains.total) == (
