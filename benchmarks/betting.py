@@ -41,7 +41,7 @@ class Dense(Tree):
             gains[outcome, kind] = 1
             kinds.add_gains(found.sweep, gains, self.matrices[outcome, kind])
 
-    def worth(self, seat, chances, their_reach):
+    def counterfactual_values(self, seat, chances, their_reach):
         plan, theirs = self.plans[seat], self.plans[1 - seat]
         reach = np.where(theirs.blind[:, None], their_reach[:, :1], their_reach)
         shape = len(plan.blind), len(theirs.blind)
@@ -76,7 +76,7 @@ def iterations():
             sequence_form.regret_matching(plan, tree.zeros(seat))
             for seat, plan in enumerate(tree.plans)
         ]
-        values.append(tree.gain(0, *even))
+        values.append(tree.expected_value(0, *even))
         np.testing.assert_allclose(values[-1], values[0])
         times.append(timed(CFR(tree).iterate, count)[1] / count)
         show(f"One iteration: {name}", times[-1], f"{times[-1] / times[0]:.0f} x")

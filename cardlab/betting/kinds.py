@@ -5,7 +5,7 @@ neither the deck nor any score. Zha Jin Hua has 1,755 kinds, or 22,100 if suits 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -23,7 +23,7 @@ OUTCOMES = (-1, 0, 1)
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
-    """A game's hands in kinds, weakest first."""
+    """A game's hands in kinds, weakest first. `len` counts the kinds."""
 
     table: ScoreTable
     symmetries: list[Array]  # each gives the card that takes each card's place
@@ -35,53 +35,53 @@ class Kinds:
 
     @cached_property
     def strengths(self) -> Array:
+        """Each kind's strength, as `game.strengths()` numbers them."""
         return ranking.strength(self.table.scores[self.places])
 
     @cached_property
-    def ways(self) -> Array:
-        """To deal a hand of each kind."""
-        return np.bincount(self.of, self.table.ways).astype(np.int64)
-
-    @cached_property
     def shares(self) -> Array:
-        shares: Array = self.ways / self.ways.sum()
-        return shares
+        """The chance of being dealt each kind."""
+        return np.bincount(self.of, self.table.ways) / float(self.table.ways.sum())
 
     def mean(self, values: Array) -> float:
-        """Over all hands, of a value for each kind. Every processor adds these up alike."""
+        """The mean over all hands of `values`, one to a kind. Every processor sums them alike."""
         return math.fsum((self.shares * values).tolist())
 
-    def beside(self, chances: Array) -> Array:
-        """For each of my kinds, the mean over their hands of a chance for each of their kinds."""
+    def beside(self, weights: Array, counted: Sequence[int] | Array = (1, 1, 1)) -> Array:
+        """For each of my kinds, the mean of `weights` over the hands that can be dealt beside it.
+
+        `counted` says whether to count the hands that I lose to, tie with and beat.
+        """
         found = np.zeros(len(self))
-        add_gains(self.sweep, np.ones((len(OUTCOMES), len(self))) * chances, found)
+        add_gains(self.sweep, np.outer(counted, weights), found)
         return found
 
     @cached_property
     def sweep(self) -> Sweep:
-        steps = _steps(self.table.scores[self.places])
-        kinds, old, new = np.hstack(list(steps)).astype(np.uint32)
+        """The steps and subsets that `card_removal.add_gains` needs."""
+        steps = np.array(list(_steps(self.table.scores[self.places])), np.uint32).T.copy()
         subsets, factors = self._subsets()
-        return Sweep(kinds, old, new, self.shares, subsets, factors, int(subsets.max()) + 1)
+        return Sweep(
+            steps[0], steps[1], steps[2], self.shares, subsets, factors, int(subsets.max()) + 1
+        )
 
     @cached_property
     def odds(self) -> Array:
         """[outcome, kind]: my chance to lose, tie or win against any hand."""
-        odds = np.zeros((len(OUTCOMES), len(self)))
-        for outcome, gains in enumerate(np.eye(len(OUTCOMES))):
-            add_gains(self.sweep, np.outer(gains, np.ones(len(self))), odds[outcome])
-        return odds
+        return np.array([self.beside(np.ones(len(self)), one) for one in np.eye(len(OUTCOMES))])
 
     def _subsets(self) -> tuple[Array, Array]:
+        """[kind, subset of its cards]: the subset's own kind, and its signed weight."""
         table, size = self.table, self.table.hand_size
         hands, cards = table.hands[self.places], len(table.deck)
         to_chance = math.comb(cards, size) / math.comb(cards - size, size)
+        kind_ways = np.bincount(self.of, table.ways)
         subsets, factors, first = [], [], 0
         for held in range(size + 1):
             parts = [hands[:, list(chosen)] for chosen in combinations(range(size), held)]
             least = least_places(table, self.symmetries, np.vstack(parts))
             kinds = np.unique(least, return_inverse=True)[1].reshape(len(parts), -1)
-            holders = np.bincount(kinds.ravel(), np.tile(self.ways, len(parts)))
+            holders = np.bincount(kinds.ravel(), np.tile(kind_ways, len(parts)))
             ways = holders / math.comb(cards - held, size - held)
             subsets.append(first + kinds)
             factors.append((-1) ** held * to_chance / ways[kinds])
@@ -90,18 +90,16 @@ class Kinds:
 
 
 def sorted_into_kinds(table: ScoreTable, *distinctions: Array) -> Kinds:
-    """Hands of a kind are also alike in each of `distinctions`, which has a value for each hand."""
+    """The kinds of a `table`. Hands that differ in an array of `distinctions` are kept apart."""
     symmetries = list(suit_symmetries(table, [table.scores, *distinctions]))
     least = least_places(table, symmetries, table.hands)
-    places = np.unique(least)
-    places = places[np.argsort(table.scores[places], kind="stable")]
-    numbers = np.zeros(len(least), np.int64)
-    numbers[places] = np.arange(len(places))
-    return Kinds(table, symmetries, numbers[least], places)
+    places, kind_of = np.unique(least, return_inverse=True)
+    order = np.argsort(table.scores[places], kind="stable")
+    return Kinds(table, symmetries, np.argsort(order)[kind_of], places[order])
 
 
-def _steps(scores: Array) -> Iterator[Array]:
-    """Rows of kinds, old outcomes and new, from scores in order. At first I lose to everything."""
+def _steps(scores: Array) -> Iterator[tuple[int, int, int]]:
+    """Each step's kind, old outcome and new, from sorted scores. At first I lose to everything."""
     levels, level_of = np.unique(scores, return_inverse=True)
     at_level = np.split(np.arange(len(scores)), np.cumsum(np.bincount(level_of))[:-1])
     roles, outcomes = levels & ranking.ROLES, np.full(len(levels), LOSE)
@@ -112,10 +110,6 @@ def _steps(scores: Array) -> Iterator[Array]:
         new = np.select([near == level, best == mine], [TIE, WIN], LOSE)
         changed = new != outcomes[near]
         for theirs, outcome in zip(near[changed], new[changed], strict=True):
-            yield _rows(at_level[theirs], outcomes[theirs], outcome)
-        yield _rows(at_level[level], READ, READ)
+            yield from ((kind, outcomes[theirs], outcome) for kind in at_level[theirs])
+        yield from ((kind, READ, READ) for kind in at_level[level])
         outcomes[near] = new
-
-
-def _rows(kinds: Array, old: int, new: int) -> Array:
-    return np.array([kinds, [old] * len(kinds), [new] * len(kinds)])

@@ -10,10 +10,10 @@ import numpy as np
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import several, tidy
 from cardlab._input.numbers import exactly
-from cardlab.betting.histories import WORDS
-from cardlab.betting.kinds import Kinds, sorted_into_kinds
+from cardlab.betting.histories import BLIND_WORDS, WORDS, has_chinese
+from cardlab.betting.kinds import Kinds
 from cardlab.betting.rules import Rules, Spot
-from cardlab.betting.trees import Strategy, check_size
+from cardlab.betting.trees import Strategy, kinds_within_limits
 from cardlab.cards import Hand
 from cardlab.showdown import Game, Range
 
@@ -22,7 +22,7 @@ Claims: TypeAlias = list[tuple[str, "float | Range"]]  # actions, and the hands 
 
 
 def spelt_out(habit: Habit, game: Game, rules: Rules, kinds: Kinds) -> tuple[Kinds, Strategy]:
-    """A habit as a strategy, on kinds that are fine enough for it: it may care about suits."""
+    """A `habit` as a strategy, with its kinds: finer than `kinds`, if it cares about suits."""
     if not callable(habit):
         raise ValueError(f"a habit is a function of a spot, not {habit!r:.60}")
     reader = _Reader(habit, game)
@@ -31,14 +31,12 @@ def spelt_out(habit: Habit, game: Game, rules: Rules, kinds: Kinds) -> tuple[Kin
     ranges = {hands for claims in reader.claims.values() for _, hands in claims}
     weights = [hands.weights for hands in ranges if isinstance(hands, Range)]
     if not all(np.array_equal(each, each[kinds.places][kinds.of]) for each in weights):
-        kinds = sorted_into_kinds(game.table, *weights)
-        check_size(rules, kinds)
-    strategy = {}
-    for spot in rules.start.onward():
-        if not spot.over:
-            places = kinds.places[:1] if spot.blind else kinds.places
-            strategy[spot.history] = _chances(spot, reader.claims.get(spot.history, []), places)
-    return kinds, strategy
+        kinds = kinds_within_limits(game.table, rules, *weights)
+    return kinds, {
+        spot.history: _chances(spot, reader.claims.get(spot.history, []), kinds.places)
+        for spot in rules.start.onward()
+        if not spot.over
+    }
 
 
 class _Reader:
@@ -51,6 +49,7 @@ class _Reader:
         self._only = cache(partial(_only, game))
 
     def ask(self, spot: Spot, seat: int, reach: Array) -> None:
+        """Fill in `claims` from a `spot` on, for a `seat` with this `reach` for each hand."""
         if spot.over or not reach.any():
             return
         reaches = [reach] * len(spot.actions)
@@ -72,10 +71,9 @@ class _Reader:
             raise ValueError(f"the habit failed {spot}: {cause}") from error
 
     def _hands(self, spot: Spot, given: Any) -> "float | Range":
-        if isinstance(given, bool | np.bool_):
-            return float(given)
-        if isinstance(given, Number):
-            return float(exactly("a chance", given, 0, 1))
+        if isinstance(given, Number | np.bool_):
+            is_flag = isinstance(given, bool | np.bool_)
+            return float(bool(given) if is_flag else exactly("a chance", given, 0, 1))
         if spot.blind:
             raise ValueError("a blind player cannot choose by their cards")
         if isinstance(given, str | Hand):
@@ -91,16 +89,19 @@ class _Reader:
 
 def _only(game: Game, categories: frozenset[str]) -> "float | Range":
     names = [name for typed in categories for name in several(typed, game.labels, "a category")]
-    chosen = [game.categories.index(name) for name in names]
-    inside = np.isin(game.table.categories, chosen)[game.table.strengths]
+    inside = np.isin(game.categories, names)[game.table.categories][game.table.strengths]
     return Range("some categories", game.table, inside.astype(np.uint8)) if inside.any() else 0.0
 
 
-def _action(spot: Spot, word: object) -> str:
-    action = WORDS.get(tidy(str(word)), str(word))
-    if cause := spot.refusal(action):
-        raise ValueError(f"{word!r} is not allowed, as {cause}")
-    return action
+def _action(spot: Spot, typed: object) -> str:
+    word = tidy(str(typed))
+    if cause := spot.refusal(WORDS.get(word, word), word in BLIND_WORDS, has_chinese(word)):
+        raise ValueError(
+            f"不能“{word}”：{cause}"
+            if has_chinese(word)
+            else f"{typed!r} is not allowed, as {cause}"
+        )
+    return WORDS.get(word, word)
 
 
 def _chances(spot: Spot, claims: Claims, places: Array) -> Array:

@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Self, TypeVar
 
 from cardlab._input.numbers import exactly, flag, whole
 
 ACTIONS = {"look": "看牌", "fold": "弃牌", "call": "跟注", "raise": "加注", "compare": "比牌"}
-SEATS = ("first", "second")
-ANTE = 1
+SEATS, CHINESE_SEATS = ("first", "second"), ("先手", "后手")
 Item = TypeVar("Item")
 MOST_ROUNDS, MOST_TIMES = 30, 1024
+_REFUSALS = {  # in English and Chinese
+    "unknown": (f"the actions are {', '.join(ACTIONS)}", f"动作只有{'、'.join(ACTIONS.values())}"),
+    "over": ("the betting is over", "这一局已经结束"),
+    "seen": ("the {} seat has already seen its cards", "{}已经看过牌"),
+    "capped": ("the stake is at its cap of {}", "注额已经封顶（{}）"),
+    "early": ("comparing starts in round {}, not round {}", "第 {} 轮起才能比牌，现在是第 {} 轮"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Each player antes 1, and the stake starts at 1. Seats take turns.
+    """The betting rules for two players. Each antes 1, the stake starts at 1, and they take turns.
 
     A blind player's price is the stake, and a seen player's is `seen_pays` times it. A raise
     doubles the stake, up to `cap`. From round `compare_from` a player may pay `compare_pays` times
@@ -44,12 +51,16 @@ class Rules:
 
     @property
     def start(self) -> "Spot":
+        """The first spot, with the antes paid."""
         return Spot(self, self.blind)
 
 
 @dataclass(frozen=True)
 class Spot:
     """A moment in the betting: all that both players know. Seats are 0 and 1.
+
+    `history` is the actions so far. `blinds` says whether each seat is still blind, and `paid` what
+    it has put in the pot, in antes. Get a spot from `rules.start`, `after` or `spot_after`.
 
     >>> spot = Rules().start.after("call").after("look")
     >>> spot.seat, spot.blind, spot.pot, spot.prices
@@ -61,18 +72,19 @@ class Spot:
     history: tuple[str, ...] = ()
     turns: int = 0  # taken so far, by both seats
     stake: float = 1
-    paid: tuple[float, float] = (ANTE, ANTE)
+    paid: tuple[float, float] = (1, 1)  # the antes
 
     def __repr__(self) -> str:
         return f"after {' '.join(self.history)!r}" if self.history else "at the start"
 
     @property
     def seat(self) -> int:
-        """Whose turn it is."""
+        """Whose turn it is: 0 for the first seat, 1 for the second."""
         return self.turns % 2
 
     @property
     def round(self) -> int:
+        """The round of the turn to come, from 1."""
         return self.turns // 2 + 1
 
     @property
@@ -82,48 +94,53 @@ class Spot:
 
     @property
     def facing_blind(self) -> bool:
+        """Whether the other player has yet to look."""
         return self.blinds[1 - self.seat]
 
     @property
     def pot(self) -> float:
+        """All that both have paid, in antes."""
         return sum(self.paid)
 
     @property
     def over(self) -> bool:
+        """Whether a fold, a comparison or the last round has ended the betting."""
         return self.history[-1:] in [("fold",), ("compare",)] or self.round > self.rules.rounds
 
     @property
     def before(self) -> list["Spot"]:
         """The spot at which each action of the history was taken."""
-        spots = [self.rules.start]
-        for action in self.history:
-            spots.append(spots[-1].after(action))
-        return spots[:-1]
+        return list(accumulate(self.history, Spot.after, initial=self.rules.start))[:-1]
 
-    def refusal(self, action: str) -> str:
-        """Why an action is not allowed here, or nothing if it is."""
+    def refusal(self, action: str, blindly: bool = False, chinese: bool = False) -> str:
+        """Why an `action` is not allowed here, in English or `chinese`; "" if it is allowed.
+
+        `blindly` says that the word for it was one that only a blind player may use, such as 闷.
+        """
         if action not in ACTIONS:
-            return f"the actions are {', '.join(ACTIONS)}"
+            return _REFUSALS["unknown"][chinese]
         if self.over:
-            return "the betting is over"
-        if action == "look" and not self.blind:
-            return f"the {SEATS[self.seat]} seat has already seen its cards"
+            return _REFUSALS["over"][chinese]
+        if (action == "look" or blindly) and not self.blind:
+            return _REFUSALS["seen"][chinese].format((SEATS, CHINESE_SEATS)[chinese][self.seat])
         if action == "raise" and self.stake == self.rules.cap:
-            return f"the stake is at its cap of {self.rules.cap}"
+            return _REFUSALS["capped"][chinese].format(self.rules.cap)
         if action == "compare" and self.round < self.rules.compare_from:
-            return f"comparing starts in round {self.rules.compare_from}, not round {self.round}"
+            return _REFUSALS["early"][chinese].format(self.rules.compare_from, self.round)
         return ""
 
     @property
     def actions(self) -> tuple[str, ...]:
+        """The actions that are allowed, in the order of `ACTIONS`; none once it is over."""
         return tuple(action for action in ACTIONS if not self.refusal(action))
 
     @property
     def prices(self) -> dict[str, float]:
-        """What each action that is allowed would cost."""
+        """What each action that is allowed would cost, in antes."""
         return {action: self._price(action) for action in self.actions}
 
     def after(self, action: str) -> Self:
+        """The spot that one of `actions` leads to. Any other `action` raises ValueError."""
         if cause := self.refusal(action):
             raise ValueError(f"cannot {action} {self}: {cause}")
         history = (*self.history, action)
@@ -143,7 +160,7 @@ class Spot:
         return (outcome + 1) / 2
 
     def gain(self, seat: int, outcome: int) -> float:
-        """A seat's `share` of the pot, less all that it paid."""
+        """What a `seat` wins at the end, less all that it paid. `outcome` is as for `share`."""
         return self.share(seat, outcome) * self.pot - self.paid[seat]
 
     def onward(self) -> Iterator[Self]:

@@ -12,21 +12,23 @@ import numpy as np
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import exactly
 from cardlab.betting.cfr import CFR
-from cardlab.betting.kinds import OUTCOMES, Kinds, sorted_into_kinds
+from cardlab.betting.kinds import OUTCOMES, Kinds
 from cardlab.betting.rules import Rules, Spot
 from cardlab.betting.solution import Solution
-from cardlab.betting.trees import Strategy, Tree, check_size
+from cardlab.betting.trees import Strategy, Tree, kinds_within_limits
 from cardlab.estimates import Bounds
 from cardlab.showdown import Game
 
 WITHIN, CLOSEST = 0.004, 1e-5  # antes
-MOST_HANDS = 200_000
 
 
 def solve(game: Game, rules: Rules | None = None, within: float = WITHIN) -> Solution:
-    """Both seats' best play, with `high - low` at most `within` antes.
+    """Find a Nash equilibrium of the betting, by counterfactual regret minimisation.
 
-    Branches that best play avoids are solved too, to `within` times their pot.
+    `game` is any Showdown, such as `zhajinhua.game()`, and `rules` is `Rules()` unless given. The
+    `Solution` has both seats' strategies, and proven bounds on the first seat's expected value that
+    are at most `within` antes apart. Branches that best play avoids are solved too, to `within`
+    times their pot. The work grows as 1 / `within`.
 
     >>> from cardlab import Showdown
     >>> three_cards = Showdown("Qs Ks As", 1, lambda hand: (0, hand[0].rank), ["card"])
@@ -35,25 +37,22 @@ def solve(game: Game, rules: Rules | None = None, within: float = WITHIN) -> Sol
     True
     """
     opening, within = _prepared(game, rules, within)
-    branches = list(opening.branches.values())
-    sizes = [sum(map(len, branch.tree.spots)) for branch in branches]
-    with progress("Solving every branch", sum(sizes)) as bar:
-        for branch, size in zip(branches, sizes, strict=True):
-            done, enough = bar.n, within * branch.tree.start.pot
+    sizes = {spot: sum(map(len, each.tree.spots)) for spot, each in opening.branches.items()}
+    with progress("Solving every branch", sum(sizes.values())) as bar:
+        for spot, branch in opening.branches.items():
+            done, enough = bar.n, within * spot.pot
             while branch.bounds.gap > enough:
                 branch.improve()
-                _advance(bar, done + size * _nearness(branch.bounds, enough))
+                _advance(bar, done, sizes[spot], branch.bounds.gap, enough)
     _narrow(opening, within)
-    slips = {branch.tree.start.history: branch.slip for branch in branches}
-    del branches  # so that each one's regrets are freed as its strategy is taken
-    strategy = opening.strategy(opening.start)
-    return Solution(game, opening.start.rules, opening.kinds, strategy, slips)
+    return Solution(game, opening.start.rules, opening.kinds, *opening.strategies())
 
 
 def bounds(game: Game, rules: Rules | None = None, within: float = WITHIN) -> Bounds:
-    """The `low`, `value` and `high` of `solve` alone, for comparing rules.
+    """Proven bounds on the first seat's expected value, in antes, at most `within` apart.
 
-    This is several times quicker, as it leaves a branch once it is shown to be a mistake.
+    The arguments are those of `solve`. This is several times quicker, as it finds no strategy and
+    leaves a branch once it is shown to be a mistake.
     """
     return _narrow(*_prepared(game, rules, within))
 
@@ -63,30 +62,28 @@ class _Opening:
 
     def __init__(self, start: Spot, kinds: Kinds) -> None:
         self.start, self.kinds = start, kinds
-        self.options: dict[tuple[str, ...], list[Spot]] = {}
-        self.branches: dict[tuple[str, ...], CFR] = {}
-        self.endings: dict[tuple[str, ...], float] = {}
+        self.options: dict[Spot, list[Spot]] = {}
+        self.branches: dict[Spot, CFR] = {}
         self._odds = dict(zip(OUTCOMES, map(kinds.mean, kinds.odds), strict=True))
         self._enter(start)
 
     def _enter(self, spot: Spot) -> None:
-        if spot.over:
-            gains = (chance * spot.gain(0, outcome) for outcome, chance in self._odds.items())
-            self.endings[spot.history] = math.fsum(gains)
-        elif spot.blind:
-            self.options[spot.history] = [spot.after(action) for action in spot.actions]
-            for option in self.options[spot.history]:
+        if spot.blind and not spot.over:
+            self.options[spot] = [spot.after(action) for action in spot.actions]
+            for option in self.options[spot]:
                 self._enter(option)
-        else:
-            self.branches[spot.history] = CFR(Tree(spot, self.kinds))
+        elif not spot.over:
+            self.branches[spot] = CFR(Tree(spot, self.kinds))
 
     def bounds(self, spot: Spot) -> Bounds:
-        if spot.history in self.endings:
-            return Bounds(self.endings[spot.history], self.endings[spot.history])
-        if spot.history in self.branches:
-            return self.branches[spot.history].bounds
+        """Bounds on the first seat's expected value from a `spot` on, by minimax."""
+        if spot.over:
+            gain = math.fsum(chance * spot.gain(0, end) for end, chance in self._odds.items())
+            return Bounds(gain, gain)
+        if spot in self.branches:
+            return self.branches[spot].bounds
         best = max if spot.seat == 0 else min
-        lows, highs = zip(*map(self.bounds, self.options[spot.history]), strict=True)
+        lows, highs = zip(*map(self.bounds, self.options[spot]), strict=True)
         return Bounds(best(lows), best(highs))
 
     def least_settled(self, spot: Spot) -> CFR:
@@ -94,40 +91,38 @@ class _Opening:
 
         That branch's gap is at least the spot's, so solving it further narrows the spot's bounds.
         """
-        if spot.history in self.branches:
-            return self.branches[spot.history]
-        hopes = [self.bounds(option).of(spot.seat).high for option in self.options[spot.history]]
-        return self.least_settled(self.options[spot.history][np.argmax(hopes)])
+        if spot in self.branches:
+            return self.branches[spot]
+        hopes = [self.bounds(option).of(spot.seat).high for option in self.options[spot]]
+        return self.least_settled(self.options[spot][np.argmax(hopes)])
 
-    def strategy(self, spot: Spot) -> Strategy:
-        """In the opening, each seat takes the action that it is sure to gain most by."""
-        if spot.history in self.endings:
-            return {}
-        if spot.history in self.branches:
-            return self.branches.pop(spot.history).strategy()
-        options = self.options[spot.history]
-        choice = np.argmax([self.bounds(option).of(spot.seat).low for option in options])
-        strategy = {spot.history: np.eye(len(options))[:, [choice]]}
-        for option in options:
-            strategy |= self.strategy(option)
-        return strategy
+    def strategies(self) -> tuple[Strategy, Strategy]:
+        """The solution, and the branches' trembling form of it. This uses up the branches.
+
+        In the opening, each seat takes the action with its highest lower bound.
+        """
+        strategy, trembling = Strategy(), Strategy()
+        for spot, options in self.options.items():
+            choice = np.argmax([self.bounds(option).of(spot.seat).low for option in options])
+            strategy[spot.history] = np.eye(len(options))[:, [choice]]
+        while self.branches:
+            _, branch = self.branches.popitem()  # which frees its regrets
+            strategy |= branch.strategy()
+            trembling |= branch.strategy(trembling=True)
+        return strategy, trembling
 
 
 def _narrow(opening: _Opening, within: float) -> Bounds:
     with progress("Narrowing the bounds", 100) as bar:
         while (found := opening.bounds(opening.start)).gap > within:
-            _advance(bar, 100 * _nearness(found, within))
+            _advance(bar, 0, 100, found.gap, within)
             opening.least_settled(opening.start).improve()
     return found
 
 
-def _nearness(found: Bounds, enough: float) -> float:
-    """Roughly the part of the work that is done, since the gap falls as 1 / iterations."""
-    return enough / max(found.gap, enough)
-
-
-def _advance(bar: Any, done: float) -> None:
-    bar.update(max(done - bar.n, 0))
+def _advance(bar: Any, done: float, size: float, gap: float, enough: float) -> None:
+    """Show progress on a job of some `size`, after those `done`. A gap falls as 1 / iterations."""
+    bar.update(max(done + size * enough / max(gap, enough) - bar.n, 0))
 
 
 def _prepared(game: Game, rules: Rules | None, within: float) -> tuple[_Opening, float]:
@@ -139,8 +134,4 @@ def _prepared(game: Game, rules: Rules | None, within: float) -> tuple[_Opening,
             f"rules must be a betting.Rules, such as Rules(rounds=2), not {rules!r:.60}"
         )
     within = float(exactly("within", within, CLOSEST, 1))
-    if (hands := len(game.table.scores)) > MOST_HANDS:
-        raise ValueError(f"{hands:,} different hands is over the solver's limit of {MOST_HANDS:,}")
-    kinds = sorted_into_kinds(game.table)
-    check_size(rules, kinds)
-    return _Opening(rules.start, kinds), within
+    return _Opening(rules.start, kinds_within_limits(game.table, rules)), within

@@ -1,44 +1,42 @@
 """The betting from one spot onward, as rows for each seat, and what strategies gain in it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab.betting import sequence_form
-from cardlab.betting.kinds import OUTCOMES, Kinds
+from cardlab.betting.kinds import OUTCOMES, Kinds, sorted_into_kinds
 from cardlab.betting.rules import Rules, Spot
 from cardlab.betting.sequence_form import Plan
 from cardlab.estimates import Bounds
+from cardlab.showdown.table import ScoreTable
 
 # For each history, chances as [action, kind]; a blind spot has one column.
-Strategy: TypeAlias = Mapping[tuple[str, ...], Array]
+Strategy: TypeAlias = dict[tuple[str, ...], Array]
 ALL = slice(None)
-MOST_SPOTS = 40_000
+MOST_HANDS, MOST_SPOTS = 200_000, 40_000
 MOST_SIZE = 70_000_000  # spots times kinds of hand
 USUAL_HAND = 3  # cards; each one more doubles a sweep's work, and so halves the size allowed
 
 
-def check_size(rules: Rules, kinds: Kinds) -> None:
-    extra_cards = max(kinds.table.hand_size - USUAL_HAND, 0)
+def kinds_within_limits(table: ScoreTable, rules: Rules, *distinctions: Array) -> Kinds:
+    """As `sorted_into_kinds`, but a game that is too large to solve by these `rules` is refused."""
+    if (hands := len(table.scores)) > MOST_HANDS:
+        raise ValueError(f"{hands:,} different hands is over the solver's limit of {MOST_HANDS:,}")
+    kinds = sorted_into_kinds(table, *distinctions)
+    extra_cards = max(table.hand_size - USUAL_HAND, 0)
     most = min(MOST_SPOTS, (MOST_SIZE >> extra_cards) // len(kinds))
-    if _count(rules.start, {}) > most:
+    if any(islice(rules.start.onward(), most, None)):
         raise ValueError(
-            f"these rules have {_count(rules.start, {}):,} spots, and the limit for a game with "
-            f"{len(kinds):,} kinds of hand is {most:,}; take fewer rounds, or a lower cap"
+            f"these rules have over {most:,} spots, which is the limit for a game with "
+            f"{len(kinds):,} kinds of hand; take fewer rounds, or a lower cap"
         )
-
-
-def _count(spot: Spot, known: dict[object, int]) -> int:
-    """The spots from here on. What was paid, and in what order, makes no difference to that."""
-    if spot.over:
-        return 1
-    if (state := (spot.turns, spot.stake, spot.blinds)) not in known:
-        known[state] = 1 + sum(_count(spot.after(action), known) for action in spot.actions)
-    return known[state]
+    return kinds
 
 
 @dataclass
@@ -47,33 +45,30 @@ class _Draft:
 
     blind: list[bool]
     spots: list[Spot] = field(default_factory=list)
-    first_rows: list[int] = field(default_factory=lambda: [1])
-    parents: list[int] = field(default_factory=list)
-    facing: list[int] = field(default_factory=list)
+    rows: list[tuple[int, int, int]] = field(default_factory=list)  # parent, facing, end of its own
     payoffs: defaultdict[tuple[int, int], Array] = field(
         default_factory=lambda: defaultdict(lambda: np.zeros(len(OUTCOMES)))
     )  # by my row and theirs
 
-    def add(self, spot: Spot, parent: int, facing: int) -> dict[str, int]:
-        """Enter a decision, and give each action its row."""
-        numbered = {}
-        for action, price in spot.prices.items():
-            numbered[action] = row = len(self.blind)
-            self.blind.append(spot.blind)
+    def add(self, spot: Spot, parent: int, facing: int) -> Iterable[tuple[int, str]]:
+        """Enter a decision and the prices of its actions, and give each action with its row."""
+        prices, first = spot.prices, len(self.blind)
+        for row, price in enumerate(prices.values(), first):
             if price:
                 self.payoffs[row, facing] -= price
+        self.blind += [spot.blind] * len(prices)
         self.spots.append(spot)
-        self.first_rows.append(len(self.blind))
-        self.parents.append(parent)
-        self.facing.append(facing)
-        return numbered
+        self.rows.append((parent, facing, len(self.blind)))
+        return enumerate(prices, first)
 
     def plan(self) -> Plan:
+        """The finished plan, as arrays."""
         pairs = sorted(self.payoffs)
+        parents, facing, ends = np.array(self.rows, np.int64).reshape(-1, 3).T.copy()
         return Plan(
-            first_rows=np.array(self.first_rows, np.int64),
-            parents=np.array(self.parents, np.int64),
-            facing=np.array(self.facing, np.int64),
+            first_rows=np.append(1, ends),
+            parents=parents,
+            facing=facing,
             blind=np.array(self.blind),
             first_payoffs=np.searchsorted([row for row, _ in pairs], range(len(self.blind) + 1)),
             against=np.array([against for _, against in pairs], np.int64),
@@ -82,19 +77,22 @@ class _Draft:
 
 
 def _walk(spot: Spot, drafts: list[_Draft], last_rows: dict[int, int]) -> None:
+    """Enter a spot and all that follow it. `last_rows` has each seat's latest action."""
     if spot.over:
         for seat, draft in enumerate(drafts):
             won = [spot.pot * spot.share(seat, outcome) for outcome in OUTCOMES]
             if any(won):
                 draft.payoffs[last_rows[seat], last_rows[1 - seat]] += won
         return
-    numbered = drafts[spot.seat].add(spot, last_rows[spot.seat], last_rows[1 - spot.seat])
-    for action, row in numbered.items():
+    for row, action in drafts[spot.seat].add(spot, last_rows[spot.seat], last_rows[1 - spot.seat]):
         _walk(spot.after(action), drafts, last_rows | {spot.seat: row})
 
 
 class Tree:
-    """`sequence_form` explains a row, its reach and its worth."""
+    """The game from a `start` on. A *policy* is one seat's chance for each row and kind.
+
+    `sequence_form` explains a row, its reach and its counterfactual value.
+    """
 
     def __init__(self, start: Spot, kinds: Kinds) -> None:
         drafts = [_Draft([blind]) for blind in start.blinds]
@@ -102,45 +100,43 @@ class Tree:
         self.start, self.kinds = start, kinds
         self.plans = [draft.plan() for draft in drafts]
         self.spots = [draft.spots for draft in drafts]
-        self.all_hands = np.ones(len(kinds))
 
     def zeros(self, seat: int) -> Array:
+        """A zero for each of a seat's rows and each kind."""
         return np.zeros((len(self.plans[seat].blind), len(self.kinds)))
 
-    def parts(self, seat: int, table: Array) -> dict[tuple[str, ...], Array]:
-        """A seat's rows by decision, as in a `Strategy`. They are views, not copies."""
-        blocks = np.split(table, self.plans[seat].first_rows)[1:-1]
+    def by_history(self, seat: int, rows: Array) -> Strategy:
+        """A seat's `rows`, split by decision. They are views, not copies."""
+        blocks = np.split(rows, self.plans[seat].first_rows)[1:-1]
         pairs = zip(self.spots[seat], blocks, strict=True)
         return {spot.history: block[:, :1] if spot.blind else block for spot, block in pairs}
 
-    def chances(self, seat: int, strategy: Strategy, columns: Array | slice = ALL) -> Array:
-        """A seat's part of a strategy as rows, taking each kind's chances from `columns`."""
-        table = self.zeros(seat)
-        for history, block in self.parts(seat, table).items():
-            chances = strategy[history]
-            block[:] = chances[:, columns] if chances.shape[1] > 1 else chances
-        return table
+    def policy(self, seat: int, strategy: Strategy, columns: Array | slice = ALL) -> Array:
+        """A seat's part of a `strategy` as rows, taking each kind's chances from `columns`."""
+        rows = self.zeros(seat)
+        for history, block in self.by_history(seat, rows).items():
+            block[:] = strategy[history][:, columns if block.shape[1] > 1 else slice(1)]
+        return rows
 
-    def reach(self, seat: int, chances: Array, slip: float = 0.0) -> Array:
-        return sequence_form.reaches(self.plans[seat], chances, self.all_hands, slip)
+    def reach(self, seat: int, policy: Array, tremble: float = 0.0) -> Array:
+        """Each row's reach, if a seat follows its `policy` with `tremble` added to each chance."""
+        return sequence_form.reaches(self.plans[seat], policy, np.ones(len(self.kinds)), tremble)
 
-    def worth(self, seat: int, chances: Array | None, their_reach: Array) -> Array:
-        """Each row's worth if the seat plays on by `chances` or, for None, a best response."""
+    def counterfactual_values(self, seat: int, policy: Array | None, their_reach: Array) -> Array:
+        """Each row's value if the seat plays on by its `policy` or, for None, a best response."""
         plan, theirs, kinds = self.plans[seat], self.plans[1 - seat], self.kinds
-        worth = sequence_form.payoffs(plan, theirs, their_reach, kinds.sweep, kinds.odds)
-        best = chances is None
-        sequence_form.back_up(
-            plan, worth, kinds.shares, worth if chances is None else chances, best
-        )
-        return worth
+        values = sequence_form.payoffs(plan, theirs, their_reach, kinds.sweep, kinds.odds)
+        followed = values if policy is None else policy  # a best response reads no policy
+        sequence_form.back_up(plan, values, kinds.shares, followed, policy is None)
+        return values
 
-    def gain(self, seat: int, chances: Array | None, their_chances: Array) -> float:
-        """A seat's mean gain over the whole hand, by `chances` or by its best response."""
-        won = self.worth(seat, chances, self.reach(1 - seat, their_chances))[0]
+    def expected_value(self, seat: int, policy: Array | None, their_policy: Array) -> float:
+        """A seat's mean gain over the whole hand, by its `policy` or, for None, a best response."""
+        won = self.counterfactual_values(seat, policy, self.reach(1 - seat, their_policy))[0]
         mean = float(won[0]) if self.start.blinds[seat] else self.kinds.mean(won)
         return mean - self.start.paid[seat]
 
     def bounds(self, first: Array, second: Array) -> Bounds:
-        """From the best response to each seat's chances."""
-        low, high = -self.gain(1, None, first), self.gain(0, None, second)
+        """Bounds on the first seat's expected value, from a best response to each seat's policy."""
+        low, high = -self.expected_value(1, None, first), self.expected_value(0, None, second)
         return Bounds(*sorted([low, high]))  # in an exact solution they can cross by a rounding

@@ -1,24 +1,29 @@
 """Charts of a solved betting game, and its adviser."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
+from statistics import fmean, median_high
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cardlab._engine.kernels import Array
-from cardlab.betting import SEATS, Bounds, Decision, Solution, Spot, label
+from cardlab.betting import ACTIONS, CHINESE_SEATS, SEATS, Bounds, Decision, Solution, label
+from cardlab.betting.histories import History, as_text, has_chinese
+from cardlab.betting.solution import RARE
 from cardlab.cards import Cards, read
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.explorer import Explorer
-from cardlab.display.text import Part, note, table
+from cardlab.display.text import Part, listed, names, note, table
 
 SHADES = {
     "fold": "#dddddd",
+    "depends": "white",
     "look": COLOURS[3],
     "compare": "#7fcfb9",
     "call": COLOURS[5],
@@ -27,11 +32,41 @@ SHADES = {
 SLICES, NAME_WIDTH = 60, 5  # of a strategy chart; a name is so many slices wide
 LEAST_TICKED = 0.1  # share of a range, for a category to be named under it
 LEAST_SPAN = 0.05  # antes, across a chart of gains
-RARE = 0.001  # share of hands, under which a spot's advice comes with a caution
+SENTENCES = {  # the adviser's, in English and Chinese
+    "spot": (
+        "Round {round}. You are the {seat} seat, {mine}, against a {theirs} player. "
+        "The pot is {pot:g}, of which you paid {paid:g}.",
+        "第 {round} 轮。你是{seat}，{mine}，对方{theirs}。底池 {pot:g}，其中你已下 {paid:g}。",
+    ),
+    "blind": ("You have not seen your cards, so they cannot matter.", "没看牌，打法与手牌无关。"),
+    "seen": (
+        "Your {hand} ({category}) beats {ahead:.0%} of the hands that would bet as they have.",
+        "你的 {hand}（{category}）能赢对方这样下注时 {ahead:.0%} 的牌。",
+    ),
+    "clear": (
+        "{best}: it is worth {worth:+.2f} antes, and no other action more than {next:+.2f}.",
+        "建议{best}：平均输赢 {worth:+.2f} 个底注，别的打法最多 {next:+.2f}。",
+    ),
+    "close": (
+        "{best}: it is worth {worth:+.2f} antes, though {equal} are about equal.",
+        "建议{best}：平均输赢 {worth:+.2f} 个底注；{equal}其实差不多。",
+    ),
+    "columns": ("Action,Price,How often,Worth", "动作,要付,比例,平均输赢"),
+    "caption": (
+        "Worth is your expected value for the whole hand, in antes, if you both play the solution "
+        "from here. It is for two players, under the rules that were solved.",
+        "平均输赢按整局计，单位是底注，假设此后双方都按最优打法。只适用于两人对局和所解的规则。",
+    ),
+    "rare": (
+        f"Best play comes here in under {RARE:.1%} of deals, so what they hold is largely a guess, "
+        "and this advice is rougher.",
+        f"按最优打法，走到这一步的牌局不到 {RARE:.1%}，对方的牌多半靠推测，建议仅供参考。",
+    ),
+}
 
 
 def bounds_chart(title: str, found: Mapping[str, Bounds], **options: Any) -> Chart:
-    """A bar for each gain, labelled with its bounds."""
+    """A bar for each of the gains `found`, labelled with its bounds. `options` are `Chart`'s."""
     values = {name: round(each.value, 4) for name, each in found.items()}
     lows, highs = np.round([tuple(each) for each in found.values()], 4).T
     shades = [COLOURS[0] if value > 0 else COLOURS[1] for value in values.values()]
@@ -47,7 +82,10 @@ def bounds_chart(title: str, found: Mapping[str, Bounds], **options: Any) -> Cha
 
 
 def strategy_chart(title: str, decisions: Sequence[Decision], name: str = "") -> Chart:
-    """A panel for each decision, in which an action's area is how often it is taken."""
+    """A panel for each of the `decisions`, in which an action's area is how often it is taken.
+
+    Hands run from weakest to strongest. `title` and `name` are as for `Chart`.
+    """
     chart = Chart(
         title,
         x="The hands that come to this spot, weakest first",
@@ -58,44 +96,33 @@ def strategy_chart(title: str, decisions: Sequence[Decision], name: str = "") ->
         panels=(len(decisions), 1),
     )
     for place, decision in enumerate(decisions):
-        spot = decision.spot
-        heading = (
-            f"{SEATS[spot.seat].capitalize()} seat, {spot} ({decision.frequency:.0%} of deals)"
-        )
+        often = f"{decision.frequency:.0%} of deals" if decision.frequency >= 0.01 else "seldom met"
+        heading = f"{SEATS[decision.spot.seat].capitalize()} seat, {decision.spot} ({often})"
         _draw_strategy(chart.panel(place, heading).ax, decision)
     return chart
 
 
 def _draw_strategy(ax: Any, decision: Decision) -> None:
     edges, floor = np.linspace(0, 1, SLICES + 1), np.zeros(SLICES)
-    chances = dict(zip(decision.spot.actions, decision.chances.T, strict=True))
-    for action in filter(chances.__contains__, SHADES):
-        heights = _in_slices(decision.hands, chances[action], edges)
+    hands, actions = decision.hands, decision.spot.actions
+    for action in sorted(actions, key=list(SHADES).index):
+        taken = hands * decision.chances[:, actions.index(action)]
+        so_far = np.interp(edges, np.cumsum([0, *hands]), np.cumsum([0, *taken]))
+        heights = (np.diff(so_far) * SLICES).round(4)  # the mean chance in each slice
         ax.stairs(floor + heights, edges, baseline=floor, fill=True, color=SHADES[action])
         _name_area(ax, action, floor, heights)
         floor = floor + heights
     shares = decision.by_category()["share"]
-    ends = shares.cumsum()
-    middles = (ends - shares / 2)[shares >= LEAST_TICKED]
-    ax.vlines(ends.round(4), 0, 1, color="white", linewidth=0.8)
-    ax.set_xticks(middles, middles.index)
-    ax.set(xlim=(0, 1), ylim=(0, 1), yticks=[0, 0.5, 1])
+    middles = (shares.cumsum() - shares / 2)[shares >= LEAST_TICKED]
+    ax.vlines(shares.cumsum().round(4), 0, 1, color="white", linewidth=0.8)
+    ax.set(xticks=middles, xticklabels=middles.index, yticks=[0, 0.5, 1], xlim=(0, 1), ylim=(0, 1))
     ax.tick_params(axis="x", length=0)
-
-
-def _in_slices(shares: Array, chances: Array, edges: Array) -> Array:
-    """The mean chance in each equal slice of a range."""
-    so_far = np.interp(edges, np.cumsum([0, *shares]), np.cumsum([0, *(shares * chances)]))
-    means: Array = (np.diff(so_far) * SLICES).round(4)
-    return means
 
 
 def _name_area(ax: Any, action: str, floor: Array, heights: Array) -> None:
     """Write an action's name where its area is thickest, unless it has next to none."""
-    windows = np.lib.stride_tricks.sliding_window_view(heights, NAME_WIDTH)
-    thickness = windows.mean(axis=1).round(2)
-    thickest = np.flatnonzero(thickness == thickness.max())
-    start = thickest[len(thickest) // 2]
+    thickness = sliding_window_view(heights, NAME_WIDTH).mean(axis=1).round(2)
+    start = median_high(np.flatnonzero(thickness == thickness.max()))
     if thickness[start] >= 0.1:
         under = slice(start, start + NAME_WIDTH)
         height = np.average(floor[under] + heights[under] / 2, weights=heights[under])
@@ -104,7 +131,10 @@ def _name_area(ax: Any, action: str, floor: Array, heights: Array) -> None:
 
 
 def sheet_chart(title: str, sheet: pd.DataFrame, source: str = "", name: str = "") -> Chart:
-    """A frame of actions: a row for each situation, and a column for each category."""
+    """A `sheet` of actions, with a row for each situation and a column for each category.
+
+    A cell may also say "depends". `title`, `source` and `name` are as for `Chart`.
+    """
     chart = Chart(title, source=source, name=name, size=(7.6, 2.4 + 0.58 * len(sheet)))
     ax = chart.ax
     ax.imshow(
@@ -113,8 +143,10 @@ def sheet_chart(title: str, sheet: pd.DataFrame, source: str = "", name: str = "
     for row, actions in enumerate(sheet.to_numpy()):
         for action, run in groupby(range(len(actions)), actions.__getitem__):
             columns = list(run)
-            middle, turned = (columns[0] + columns[-1]) / 2, 90 if len(columns) < 4 else 0
-            ax.text(middle, row, action, ha="center", va="center", size=8.5, rotation=turned)
+            turned = 90 if len(columns) < 4 else 0
+            ax.text(
+                fmean(columns), row, action, ha="center", va="center", size=8.5, rotation=turned
+            )
     ax.hlines(np.arange(len(sheet) - 1) + 0.5, -0.5, sheet.shape[1] - 0.5, color="white")
     ax.set_xticks(range(sheet.shape[1]), sheet.columns, rotation=90)
     ax.set_yticks(range(len(sheet)), sheet.index)
@@ -123,22 +155,20 @@ def sheet_chart(title: str, sheet: pd.DataFrame, source: str = "", name: str = "
     return chart
 
 
-def _situation(spot: Spot) -> str:
-    """A spot in a sentence."""
-    state, theirs = ("blind" if blind else "seen" for blind in (spot.blind, spot.facing_blind))
-    return (
-        f"Round {spot.round}. You are the {SEATS[spot.seat]} seat, {state}, against a {theirs} "
-        f"player. The pot is {spot.pot:g}, of which you paid {spot.paid[spot.seat]:g}."
-    )
+def adviser(solved: Solution, hand: Cards = "", history: History = "") -> Explorer:
+    """An explorer that says what to do and why, by a `solved` game's advice.
 
-
-def adviser(solved: Solution, hand: Cards = "", history: str | Iterable[str] = "") -> Explorer:
-    """The solution's advice for a typed hand, after typed actions."""
+    It opens on the `hand` of the player to act, after both players' actions in `history`. If either
+    is typed in Chinese, so is the answer.
+    """
     return Explorer(
         partial(_advice, solved),
-        hand=widgets.Text(str(read(hand)), placeholder="Ks 9h 4d, or nothing if blind"),
+        hand=widgets.Text(
+            hand if isinstance(hand, str) else str(read(hand)),
+            placeholder="Ks 9h 4d, or nothing if blind",
+        ),
         history=widgets.Text(
-            history if isinstance(history, str) else " ".join(history),
+            as_text(history),
             description="Actions so far",
             placeholder="call look call look, or 跟注 看牌",
             layout={"width": "34em", "max_width": "100%"},
@@ -148,25 +178,39 @@ def adviser(solved: Solution, hand: Cards = "", history: str | Iterable[str] = "
 
 def _advice(solved: Solution, hand: str, history: str) -> Iterator[Part]:
     advice, decision = solved.advise(hand, history), solved.at(history)
-    spot = decision.spot
-    holding = "You have not seen your cards, so they cannot matter."
-    if not spot.blind:
-        holding = f"You hold {read(hand)}: {solved.game.labels[solved.game.classify(hand)]}."
-    yield note(f"{_situation(spot)} {holding}")
-    columns = {
-        "Action": list(map(label, spot.actions)),
-        "Price": [float(price) for price in spot.prices.values()],
-        "How often": advice["chance"].to_numpy(),
-        "Worth": advice["worth"].round(2).to_numpy() + 0.0,
+    spot, chinese = decision.spot, has_chinese(hand, history)
+    say = {key: both[chinese] for key, both in SENTENCES.items()}
+    near = advice.index[decision.near_best[solved.kind(hand, spot)]]
+    best = str(advice["chance"].idxmax())
+    facts = _facts(decision, hand, chinese) | {
+        "best": names(label(best))[chinese],
+        "worth": advice["worth"][best],
+        "next": advice["worth"].drop(best).max(),
+        "equal": "、".join(ACTIONS[action] for action in near) if chinese else listed(near),
     }
-    yield table(
-        pd.DataFrame(columns),
-        {"Price": "g", "How often": ".0%", "Worth": "+.2f"},
-        caption="Worth is your mean gain over the whole hand, in antes, if you both play the "
-        "solution from here. It is for two players, under the rules that were solved.",
-    )
+    yield note(say["spot"].format(**facts))
+    reasons = [say["close" if len(near) > 1 else "clear"], say["blind" if spot.blind else "seen"]]
+    yield note(("" if chinese else " ").join(reasons).format(**facts))
+    frame = advice.round({"worth": 2}).add(0.0).rename(label).reset_index()
+    frame.insert(1, "price", list(spot.prices.values()))
+    formats = dict(zip(say["columns"].split(","), ["", "g", ".0%", "+.2f"], strict=True))
+    yield table(frame.set_axis(list(formats), axis=1), formats, caption=say["caption"])
     if decision.frequency < RARE:
-        yield note(
-            f"Best play comes here in under {RARE:.1%} of deals, so this advice is rougher: it "
-            "takes any odd action of your opponent's for a slip, made with any hand."
-        )
+        yield note(say["rare"])
+
+
+def _facts(decision: Decision, hand: str, chinese: bool) -> dict[str, Any]:
+    """What `SENTENCES` say of the spot and the hand."""
+    spot, solved = decision.spot, decision.solution
+    states = ("已看牌", "闷牌中") if chinese else ("seen", "blind")
+    return {
+        "round": spot.round,
+        "seat": (CHINESE_SEATS if chinese else SEATS)[spot.seat],
+        "mine": states[spot.blind],
+        "theirs": states[spot.facing_blind],
+        "pot": spot.pot,
+        "paid": spot.paid[spot.seat],
+        "hand": read(hand),
+        "category": spot.blind or names(solved.game.labels[solved.game.classify(hand)])[chinese],
+        "ahead": decision.ahead[solved.kind(hand, spot)],
+    }

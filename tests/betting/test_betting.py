@@ -2,8 +2,10 @@
 
 import dataclasses
 import math
+import pickle
 import random
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 
@@ -192,7 +194,7 @@ def test_a_linear_program_finds_the_value_between_the_bounds(name):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_bounds_are_best_replies_to_the_advice(name):
+def test_the_bounds_are_best_responses_to_the_strategy(name):
     solved, referee, advice = case(name)
     assert -referee.worth(1, None, advice).sum() == pytest.approx(solved.low, abs=1e-12)
     assert referee.worth(0, None, advice).sum() == pytest.approx(solved.high, abs=1e-12)
@@ -201,9 +203,12 @@ def test_the_bounds_are_best_replies_to_the_advice(name):
 
 
 @pytest.mark.parametrize("name", list(CASES)[1:])
-def test_worth_and_frequency_are_those_of_the_advice(name):
+def test_worth_and_frequency_are_those_of_the_strategy(name, monkeypatch):
+    monkeypatch.setattr("cardlab.betting.solution.RARE", 0)  # so that no range is tilted
     solved, referee, advice = case(name)
-    without_slips = betting.Solution(*CASES[name], solved.kinds, solved.strategy, slips={})
+    strategy = {each.spot.history: each.chances.T for each in solved.decisions()}
+    faintly = {history: chances + 1e-15 for history, chances in strategy.items()}
+    steady = betting.Solution(*CASES[name], solved.kinds, strategy, trembling=faintly)
     for history, (seat, blind, actions) in referee.decisions.items():
         theirs = referee.reach(1 - seat, advice, history)
         met = referee.dealt @ theirs
@@ -215,29 +220,39 @@ def test_worth_and_frequency_are_those_of_the_advice(name):
             won = np.array([referee.worth(seat, advice, advice, step, theirs) for step in steps])
             for hand in (0, len(met) // 2, -1):
                 worth = won.sum(axis=1) / met.sum() if blind else won[:, hand] / met[hand]
-                given = without_slips.advise(referee.hands[hand], history)
+                given = steady.advise(referee.hands[hand], history)
                 assert given.worth.to_dict() == pytest.approx(
                     dict(zip(actions, worth, strict=True)), abs=1e-4
                 )
+            beaten = (referee.dealt * (referee.outcome > 0)) @ theirs / met
+            rows = solved.kinds.of[[solved.game.table.place(hand) for hand in referee.hands]]
+            assert steady.at(history).ahead[rows] == pytest.approx(beaten, abs=1e-4)
+
+
+def test_the_bounds_of_the_advice_are_best_responses_to_it():
+    solved, referee, _ = case("uneven copies")
+    advice = referee.chances(cache(lambda *asked: solved.advise(*asked).chance.to_dict()))
+    low, high = -referee.worth(1, None, advice).sum(), referee.worth(0, None, advice).sum()
+    assert tuple(solved.bounds_of_advice()) == pytest.approx((low, high), abs=1e-8)
 
 
 class KuhnSpot(betting.Spot):
     @property
     def over(self):
-        return self.history not in [(), ("pass",), ("bet",), ("pass", "bet")]
+        return self.history not in [(), ("pass",), ("wager",), ("pass", "wager")]
 
     @property
     def actions(self):
-        return () if self.over else ("pass", "bet")
+        return () if self.over else ("pass", "wager")
 
-    def refusal(self, action):
+    def refusal(self, *_):
         return ""
 
     def _price(self, action):
-        return int(action == "bet")
+        return int(action == "wager")
 
     def share(self, seat, outcome):
-        folded = self.history[-2:] == ("bet", "pass")
+        folded = self.history[-2:] == ("wager", "pass")
         return int(seat == self.seat) if folded else (outcome + 1) / 2
 
 
@@ -252,12 +267,12 @@ def test_kuhn_poker():
     assert solved.low <= -1 / 18 <= solved.high <= solved.low + 1e-4
 
     def bets(card, history):
-        return solved.chances(card, history)["bet"]
+        return solved.chances(card, history)["wager"]
 
     assert bets("Js", "pass") == pytest.approx(1 / 3, abs=0.01)
-    assert bets("Qs", "bet") == pytest.approx(1 / 3, abs=0.01)
+    assert bets("Qs", "wager") == pytest.approx(1 / 3, abs=0.01)
     assert bets("Ks", "") == pytest.approx(3 * bets("Js", ""), abs=0.01)
-    assert bets("Qs", "pass bet") == pytest.approx(bets("Js", "") + 1 / 3, abs=0.01)
+    assert bets("Qs", "pass wager") == pytest.approx(bets("Js", "") + 1 / 3, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -325,7 +340,7 @@ def test_simulated_play_gains_the_value(solved):
     assert abs(np.mean(gains) - solved.value) < 3 * error < 0.1
 
 
-def test_advice_is_sound_where_best_play_never_goes(solved):
+def test_the_strategy_is_sound_where_best_play_never_goes(solved):
     shortfalls = []
     for decision in solved.decisions():
         spot, chances, worth = decision.spot, decision.chances, decision.worth
@@ -337,11 +352,73 @@ def test_advice_is_sound_where_best_play_never_goes(solved):
     assert np.mean(shortfalls) < 0.01
 
 
+def test_at_every_spot_and_hand_all_advice_is_within_a_tenth_of_the_best_worth(solved):
+    changed = 0
+    for decision in solved.decisions():
+        advice, worth = decision.advice, decision.worth
+        for shown in (worth, worth.round(2)):
+            shortfall = shown.max(axis=1, keepdims=True) - shown
+            assert shortfall[advice > 0].max() <= 0.1 + 1e-9, decision
+        assert np.allclose(advice.sum(axis=1), 1)
+        changed += decision.reached @ abs(advice - decision.chances).sum(axis=1) / 2
+    assert changed < 0.002  # actions a deal in which the advice departs from the solution
+    assert solved.bounds_of_advice().gap < 0.3
+
+
+@pytest.mark.parametrize(
+    ("hand", "history"),
+    [("Ad Qc 7d", "call look raise look"), ("Qd 9c 4h", "raise look call raise call look call")],
+)
+def test_the_advice_for_a_hand_agrees_with_its_worth(solved, hand, history):
+    advice = solved.advise(hand, history)
+    assert advice.worth[advice.chance > 0].min() >= advice.worth.max() - 0.1
+
+
+def test_only_at_a_rare_spot_is_the_range_tilted_and_never_for_the_worse(solved, monkeypatch):
+    def regret(decision):
+        shortfall = decision.worth.max(axis=1, keepdims=True) - decision.worth
+        return decision.hands @ (decision.chances * shortfall).sum(axis=1)
+
+    histories = ["call look call look", "call raise call look call look", "raise look raise look"]
+    common, *rare = (regret(solved.at(history)) for history in histories)
+    monkeypatch.setattr("cardlab.betting.solution.RARE", 0)
+    untilted = [regret(solved.at(history)) for history in histories]
+    assert common == untilted[0]
+    assert all(np.less_equal(rare, untilted[1:]))
+    assert sum(rare) < sum(untilted[1:])
+
+
+def test_a_solution_can_be_pickled_and_nothing_that_it_hands_out_changes_it():
+    def results(solved):
+        decision = solved.at("call look")
+        priced = solved.price(lambda spot: "call")
+        tables = [solved.advise("Ks 9h 4d", "call look"), decision.by_strength(), priced]
+        return [table.to_dict() for table in tables], decision.frequency, solved.bounds_after("")
+
+    first = betting.solve(zhajinhua.game(), Rules(rounds=1, cap=2), within=0.05)
+    expected = results(first)
+    for solved in (first, pickle.loads(pickle.dumps(first))):
+        decision, found = solved.at("call look"), solved.kinds
+        names = ["chances", "worth", "near_best", "advice", "ahead", "reached", "hands"]
+        arrays = [getattr(decision, name) for name in names]
+        for array in [*arrays, found.of, found.places, found.shares, found.strengths, found.odds]:
+            with suppress(ValueError):  # it is read-only
+                array[:] = 0
+        for frame in (solved.advise(), decision.by_strength(), decision.by_category()):
+            frame.iloc[:, -1] = 0.0
+        solved.chances().clear()
+        assert results(solved) == expected
+        assert decision.worth.any()
+        assert decision.advice.any()
+
+
 def test_worth_is_sound_when_i_hold_the_one_card_that_they_bet_with():
     rules = Rules(rounds=8, cap=1, compare_from=9, blind=(False, False))
     solved = betting.solve(high_card("Qs Ks As"), rules, within=1e-3)
-    aces_only = {history: np.array([[1.0, 1, 0], [0, 0, 1]]) for history in solved.strategy}
-    rigid = betting.Solution(solved.game, rules, solved.kinds, aces_only, slips={(): 1e-4})
+    histories = [each.spot.history for each in solved.decisions()]
+    aces_only = dict.fromkeys(histories, np.array([[1.0, 1, 0], [0, 0, 1]]))
+    trembling = {history: chances + 1e-4 for history, chances in aces_only.items()}
+    rigid = betting.Solution(solved.game, rules, solved.kinds, aces_only, trembling)
     assert rigid.advise("As", "call " * 15).worth.tolist() == pytest.approx([-15, 17], abs=1e-4)
 
 
@@ -377,6 +454,10 @@ def test_advice_in_either_language(solved):
         ("As As Kd", "", "A♠ appears twice"),
         ("As Ah Kd", "call fold", "the betting is over after 'call fold'"),
         ("As Ah Kd", "call look look", "action 3"),
+        (None, "闷 看", "^请给出后手的 3 张牌"),
+        ("黑桃A 红桃A", "look", "^请给出先手的 3 张牌，现在是“黑桃A 红桃A”"),
+        ("黑桃A 红桃A 梅花", "look", "每张都要有花色和点数"),
+        ("As Ah Kd", "跟注 弃牌", "^这一局已经结束"),
     ],
 )
 def test_advice_is_refused(solved, hand, history, cause):
@@ -443,6 +524,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         ("call", "a habit is a function of a spot"),
         (lambda spot: None, "at the start: it must return an action or a dict"),
         (lambda spot: "raise", "'raise' is not allowed, as the stake is at its cap"),
+        (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”：先手已经看过牌"),
         (lambda spot: "stay", "the actions are look"),
         (lambda spot: {"call": "pair"}, "a blind player cannot choose by their cards"),
         (lambda spot: {"call": 60}, "a chance must be a number from 0 to 1"),
@@ -469,9 +551,9 @@ def test_a_faulty_habit_is_refused(solved, habit, cause):
 def test_what_is_too_large_is_refused_before_any_solving(monkeypatch):
     monkeypatch.delattr(trees, "_walk")
     for game, rules, cause in [
-        (zhajinhua.game(), Rules(rounds=7), "the limit for a game with 1,755 kinds of hand is"),
-        (zhajinhua.game(suits_break_ties=True), Rules(rounds=4), "have 5,865 spots"),
-        (high_card("Ks As"), Rules(rounds=30, cap=1024), "is 40,000; take fewer rounds"),
+        (zhajinhua.game(), Rules(rounds=7), "the limit for a game with 1,755 kinds of hand"),
+        (zhajinhua.game(suits_break_ties=True), Rules(rounds=4), "have over 3,167 spots"),
+        (high_card("Ks As"), Rules(rounds=30, cap=1024), "over 40,000 spots.*take fewer rounds"),
         (suoha.game(lowest=6), Rules(), "376,992 different hands is over the solver's limit"),
         (zhajinhua.game, Rules(), "game must be a Showdown"),
         (zhajinhua.game(), {"rounds": 2}, "rules must be a betting.Rules"),

@@ -119,6 +119,10 @@ def test_each_rule_has_its_limits(rule, allowed, refused):
         "跟看加看",
         "跟注看牌加注看牌",
         "闷看加看",
+        "蒙看加看",
+        "蒙牌，看牌，加注，看牌",
+        "blind look raise look",
+        "Bet, see, raise, see",
         "闷跟 看牌 加註 看",
         "call看牌raise看牌",
         "\ufeffcall\nlook\traise look",
@@ -135,6 +139,8 @@ def test_every_action_answers_to_its_own_names():
     assert [WORDS[action] for action in ACTIONS] == list(ACTIONS)
     assert label("compare") == "Compare 比牌"
     assert spot_after(Rules(), "闷加 闷 开牌").history == ("raise", "call", "compare")
+    assert spot_after(Rules(), "blind, bet").history == ("call", "call")
+    assert spot_after(Rules(), ["blind", "raise"]).history == ("call", "raise")
     assert set(BLIND_WORDS.values()) == {"call", "raise"}
 
 
@@ -145,7 +151,7 @@ def test_every_action_answers_to_its_own_names():
             "compare",
             "action 1, 'compare', .* at the start: comparing starts in round 2, not round 1",
         ),
-        ("call 比牌 call", "action 2, '比牌', is not allowed after 'call'"),
+        ("call 比牌 call", "^第 2 个动作不能是“比牌”：第 2 轮起才能比牌，现在是第 1 轮$"),
         ("look look", "action 2, .* the first seat has already seen its cards"),
         ("raise raise raise", "action 3, .* the stake is at its cap of 4"),
         ("fold call", "action 2, .* the betting is over"),
@@ -153,9 +159,15 @@ def test_every_action_answers_to_its_own_names():
         ("call " * 7, "action 7, .* the betting is over"),
         ("call check", "action 2, 'check', .* the actions are look, fold, call, raise, compare"),
         ("raise 2", "action 2, '2'"),
-        ("跟注 不跟", "action 2, '不跟'"),
-        ("call look 闷", "action 3, '闷', .* the second seat is no longer blind"),
-        ("闷跟看", "'闷跟' in '闷跟看' may be one action or two"),
+        ("跟注 不跟", "^第 2 个动作不能是“不跟”：动作只有看牌、弃牌、跟注、加注、比牌$"),
+        ("call look 蒙", "^第 3 个动作不能是“蒙”：后手已经看过牌$"),
+        ("call look blind", "action 3, 'blind', .* the second seat has already seen its cards"),
+        ("加加加", "^第 3 个动作不能是“加”：注额已经封顶（4）$"),
+        ("弃牌 跟注", "^第 2 个动作不能是“跟注”：这一局已经结束$"),
+        ("闷跟看", "^“闷跟”可能是一个动作，也可能是两个"),
+        ("看蒙加", "^“蒙加”可能是一个动作，也可能是两个"),
+        ("blind bet", "'blind bet' may be one action or two"),
+        ("call raise blind", "'raise blind' may be one action or two"),
         (None, "a history is actions in order"),
         ({"call", "look"}, "a history is actions in order"),
     ],

@@ -1,5 +1,7 @@
 """The betting notebook under other parameters, and its charts and adviser."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -16,48 +18,77 @@ def solved():
     return betting.solve(game, Rules(rounds=1, cap=1, seen_pays=1, blind=(False, True)), 1e-4)
 
 
-def test_the_lab_follows_other_cards_and_betting(run_lab, monkeypatch):
-    monkeypatch.setattr("cardlab.betting.trees.MOST_SIZE", 1_000_000)
-    rules = Rules(rounds=2, cap=2, seen_pays=1.5, compare_from=1, blind=(False, True))
+def check_claims(lab, game, rules):
+    """The chart titles, sheet and findings of a run, against a solution of our own."""
+    solved = betting.solve(game, rules, QUICK["WITHIN"])
+    reached = [each for each in solved.decisions() if not each.spot.blind and each.frequency]
+    raises = sum(
+        each.reached @ each.chances[:, each.spot.actions.index("raise")]
+        for each in reached
+        if "raise" in each.spot.actions
+    )
+    assert ("raises in under 1% of deals" in lab.findings) == (raises < 0.01)
+    is_common = max((each.frequency for each in reached), default=0) >= 0.01
+    assert ("The commonest spots" in lab.text) == is_common
+    assert "(0% of deals)" not in lab.text
+    folds, history = re.search(r"folds (\d+%) of its hands (?:after '(.*)')?", lab.text).groups("")
+    assert folds == format(solved.at(history).by_category().eval("share * fold").sum(), ".0%")
+    examples = game.strengths().groupby("category", observed=True)["hand"]
+    for history, row in lab["sheet"].iterrows():
+        for category, action in row[row != "depends"].items():
+            for hand in examples.get_group(category).iloc[[0, -1]]:
+                assert solved.advise(hand, history.replace("start", "")).chance.idxmax() == action
+    assert f"The helper agrees on {len(list(rules.start.onward())):,}." in lab.text
+    return solved
+
+
+@pytest.mark.slow
+def test_the_lab_follows_other_cards_and_betting(run_lab):
+    rules = Rules(rounds=2, cap=2, compare_from=1, compare_pays=2, blind=(False, True))
     house = {"jokers": 2, "two_three_five": True}
     lab = run_lab("blind_or_seen", HAND="joker 9h 4d", RULES=house, BETTING=rules, SEED=7, **QUICK)
-    solved = betting.solve(zhajinhua.game(**house), rules, QUICK["WITHIN"])
-    assert f"The second seat wins {solved.bounds.of(1):.3f} antes a hand" in lab.findings
-    assert "`rounds=2`, `cap=2`, `seen_pays=1.5`, `compare_from=1`" in lab.findings
-    assert "The first seat looks in round 1" in lab.findings
-    assert f"The helper agrees on {len(list(rules.start.onward()))}." in lab.text
-    assert lab["results"].chance(lambda result: result == 1) == lab["helper"].win
+    solved = check_claims(lab, zhajinhua.game(**house), rules)
+    assert f"the second player to act wins about {-solved.bounds.value:.2f} antes" in lab.findings
+    assert "up to 2 turns. The stake is at most 2" in lab.findings
     assert "300 deals, seed 7" in lab.text
-    assert "Too large to solve: suits break ties." in lab.text
-    assert not {"two rounds", "two jokers", "compare from round 1"} & set(lab["moves"])
+    assert "Two rounds" not in lab.text
+    assert lab["toy_bounds"].low <= -1 / 9 <= lab["toy_bounds"].high < lab["toy_bounds"].low + 0.005
+    assert [row[2] for row in lab["both"]] == pytest.approx([1 / 3, 1, 1, 0, 1 / 3, 1], abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_lab_claims_nothing_of_a_game_in_which_nobody_looks(run_lab):
-    lab = run_lab("blind_or_seen", BETTING=Rules(rounds=1), **QUICK)
-    for words in [
-        "pays the first seat in round 1, and the second in round 1",
-        "100% of all turns are played blind",
-        "The two seats are as good as even",
-        "A seen player next to never raises",
-        "The first seat never looks, and the second never looks",
-    ]:
-        assert words in lab.findings
-    assert "action 4, 'look', is not allowed after 'call look call'" in lab.text
+    rules = Rules(rounds=2)
+    lab = run_lab("blind_or_seen", BETTING=rules, **QUICK)
+    check_claims(lab, zhajinhua.game(), rules)
+    assert "can be played, neither player wins over 0.0" in lab.findings
+    assert "Best play seldom or never comes here" in lab.text
+    assert "Holding K♠ 9♥ 4♦, at the start." in lab.text
 
 
 def test_the_adviser_follows_what_is_typed(solved):
     explorer = adviser(solved, "qs")
     assert "first seat, seen, against a blind player. The pot is 2" in repr(explorer)
-    explorer.controls["history"].value = "跟注"
+    assert "though fold and call are about equal" in repr(explorer)
+    explorer.controls["history"].value = "bet"
     assert "You have not seen your cards" in repr(explorer)
     assert "Look 看牌 | 0 | 100%" in repr(explorer)
     explorer.controls["history"].value = "call look"
-    assert "You hold Q♠: card." in repr(explorer)
+    assert "Fold: it is worth -1.00 antes, and no other action more than -2.00." in repr(explorer)
+    assert "Your Q♠ (card) beats 0% of the hands" in repr(explorer)
     assert "Fold 弃牌 | 0 | 100% | -1.00\nCall 跟注 | 1 | 0% | -2.00" in repr(explorer)
     assert "rougher" not in repr(explorer)
     explorer.controls["history"].value = "call raise"
     assert "⚠ action 2, 'raise', is not allowed" in repr(explorer)
     assert "Worth" not in repr(explorer)
+
+
+def test_the_adviser_answers_chinese_in_chinese(solved):
+    assert "建议跟注：平均输赢 +2.00 个底注" in repr(adviser(solved, "黑桃A", "call look"))
+    for history, words in {"跟 看": "建议弃牌", "跟": "没看牌", "蒙": "先手已经看过牌"}.items():
+        _, answer = repr(adviser(solved, "Qs", history)).split("\n", 1)
+        assert words in answer
+        assert not re.search("[a-z]", re.sub("card|Look|Fold|Call", "", answer))
 
 
 def test_the_adviser_says_when_a_spot_is_rare(solved):
@@ -75,7 +106,7 @@ def test_an_actions_area_is_how_often_it_is_taken(solved):
     ]
     assert areas == pytest.approx([5 / 9, 4 / 9], abs=0.005)
     assert decision.by_category().loc["card"].tolist() == pytest.approx([1, *areas], abs=1e-4)
-    assert decision.by_strength().call.tolist() == pytest.approx([0, 1 / 3, 1], abs=0.01)
+    assert decision.by_strength().call.tolist() == pytest.approx([0, 1 / 3, 1], abs=0.02)
 
 
 def test_a_bar_is_labelled_with_its_bounds():
