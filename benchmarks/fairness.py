@@ -6,6 +6,7 @@ The logs come from numpy's shuffle, which shares nothing with the dealer behind 
 import argparse
 import tempfile
 import time
+from collections import defaultdict
 from functools import cache, partial
 from pathlib import Path
 
@@ -53,6 +54,16 @@ def unshown(own, rng, deals):
     return np.where(shown, written(GAME, cards), "").tolist()
 
 
+def folding(share, weak, rng, deals):
+    """A share of hands fold: those below a pair if `weak`, or else any with a spade."""
+    cards = dealt(GAME, rng, deals, 6)
+    has_spade = np.char.count(written(GAME, cards).astype(str), "s") > 0
+    tempted = strengths(cards) < PAIR if weak else has_spade
+    return np.where(
+        tempted & (rng.random(tempted.shape) < share), "fold", written(GAME, cards)
+    ).tolist()
+
+
 def shoes(rules, rng, rounds):
     """Rounds with their cards, dealt down one shoe after another to a cut card 14 from the end."""
     log = [["Shoe", "Player", "Banker"]]
@@ -91,13 +102,17 @@ def alarms(logs):
         "Two decks, jokers, 2-3-5": (wild, partial(full_table, wild, 4)),
         "Suoha, 5 seats": (stud, partial(full_table, stud, 5)),
         "2 to 6 seats": (GAME, changing_table),
+        "1% of weak hands fold": (GAME, partial(folding, 0.01, True)),
+        "10% of weak hands fold": (GAME, partial(folding, 0.1, True)),
+        "2% of spade hands fold": (GAME, partial(folding, 0.02, False)),
         "Pairs or better shown": (GAME, partial(unshown, 0)),
-        "The same, and one's own": (GAME, partial(unshown, 1)),
+        "Those and my own shown": (GAME, partial(unshown, 1)),
         "Baccarat results": (eight, results),
         "Baccarat cards, 8 decks": (eight, partial(shoes, eight)),
         "Baccarat cards, 1 deck": (one, partial(shoes, one)),
     }
     print(f"{'False alarms':26}{'deals':>7}{'logs':>7}", *(f"{alpha:>7}" for alpha in ALPHAS))
+    found = defaultdict(list)
     for seed, (name, (game, make)) in enumerate(kinds.items()):
         for deals, count in ((30, logs), (300, logs), (3000, logs // 5)):
             rng = np.random.default_rng([seed, deals])
@@ -105,6 +120,12 @@ def alarms(logs):
             least = np.array([min(verdict.p_values.values()) for verdict in verdicts])
             rates = (f"{(least <= alpha).mean():7.1%}" for alpha in ALPHAS)
             print(f"{name:26}{deals:7,}{count:7,}", *rates, flush=True)
+            found[
+                "With hidden hands" if "fold" in name or "show" in name else "With all shown", deals
+            ].extend(least)
+    for (name, deals), least in sorted(found.items()):
+        rates = (f"{(np.array(least) <= alpha).mean():7.2%}" for alpha in ALPHAS)
+        print(f"{name:26}{deals:7,}{len(least):7,}", *rates)
 
 
 def favour(cards, chosen, rng):
@@ -188,7 +209,7 @@ def speed(_, deals=10**6):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "log.csv")
         for name, (game, lines) in files.items():
-            with path.open("w") as file:
+            with path.open("w", encoding="utf-8") as file:
                 file.writelines(f"{line}\n" for line in lines)
             start = time.process_time()
             verdict = fairness.check(game, path)

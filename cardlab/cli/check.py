@@ -1,4 +1,4 @@
-"""`cardlab check GAME FILE`: exit 0 for a pass, 1 for a failure and 2 for bad input."""
+"""`cardlab check GAME FILE`: exit 0 for a pass, 1 a failure, 2 bad input, 3 cannot tell."""
 
 import argparse
 import io
@@ -10,29 +10,38 @@ from typing import Any
 
 from cardlab._input.labels import tidy
 
+STATUS = {"passed": 0, "failed": 1, "cannot tell": 3}
 _YES_OR_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _GAMES = (
     "zhajinhua, niuniu, suoha, bao, baccarat, a baccarat preset or rule file, "
     "or a Python file that sets `game`"
 )
+_SHOWN = (
+    "'folds' if the log has every deal and a missing hand was not shown, 'all' if it is an empty "
+    "seat, or 'showdown' if only showdowns were logged"
+)
 _ROLES = (
     "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
-    "round, seat and winner, or for baccarat result, player, banker, cards, shoe, "
+    "ranks, suits, round, seat, player and winner, or for baccarat result, player, banker, cards, "
+    "shoe, round, "
     "and each side's total and pair, as in player_total"
 )
 
 
 def add_to(command: argparse.ArgumentParser) -> None:
-    command.epilog = "The exit status is 0 for a pass, 1 for a failure and 2 for bad input."
+    """Give a subcommand's parser, `command`, the arguments of `check`."""
+    command.epilog = "Exit status: 0 passed, 1 failed, 2 bad input, 3 cannot tell."
     add = command.add_argument
     several: dict[str, Any] = {"action": "append", "default": [], "type": _setting}
     add("game", metavar="GAME", help=_GAMES)
-    add("log", metavar="FILE", help="the log, as CSV, TSV or plain text")
+    add("log", metavar="FILE", help="the log, as CSV, TSV, plain text, .xlsx, JSON or JSON Lines")
     add("--rule", metavar="NAME=VALUE", help="a house rule, such as jokers=2", **several)
     add("--alpha", default="0.01", help="the most chance of a false alarm (default: %(default)s)")
     add("--page", metavar="FILE", help="also write the verdict and its chart as an HTML page")
     add("--column", metavar="ROLE=A,B", help=_ROLES, **several)
-    add("--shown", default="auto", help="'all' if every hand dealt is shown, or 'showdown'")
+    add("--shown", default="auto", help=_SHOWN)
+    add("--code", metavar="N=MEANING", help="what a number means, such as 0=player", **several)
+    add("--sheet", help="the name of a workbook's sheet")
     add("--no-ties", action="store_true", help="the baccarat log leaves ties out")
     add("--encoding", help="such as gbk or big5 (default: detect it)")
     add("--skip-bad", action="store_true", help="list rows that cannot be read, and go on")
@@ -40,6 +49,7 @@ def add_to(command: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Check the log that the `options` name, print the verdict and return the exit status."""
     try:
         return _check(options)
     except (ValueError, OSError):
@@ -56,6 +66,8 @@ def _check(options: argparse.Namespace) -> int:
         options.log,
         options.alpha,
         columns={role: list(filter(None, names.split(","))) for role, names in options.column},
+        codes=dict(options.code),
+        sheet=options.sheet,
         shown=options.shown,
         ties=not options.no_ties,
         encoding=options.encoding,
@@ -69,7 +81,7 @@ def _check(options: argparse.Namespace) -> int:
         from cardlab.report.single import write_page
 
         print(f"\nWrote {write_page(options.page, 'Is it rigged? 有没有作弊', parts(verdict))}")
-    return 0 if verdict.passed else 1
+    return STATUS[verdict.outcome]
 
 
 def _game(name: str, house_rules: dict[str, Any]) -> Any:

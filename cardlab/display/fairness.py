@@ -1,6 +1,8 @@
 """A verdict on a log, as words, a chart of seen against expected, and tables."""
 
+import re
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,15 +11,40 @@ from cardlab._input.labels import choice
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.text import NO_MATHS, Part, Shown, table
 from cardlab.fairness import Verdict
+from cardlab.fairness.reading.columns import counted
 from cardlab.fairness.verdicts import strain
 
 MOST_BARS, FROM_EACH_TEST = 20, 2
 EDGE = 2.0  # of the chart, where the counts that pass run from -1 to 1
 MOST_LISTED = 1000  # impossible rounds on a page
+CHINESE = {
+    "impossible rounds": "不可能出现的牌局",
+    "categories": "牌型",
+    "cards": "每张牌的次数",
+    "cards by seat": "各家拿到的牌",
+    "seat strength": "各家拿大牌的次数",
+    "seat wins": "各家赢的次数",
+    "strong hands meeting": "冤家牌",
+    "between deals": "前后两局的关联",
+    "results": "庄闲胜负",
+    "streaks": "长龙",
+    "totals": "点数",
+    "pairs": "对子",
+    "ties": "和局",
+    "pairs of tens": "10、J、Q、K 的对子",
+    "seats": "各家之间的比较",
+    "some players": "一部分玩家",
+}
+CHINESE_COUNTS = {
+    r"([\d,]+) hidden hands?": r"\1 手没亮的牌",
+    r"([\d,]+) winners?": r"\1 局的赢家",
+    r"the cards of ([\d,]+) rounds?": r"\1 局的牌面",
+    r"Seat (\d+)": r"\1 号位",
+}
 
 
 def words(verdict: Verdict) -> Shown:
-    """The verdict as it prints, with its lists as lists."""
+    """A `verdict` as it prints, with its lists as lists."""
     html = f"<p><strong>{escape(verdict.headline)}</strong></p>"
     for opening, lines in verdict.passages:
         items = "".join(f"<li>{escape(line)}</li>" for line in lines)
@@ -25,19 +52,44 @@ def words(verdict: Verdict) -> Shown:
     return Shown({"text/html": f"<div {NO_MATHS}>{html}</div>", "text/plain": repr(verdict)})
 
 
+def in_chinese(verdict: Verdict) -> str:
+    """The headline of a `verdict`, in simplified Chinese."""
+
+    def listed(names: list[str]) -> str:
+        text = "、".join(CHINESE.get(name, name) for name in names)
+        for pattern, phrase in CHINESE_COUNTS.items():
+            text = re.sub(pattern, phrase, text)
+        return text
+
+    log = f"{verdict.reading.size:,} 局"
+    if verdict.failed:
+        return f"没通过：这 {log}有问题（{listed(verdict.failed)}）。"
+    if verdict.passed:
+        but = f"没查到的有：{listed(verdict.left_out)}。" if verdict.left_out else ""
+        return f"通过：{len(verdict.tests)} 项检验都没在这 {log}里查出问题。{but}"
+    if min(verdict.p_values.values()) <= verdict.alpha:
+        return f"判断不了：这 {log}的牌不寻常，但也可能是记录的方式造成的。"
+    return f"判断不了：只凭这 {log}，就算局局作弊也可能查不出来。"
+
+
 def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
-    """Seen against expected, for the counts of one test or the farthest out of each."""
-    counts = verdict.counts.assign(strain=strain(verdict.counts).astype(float).round(6))
-    farthest = counts.loc[counts["strain"].abs().sort_values(ascending=False, kind="stable").index]
-    if test is None:
-        among, shown = counts, farthest.groupby("test").head(FROM_EACH_TEST).sort_index()
-    else:
-        among = farthest[farthest["test"] == choice("test", test, verdict.tests)]
-        shown = among.head(MOST_BARS).sort_index()
+    """Seen against expected, for the counts of a `verdict` that are farthest out.
+
+    They are those of one `test` or of all: first the counts beyond chance, then two from each
+    test. `name` is the figure's, for a notebook that saves it.
+    """
+    among = verdict.counts.assign(strain=strain(verdict.counts).astype(float).round(6))
+    if test is not None:
+        among = among[among["test"] == choice("test", test, verdict.tests)]
+    farthest = among.loc[among["strain"].abs().sort_values(ascending=False, kind="stable").index]
+    leads = farthest.groupby("test").cumcount() < (MOST_BARS if test else FROM_EACH_TEST)
+    is_off = farthest["p_value"] <= verdict.alpha
+    wanted = [farthest[rows] for rows in (is_off & leads, is_off & ~leads, ~is_off & leads)]
+    shown = pd.concat(wanted).head(MOST_BARS).sort_index()
     picture = Chart(
-        _title(verdict, among),
+        _title(verdict, among, shown),
         x="Count seen, against the range that passes",
-        source=_source(verdict, len(shown), len(among)),
+        source=_source(verdict, len(shown), len(among), test),
         name=name,
         size=(7.6, 1.7 + 0.42 * max(len(shown), 1)),
     )
@@ -50,8 +102,7 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
     for row, end, colour in zip(rows, ends, colours, strict=True):
         marker = ">" if end == EDGE else "<" if end == -EDGE else "o"
         ax.plot(end, row, marker=marker, color=colour, clip_on=False)
-    figures = zip(shown["what"], shown["seen"], shown["expected"], strict=True)
-    names = [f"{what}\n{seen:,} seen, {expected:,.1f} expected" for what, seen, expected in figures]
+    names = list(map(_label, shown.itertuples()))
     ax.set_yticks(rows, names, size=9)
     ax.set_xticks([-1.5, 0, 1.5], ["Too few", "Expected", "Too many"])
     ax.tick_params(length=0)
@@ -59,37 +110,42 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
     return picture
 
 
-def _title(verdict: Verdict, counts: pd.DataFrame) -> str:
-    off = int((counts["p_value"] <= verdict.alpha).sum())
-    if counts.empty:
+def _label(count: Any) -> str:
+    most = f" (or up to {count.seen + count.unseen:,})" if count.unseen else ""
+    return f"{count.what}\n{count.seen:,} seen{most}, {count.expected:,.1f} expected"
+
+
+def _title(verdict: Verdict, among: pd.DataFrame, shown: pd.DataFrame) -> str:
+    off, drawn = (int((counts["p_value"] <= verdict.alpha).sum()) for counts in (among, shown))
+    if among.empty:
         return "Nothing in this log could be held to the odds"
     if off:
-        return f"{off:,} of {len(counts):,} counts {'is' if off == 1 else 'are'} beyond chance"
+        cut = f"; {drawn} of them are drawn" if drawn < off else ""
+        return f"{off:,} of {len(among):,} counts {'is' if off == 1 else 'are'} beyond chance{cut}"
     but = ", but some rounds are impossible" if verdict.impossible else ""
     return f"No count is beyond chance{but}"
 
 
-def _source(verdict: Verdict, shown: int, among: int) -> str:
-    which = f" These are the farthest out of {among:,} counts." if shown < among else ""
-    log = f"{verdict.reading.size:,} {verdict.reading.unit}s"
-    return (
-        f"{log}. The grey band passes, at alpha {verdict.alpha:g}; arrows run off the scale.{which}"
-    )
+def _source(verdict: Verdict, shown: int, among: int, test: str | None) -> str:
+    others = "the farthest out" if test else "the farthest out in each test"
+    which = f" Of {among:,} counts, {shown} are drawn: any beyond chance first, then {others}."
+    which = which if shown < among else ""
+    log = counted(verdict.reading.size, verdict.reading.unit)
+    return f"{log}. Counts in the grey band pass; arrows run off the scale.{which}"
 
 
 def tests_table(verdict: Verdict) -> Shown:
-    """Each test, how many counts it has, and its outcome."""
+    """Each test of a `verdict`, how many counts it has, and what it found."""
     rows = [
-        (test, len(verdict.tests.get(test, ())) or None, p_value, test not in verdict.failed)
-        for test, p_value in verdict.p_values.items()
+        (test, len(verdict.tests.get(test, ())) or None, "yes" if chance <= verdict.alpha else "no")
+        for test, chance in verdict.p_values.items()
     ]
-    frame = pd.DataFrame(rows, columns=["Test", "Counts", "p-value", "Passed"])
-    caption = "Each p-value allows for all the other counts, so most are 1."
-    return table(frame, {"Counts": ",.0f", "p-value": ".1g"}, caption=caption)
+    frame = pd.DataFrame(rows, columns=["Test", "Counts", "Anything off?"])
+    return table(frame, {"Counts": ",.0f"})
 
 
 def parts(verdict: Verdict) -> list[Part]:
-    """All that a page about a verdict shows."""
+    """All that a page about a `verdict` shows: its words, its chart and its tables."""
     found: list[Part] = [words(verdict), chart(verdict), tests_table(verdict)]
     if rounds := verdict.impossible:
         frame = pd.DataFrame(rounds[:MOST_LISTED], columns=["Row", "What is impossible"])

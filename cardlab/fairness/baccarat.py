@@ -1,4 +1,4 @@
-"""The evidence in a log of baccarat: what is impossible, and what can be tested."""
+"""The evidence in a tidy log of baccarat: what is impossible, and what can be tested."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,121 +12,92 @@ from cardlab._engine.kernels import Array
 from cardlab.cards import JOKER, RANKS, times
 from cardlab.fairness import nulls, streaks
 from cardlab.fairness.counts import Count, Evidence, Impossible
-from cardlab.fairness.reading.cells import CARDS, HIDDEN, WINNERS
-from cardlab.fairness.reading.columns import counted
-from cardlab.fairness.reading.rounds import UNKNOWN, Fault, Rounds
+from cardlab.fairness.reading import cells
+from cardlab.fairness.reading.cells import CARDS, HIDDEN, each
+from cardlab.fairness.reading.columns import counted, runs
+from cardlab.fairness.reading.rounds import PAIRS, RANK, ROOM, TOTALS, drawn_rightly, totals_of
 from cardlab.games.baccarat import Rules
+from cardlab.games.baccarat.rounds import WINNERS
 
-BANKER, PLAYER, TIE = range(len(WINNERS))
 SIDES = ("Player", "Banker")
-TEN, ACE = 10, 14
-RANK = np.array([*(getattr(card, "rank", card) for card in CARDS), 0], np.uint8)  # 0 for HIDDEN
-VALUE = np.where(RANK == ACE, 1, np.where(RANK < TEN, RANK, 0)).astype(np.uint8)
-_VALUES = bytes(VALUE).ljust(256)
+TEN, COURTS = 10, (11, 12, 13)
 IF_NO_TIES = "The log has no ties. If it leaves them out, say ties=False (--no-ties)."
 IF_CHOSEN = "This takes the rounds that have cards to have been picked with no regard to them."
 
 
-def fault_finder(rules: Rules) -> Fault:
-    """A function that says what is wrong with two sides' cards, or nothing.
+def evidence(rules: Rules, log: pd.DataFrame, ties: bool) -> Evidence:
+    """What a tidy `log` shows under these `rules`. `ties` is whether it keeps the tied rounds."""
+    sides = [each(cells.ranks, log[side.lower()].fillna("")) for side in SIDES]
+    cards = np.stack([cells.padded(side, ROOM) for side in sides], axis=1)
+    held = (cards != HIDDEN).sum(axis=2)
+    has_cards, has_ranks = (held > 0).all(axis=1), bool(np.isin(RANK[cards], COURTS).any())
+    totals, winners = totals_of(log, cards)
+    said = each(cells.winner, log["result"].fillna(""))
+    results = np.where(said == "", winners, said)
+    rows, shoes = log["row"].to_numpy(), log["shoe"].astype("Int64").to_numpy(int, na_value=0)
+    if not ties and (results == "tie").any():
+        raise ValueError(f"ties=False, but row {rows[results == 'tie'][0]:,} is a tie")
 
-    Draws depend only on each side's opening total and on the third cards, so the rules are asked
-    once about each lawful kind of round.
-    """
-    lawful = set()
+    reasons: dict[int, str] = {}  # of several in one round, the last found stands
+    for at in np.flatnonzero((winners != "") & (results != winners)).tolist():
+        scores = f"Player has {totals[at, 0]:.0f} and Banker {totals[at, 1]:.0f}"
+        reasons[at] = f"{scores}, but the result is given as {results[at].title()}"
+    given = log[TOTALS].astype("Float64").to_numpy(float, na_value=np.nan)
+    for at, side in np.argwhere(np.abs(given - totals) > 0):
+        made = f"{SIDES[side]}'s cards make {totals[at, side]:.0f}"
+        reasons[at] = f"{made}, but the total is given as {given[at, side]:.0f}"
+    reasons |= _overdrawn(rules, cards, np.where(shoes, shoes, -1 - np.arange(len(log))), has_ranks)
+    for at in np.flatnonzero(has_cards & ~drawn_rightly(rules, cards)).tolist():
+        reasons[at] = _wrong_draw(rules, sides[0][at], sides[1][at])
+    impossible = sorted(Impossible(int(rows[at]), reason) for at, reason in reasons.items())
 
-    def fault(player: bytes, banker: bytes) -> str:
-        mine, theirs = player.translate(_VALUES), banker.translate(_VALUES)
-        kind = sum(mine[:2]) % 10, mine[2:], sum(theirs[:2]) % 10, len(mine), len(theirs)
-        if kind not in lawful:
-            if reason := _replayed(rules, player, banker):
-                return reason
-            lawful.add(kind)
-        return ""
+    decided = (results == "banker") | (results == "player")
+    banker_won, chance = results[decided] == "banker", _bankers_chance(rules)
+    tests = {"results": [_share("Banker wins", banker_won, chance, "rounds, ties aside", "Banker")]}
+    untested = {}
+    if log["in_order"].all():
+        tests["streaks"] = list(streaks.counts(banker_won, runs(shoes)[decided], chance))
+    else:
+        untested["streaks"] = (
+            "The rows are sorted and have no round numbers, so their order is lost."
+        )
+    if ties:
+        opening = RANK[cards[(held >= 2).all(axis=1), :, :2]]
+        tests["results"] += [_share("Tie", results[results != ""] == "tie", _chances(rules)["tie"])]
+        tests["totals"] = list(_totals(rules, totals[winners != ""]))
+        tests["pairs"] = list(_pairs(rules, opening, log, has_ranks))
+        tests["cards"] = list(_cards(rules, opening, has_ranks))
+    else:
+        untested["ties"] = "With the ties left out, ties, totals, pairs and cards cannot be tested."
+    if lacking := int((~has_cards).sum()):
+        what = f"the cards of {counted(lacking, 'round')}"
+        untested[what] = f"The log does not give {what}, so their draws cannot be checked."
+    if has_cards.any() and not has_ranks:
+        untested["pairs of tens"] = (
+            "With no J, Q or K, cards are values: pairs of tens do not show."
+        )
+    assumed = [IF_NO_TIES] if ties and not (results == "tie").any() else []
+    assumed += [IF_CHOSEN] if has_cards.any() and lacking else []
+    return Evidence(impossible, tests, untested, assumed)
 
-    return fault
 
-
-def _replayed(rules: Rules, player: bytes, banker: bytes) -> str:
-    for side, held in zip(SIDES, (player, banker), strict=True):
-        if len(held) > 3:
-            return f"{side} has more than three cards"
+@lru_cache(4096)
+def _wrong_draw(rules: Rules, player: bytes, banker: bytes) -> str:
+    """The rules' own words for what is wrong with two sides' cards."""
     ranks: list[Any] = [[CARDS[code] for code in held] for held in (player, banker)]
     if ranks[0].count(TEN) + ranks[1].count(TEN) > 4 * rules.decks:  # they are values, not ranks
         ranks[1] = [TEN + 1 if card == TEN else card for card in ranks[1]]
     try:
-        rules.replay(*ranks)
+        return str(rules.replay(*ranks))
     except ValueError as error:
         return str(error)
-    return ""
 
 
-def evidence(rules: Rules, rounds: Rounds, ties: bool) -> Evidence:
-    held = (rounds.cards != HIDDEN).sum(axis=2)
-    has_cards = (held > 0).all(axis=1)
-    summed = VALUE[rounds.cards].sum(axis=2) % 10
-    totals = np.where(has_cards[:, None], summed, rounds.totals).astype(int)
-    has_totals = (totals != UNKNOWN).all(axis=1)
-    player, banker = totals.T
-    by_totals = np.select([banker > player, banker < player], [BANKER, PLAYER], TIE)
-    results = np.where(rounds.results == UNKNOWN, by_totals, rounds.results)
-    has_ranks = bool(np.isin(RANK[rounds.cards], (11, 12, 13)).any())
-
-    reasons: dict[int, str] = {}  # of several in one round, the last found stands
-    for at in np.flatnonzero(has_totals & (results != by_totals)).tolist():
-        scores = f"Player has {player[at]} and Banker {banker[at]}"
-        reasons[at] = f"{scores}, but the result is given as {WINNERS[results[at]].title()}"
-    for at, side in np.argwhere((rounds.totals != UNKNOWN) & (rounds.totals != totals)):
-        given = rounds.totals[at, side]
-        reasons[at] = (
-            f"{SIDES[side]}'s cards make {totals[at, side]}, but the total is given as {given}"
-        )
-    reasons |= _overdrawn(rules, rounds, has_ranks)
-    reasons |= _wrong_draws(rules, rounds.cards, np.flatnonzero(has_cards))
-    impossible = sorted(Impossible(int(rounds.rows[at]), reason) for at, reason in reasons.items())
-
-    if not ties and (results == TIE).any():
-        raise ValueError(f"ties=False, but row {rounds.rows[np.argmax(results == TIE)]:,} is a tie")
-    tests = {
-        "results": list(_results(rules, results, ties)),
-        "streaks": _streaks(rules, rounds, results),
-    }
-    untested = []
-    opening = RANK[rounds.cards[(held >= 2).all(axis=1), :, :2]]
-    if ties:
-        tests["totals"] = list(_totals(rules, totals[has_totals]))
-        tests["pairs"] = list(_pairs(rules, opening, rounds.pairs, has_ranks))
-        tests["cards"] = list(_cards(rules, opening, has_ranks))
-    else:
-        untested.append("With the ties left out, ties, totals, pairs and cards cannot be tested.")
-    if not has_cards.all():
-        lacking = counted(int((~has_cards).sum()), "round")
-        what = "Draws, pairs" if (rounds.pairs == UNKNOWN).all() else "Draws"
-        untested.append(f"{what} and cards cannot be checked in {lacking} with no cards.")
-    if has_cards.any() and not has_ranks:
-        untested.append("With no J, Q or K, the cards are values: pairs of tens cannot be told.")
-    assumed = [IF_NO_TIES] if ties and not (results == TIE).any() else []
-    assumed += [IF_CHOSEN] if has_cards.any() and not has_cards.all() else []
-    return Evidence(impossible, tests, untested, assumed)
-
-
-def _wrong_draws(rules: Rules, cards: Array, rounds: Array) -> dict[int, str]:
-    fault, hidden = fault_finder(rules), bytes([HIDDEN])
-    packed, room = cards.tobytes(), cards.shape[2]
-    found = {}
-    for at in rounds.tolist():
-        both = packed[2 * room * at : 2 * room * (at + 1)]
-        if reason := fault(both[:room].rstrip(hidden), both[room:].rstrip(hidden)):
-            found[at] = reason
-    return found
-
-
-def _overdrawn(rules: Rules, rounds: Rounds, has_ranks: bool) -> dict[int, str]:
+def _overdrawn(rules: Rules, cards: Array, shoes: Array, has_ranks: bool) -> dict[int, str]:
     """The first round of each shoe that takes more of a rank, or of a card, than there is."""
-    dealt = rounds.cards != HIDDEN
+    dealt = cards != HIDDEN
     at = np.arange(len(dealt)).repeat(dealt.sum(axis=(1, 2)))
-    codes = rounds.cards[dealt]
-    shoes = rounds.shoes[at].astype(np.int64) if rounds.has_shoes else at
+    codes, shoes = cards[dealt], shoes[at]
 
     def surplus(kinds: Array, most: Array, names: Any) -> dict[int, str]:
         so_far = pd.Series(at).groupby(shoes * HIDDEN + kinds).cumcount().to_numpy() + 1
@@ -158,25 +129,13 @@ def _chances(rules: Rules) -> dict[Any, float]:
     return {event: ways[event] / ends.total for event in (*WINNERS, *np.ndindex(2, 10))}
 
 
-def _share(what: str, hits: Array, chance: float, unit: str = "rounds") -> Count:
-    return Count(what, int(hits.sum()), len(hits), unit, nulls.coin(chance).times(len(hits)))
+def _share(what: str, hits: Array, chance: float, unit: str = "rounds", helped: str = "") -> Count:
+    null = nulls.coin(chance).times(len(hits))
+    return Count(what, int(hits.sum()), len(hits), unit, null, helped=helped)
 
 
 def _bankers_chance(rules: Rules) -> float:
     return _chances(rules)["banker"] / (1 - _chances(rules)["tie"])
-
-
-def _results(rules: Rules, results: Array, ties: bool) -> Iterator[Count]:
-    decided, chance = results[results != TIE], _bankers_chance(rules)
-    yield _share("Banker wins", decided == BANKER, chance, "rounds, ties aside")
-    if ties:
-        yield _share("Tie", results == TIE, _chances(rules)["tie"])
-
-
-def _streaks(rules: Rules, rounds: Rounds, results: Array) -> list[Count]:
-    decided = results != TIE
-    banker_won = results[decided] == BANKER
-    return list(streaks.counts(banker_won, rounds.shoes[decided], _bankers_chance(rules)))
 
 
 def _totals(rules: Rules, totals: Array) -> Iterator[Count]:
@@ -186,12 +145,12 @@ def _totals(rules: Rules, totals: Array) -> Iterator[Count]:
             yield _share(f"{name} ends on {total}", totals[:, side] == total, chance)
 
 
-def _pairs(rules: Rules, opening: Array, marks: Array, has_ranks: bool) -> Iterator[Count]:
+def _pairs(rules: Rules, opening: Array, log: pd.DataFrame, has_ranks: bool) -> Iterator[Count]:
     chance = (4 * rules.decks - 1) / (52 * rules.decks - 1)
     for side, name in enumerate(SIDES):
         first, second = opening[:, side].T
-        if (marks[:, side] != UNKNOWN).all():
-            yield _share(f"{name} has a pair", marks[:, side] == 1, chance)
+        if not len(opening) and log[PAIRS[side]].notna().all():
+            yield _share(f"{name} has a pair", log[PAIRS[side]].to_numpy(bool), chance)
         elif has_ranks:
             yield _share(f"{name} has a pair", first == second, chance)
         else:
@@ -202,9 +161,7 @@ def _pairs(rules: Rules, opening: Array, marks: Array, has_ranks: bool) -> Itera
 def _cards(rules: Rules, opening: Array, has_ranks: bool) -> Iterator[Count]:
     """Each side's first two cards. Whether it has a third depends on them."""
     names = {
-        rank: name
-        for rank, name in reversed(RANKS.items())
-        if has_ranks or rank not in (11, 12, 13)
+        rank: name for rank, name in reversed(RANKS.items()) if has_ranks or rank not in COURTS
     }
     for whose, cards in {
         "Either side": opening,

@@ -19,24 +19,31 @@ CLUMPED_AIM = 0.99  # for counts in which one crooked hand makes several hits
 
 @dataclass(frozen=True)
 class Count:
-    """How often something happened in so many `trials`, which are deals, hands or other `unit`."""
+    """How often something was `seen` in so many `trials`, which are deals, hands or other `unit`.
+
+    `null` is its distribution in an honest log with every hand shown. Hidden hands and ties could
+    add up to `unseen` more, so it fails only if all from `seen` to `seen + unseen` would.
+    """
 
     what: str
     seen: int
     trials: int
     unit: str
     null: Null
+    unseen: int = 0
+    helped: str = ""  # whom the plainest cheat would help, if this count is the one to catch it
     two_sided: bool = True  # or else only too many is suspicious
     aim: float = AIM
 
     @property
     def sides(self) -> int:
+        """How many tails of the null distribution fail."""
         return 2 if self.two_sided else 1
 
     @property
     def p_value(self) -> float:
         """At most the chance of a count this extreme, taken by itself."""
-        too_few = self.null.at_most(self.seen) if self.two_sided else 1
+        too_few = self.null.at_most(self.seen + self.unseen) if self.two_sided else 1
         return min(1, self.sides * min(too_few, self.null.at_least(self.seen)))
 
     def limits(self, level: float) -> tuple[int, int]:
@@ -47,9 +54,10 @@ class Count:
     def caught_from(self, level: float) -> float:
         """The least rate that would be caught with a chance of POWER; NaN if there is none.
 
-        The bias is that each trial that would have missed is made to hit, with some chance.
+        The bias is that each trial that would have missed is made to hit, with some chance. At
+        worst, all that is unseen would have been hits.
         """
-        _, high = self.limits(level)
+        high = self.limits(level)[1] + self.unseen
         if high >= self.trials:
             return np.nan
         passing = self.null.values <= high
@@ -75,8 +83,9 @@ class Evidence(NamedTuple):
 
     impossible: list[Impossible]
     tests: dict[str, list[Count]]
-    untested: list[str]  # sentences on what could not be tested
+    untested: dict[str, str]  # what could not be tested: its name, and a sentence on why
     assumed: list[str]  # sentences on what a failure may come from, other than the deal
+    doubt: str = ""  # a sign that the log is a selection, which could fail an honest dealer
 
 
 def kinds(*columns: Array) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -1,4 +1,4 @@
-"""What chance alone does to a count: its whole distribution, far into the tails.
+"""Null distributions: what chance alone does to a count, far into the tails.
 
 A count over a log is a sum of independent terms, one for each deal, so its distribution is a
 convolution. Done directly, that only adds and multiplies positive numbers, and a chance of 1e-15
@@ -41,10 +41,12 @@ class Null:
 
     @property
     def values(self) -> Array:
+        """The whole number that each of the chances belongs to."""
         return self.first + np.arange(len(self.chances))
 
     @cached_property
     def mean(self) -> float:
+        """The expected value."""
         return float(self.values @ self.chances)
 
     @cached_property
@@ -58,9 +60,11 @@ class Null:
         return np.append(self.chances[::-1].cumsum()[::-1], 0).clip(SMALLEST_TAIL, 1)
 
     def at_most(self, value: int) -> float:
+        """The chance of this `value` or less."""
         return float(self._below[self._place(value + 1)])
 
     def at_least(self, value: int) -> float:
+        """The chance of this `value` or more."""
         return float(self._from[self._place(value)])
 
     def _place(self, value: int) -> int:
@@ -73,6 +77,7 @@ class Null:
 
 
 def trimmed(chances: Array, first: int = 0) -> Null:
+    """The distribution with these `chances` from `first` up, less its negligible ends."""
     kept = np.flatnonzero(chances > NEGLIGIBLE)
     return Null(first + int(kept[0]), chances[kept[0] : kept[-1] + 1])
 
@@ -105,12 +110,6 @@ def _total(nulls: tuple[Null, ...]) -> Null:
 def coin(chance: float) -> Null:
     """1 with this chance, or else 0."""
     return trimmed(np.array([1 - chance, chance]))
-
-
-@lru_cache(1024)
-def one_of(*values: int) -> Null:
-    """Each of these, equally likely."""
-    return trimmed(np.bincount(values) / len(values))
 
 
 @lru_cache(1024)

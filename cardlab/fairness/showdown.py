@@ -1,137 +1,213 @@
-"""The evidence in a log of a showdown game: what is impossible, and what can be tested."""
+"""The evidence in a tidy log of a showdown game: what is impossible, and what can be tested."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.cards import SUITS, times
-from cardlab.fairness import groups, hands, nulls, winners
-from cardlab.fairness.counts import Count, Evidence, Impossible, kinds
-from cardlab.fairness.hands import Hands
-from cardlab.fairness.reading.cells import CARDS, HIDDEN
-from cardlab.fairness.reading.columns import counted, some
-from cardlab.fairness.reading.deals import NOBODY, Deals
-from cardlab.fairness.reading.sheets import quoted
+from cardlab.cards import times
+from cardlab.fairness import nulls
+from cardlab.fairness.counts import Evidence, Impossible
+from cardlab.fairness.hands import Hands, Holder, copies, holdings, tests
+from cardlab.fairness.reading import cells
+from cardlab.fairness.reading.cells import CARDS, HIDDEN, each, quoted
+from cardlab.fairness.reading.columns import counted, natural, some
+from cardlab.fairness.reading.deals import LISTED, MOST_SEATS
+from cardlab.fairness.reading.grids import within
+from cardlab.fairness.reading.headings import says
 from cardlab.showdown import Game
-from cardlab.showdown.symmetry import ignores_suits
 
-SHOWN = ("auto", "all", "showdown")
-IF_ALL = "If every hand that was dealt is in the log, say shown='all' (--shown all)."
-IF_SHOWDOWN = (
-    "This takes the hands tested to have been logged whatever they held. If they are only those "
-    "that reached a showdown, say shown='showdown' (--shown showdown)."
+SHOWN = ("auto", "folds", "all", "showdown")
+IF_FOLDED = (
+    "A winner is taken to hold the best hand shown. If a better hand may have folded, or the "
+    "column does not give winners, leave it out with columns={'winner': None} (--column winner=)."
 )
+IF_SHOWDOWN = (
+    "This takes the log to have every deal, whatever was in it. If it has only the hands that "
+    "reached a showdown, say shown='showdown' (--shown showdown)."
+)
+IF_EMPTY = "If those seats were empty, say shown='all' (--shown all)."
 
 
-def evidence(game: Game, deals: Deals, shown: str) -> Evidence:
-    impossible, possible = _overdrawn(game, deals)
-    names = list(map(_seat_name, deals.names))
-    seats = deals.seats[possible]
-    every = Hands(game, deals.cards[possible], seats, names, seats != NOBODY)
-    claims = winners.checked(every, deals, possible)
-    impossible = sorted([*impossible, *claims.impossible])
+def evidence(game: Game, log: pd.DataFrame, shown: str) -> Evidence:
+    """What a tidy `log` of a `game` shows. `shown` is one of SHOWN; see `fairness.check`."""
+    read = partial(cells.hand, game.hand_size)
+    cards = cells.padded(each(read, log["cards"].fillna("")), game.hand_size)
+    is_shown = (cards != HIDDEN).all(axis=1)
+    cards = np.where(
+        np.append(is_shown, False)[:, None], np.pad(cards, ((0, 1), (0, 0))), np.uint8(HIDDEN)
+    )
+    named = _seats_and_players(log)
+    who, names = (*named, (np.full(len(log), -1), []))[0]
+    grid = _grid(
+        log["deal"], who, is_shown | (shown != "all")
+    )  # -1 is the row of HIDDEN just added
+    rows = log["row"].to_numpy()[grid[:, 0]]
+    impossible, possible = _overdrawn(game, holdings(cards[grid], grid >= 0), rows)
+    grid, rows = grid[possible], rows[possible]
 
-    trusted = _shown_regardless(every, "showdown" if deals.picked and shown == "auto" else shown)
-    tests = hands.tests(_only(every, trusted)) if trusted.any() else {}
-    untested = [*claims.untested]
-    assumed = [*claims.assumed, *([IF_SHOWDOWN] if tests else [])]
-    if (every.shown & ~trusted).any():
-        if shown == "auto" and _has_every_deal(every, trusted):
-            tests["strong hands shown"] = list(_too_many_strong(every))
-        if ignores_suits(game.table):
-            tests["suits shown"] = list(_suits(every))
-        untested.append(_what_selection_hides(every, trusted, shown))
-    elif trusted.sum(axis=1).max(initial=0) == 1:
-        untested.append("With one hand to a deal, seats cannot be compared.")
-    if len(np.unique(seats[trusted])) > hands.MOST_TESTED:
-        untested.append(f"Only the {hands.MOST_TESTED} busiest players were tested one by one.")
-    return Evidence(impossible, tests, untested, assumed)
+    dealt = grid >= 0
+    hidden = dealt & ~is_shown[grid]
+    holders = [
+        h for its, all_ in named for h in _holders(np.where(dealt, its[grid], -1), all_, hidden)
+    ]
+    hands = Hands(
+        game, cards[grid], dealt, np.where(dealt, who[grid], -1), holders * (grid.shape[1] > 1)
+    )
+    claims = np.where(dealt, log["winner"].to_numpy(object, na_value="")[grid], "")
+    wrong = list(_wrong_winners(hands, claims, [*names, "the hand"], rows))
+    unread = rows[(claims == "unreadable").any(axis=1)]
+    in_order, missing = bool(log["in_order"].all()), counted(hidden.sum(), "hidden hand")
+    gaps = [
+        (
+            shown == "showdown",
+            "the hands",
+            "No odds apply to hands that were picked for a showdown.",
+        ),
+        (not hands.holders, "seats", "The log does not give two seats or players to compare."),
+        (
+            not in_order,
+            "between deals",
+            "The rows are sorted and not numbered, so their order is lost.",
+        ),
+        (
+            any(len(its) > MOST_SEATS for _, its in named),
+            "some players",
+            f"Only the {MOST_SEATS} busiest players were tested one by one.",
+        ),
+        (hidden.any(), missing, f"{missing} counted in the dealer's favour. {IF_EMPTY}"),
+        (
+            len(unread),
+            counted(len(unread), "winner"),
+            f"The winner is not one of the seats in row {some(unread)}.",
+        ),
+    ]
+    untested = {name: why for applies, name, why in gaps if applies}
+    found = tests(hands, in_order) if len(grid) and shown != "showdown" else {}
+    doubt = _selection(hands, names) if found and shown == "auto" else ""
+    assumed = [IF_FOLDED] * bool(wrong) + [IF_SHOWDOWN] * bool(found)
+    return Evidence(sorted(impossible + wrong), found, untested, assumed, doubt)
 
 
-def _seat_name(name: str) -> str:
-    if name.isdecimal():
-        return f"Seat {name}"
-    return name if name.isprintable() and 0 < len(name) <= 30 else quoted(name)
+def _seats_and_players(log: pd.DataFrame) -> list[tuple[Array, list[str]]]:
+    """For seats and for players, if given: each hand's as a number (-1 for none), and their names.
+
+    If nobody changes seats, the players alone are given.
+    """
+    found = []
+    for role in ("seat", "player"):
+        places, texts = pd.factorize(log[role].fillna("").astype(str))
+        names = sorted(set(texts) - {""}, key=lambda name: (natural(name), name))
+        labels = [f"{role.title()} {name}" if name.isdecimal() else name for name in names]
+        safe = [it if it.isprintable() and len(it) <= 30 else quoted(it) for it in labels]
+        found.append((pd.Index(names).get_indexer(texts)[places], safe))
+    (seats, seat_names), (players, player_names) = found
+    pairs = pd.unique((seats * len(log) + players)[(seats >= 0) & (players >= 0)])
+    return (
+        found[1:]
+        if 0 < len(pairs) == len(seat_names) == len(player_names) and players.min() >= 0
+        else [it for it in found if it[1]]
+    )
 
 
-def _overdrawn(game: Game, deals: Deals) -> tuple[list[Impossible], Array]:
+def _grid(deals: "pd.Series[int]", who: Array, kept: Array) -> Array:
+    """An array [deal, hand] of the places of the `kept` hands in the log, by seat; -1 for none."""
+    if not kept.any():
+        raise ValueError("the log shows no hand")
+    numbers, _ = pd.factorize(deals, use_na_sentinel=False)
+    order = np.lexsort([who, numbers])
+    order = order[kept[order]]
+    numbers, _ = pd.factorize(numbers[order])
+    positions = np.arange(len(order)) - np.searchsorted(numbers, numbers)
+    within(positions.max() + 1, MOST_SEATS, "hands in a deal")
+    grid = np.full((numbers[-1] + 1, positions.max() + 1), -1)
+    grid[numbers, positions] = order
+    return grid
+
+
+def _holders(who: Array, names: list[str], hidden: Array) -> Iterator[Holder]:
+    """The seats or players with the most hands shown, in that order.
+
+    A hidden hand with no name may be that of anyone who is not otherwise in its deal.
+    """
+    shown = np.bincount(who[(who >= 0) & ~hidden], minlength=len(names))
+    for number in np.argsort(-shown, kind="stable")[:MOST_SEATS] if names[1:] else ():
+        own = who == number
+        own |= hidden & (who < 0) & ~own.any(axis=1, keepdims=True)
+        deals = np.flatnonzero(own.any(axis=1))
+        yield Holder(
+            names[number], (deals.astype(np.int32), own[deals].argmax(axis=1).astype(np.int8))
+        )
+
+
+def _overdrawn(game: Game, held: Array, rows: Array) -> tuple[list[Impossible], Array]:
     """The deals that have more of a card than the deck has, and a mask of the others."""
-    held, stock = hands.holdings(deals.cards), hands.copies(game)
-    over = held > stock.astype(held.dtype)
+    stock = copies(game)
+    if (crowded := (held.sum(axis=1) > len(game.deck)) & (held[:, HIDDEN] > 0)).any():
+        raise ValueError(f"row {rows[crowded][0]:,} hides more hands than a deck has. {IF_EMPTY}")
+    over = held[:, :HIDDEN] > stock.astype(held.dtype)
     faulty = np.asarray(over.any(axis=1))
     found = []
     for deal, code in zip(np.flatnonzero(faulty), over[faulty].argmax(axis=1), strict=True):
-        reason = f"{CARDS[code]} is not in this game's deck"
-        if stock[code]:
-            dealt = times(int(held[deal, code]))
-            reason = f"{CARDS[code]} is dealt {dealt}, but the deck has {stock[code]}"
-        found.append(Impossible(int(deals.rows[deal]), reason))
+        dealt = f"dealt {times(int(held[deal, code]))}, but the deck has {stock[code]}"
+        reason = dealt if stock[code] else "not in this game's deck"
+        found.append(Impossible(int(rows[deal]), f"{CARDS[code]} is {reason}"))
     return found, ~faulty
 
 
-def _shown_regardless(every: Hands, shown: str) -> Array:
-    """The hands that would have been shown whatever they held."""
-    if shown != "auto":
-        return every.shown & (shown == "all")
-    if _has_no_gaps(every) and np.array_equal(every.shown, every.dealt):
-        return every.shown
-    times_shown = np.bincount(every.seats[every.shown], minlength=len(every.names))
-    is_constant = times_shown == len(every.seats)
-    shown_first = (every.shown[:, :-1] >= every.shown[:, 1:]).all() and _has_no_gaps(every)
-    if shown_first and is_constant.sum() > 1:  # the columns may be a showdown's hands, not seats
-        return np.zeros_like(every.shown)
-    trusted: Array = every.shown & is_constant[every.seats]
-    return trusted
+def _wrong_winners(
+    hands: Hands, claims: Array, names: list[str], rows: Array
+) -> Iterator[Impossible]:
+    """The deals whose named winner lost to a hand that was shown, or whose tie was none."""
+    better, worse = hands.standings
+    beaten = (claims == "yes") & (better > 0)
+    false_tie = (claims == "tie").any(axis=1) & hands.finishing(0)[0].any(axis=1)
+
+    def held(deal: int, position: int) -> str:
+        cards = hands.game.table.hand(hands.game.table.hands[hands.places[deal, position]])
+        return f"{names[hands.seats[deal, position]]} with {cards}"
+
+    for deal in np.flatnonzero(beaten.any(axis=1) | false_tie).tolist():
+        given = "a tie" if false_tie[deal] else held(deal, beaten[deal].argmax())
+        reason = f"the winner is given as {given}, but is {held(deal, worse[deal].argmax())}"
+        yield Impossible(int(rows[deal]), reason)
 
 
-def _has_no_gaps(every: Hands) -> bool:
-    """Whether each deal lists the first so many seats, so that none seems to be left out."""
-    return bool((every.seats.max(axis=1) + 1 == every.players).all())
-
-
-def _has_every_deal(every: Hands, trusted: Array) -> bool:
-    """Whether the log lists every seat, and keeps even the deals in which nobody had to show."""
-    uncontested = ~(every.shown & ~trusted).any(axis=1)
-    return bool((every.players == len(every.names)).all() and uncontested.any())
-
-
-def _only(every: Hands, kept: Array) -> Hands:
-    if np.array_equal(kept, every.dealt):
-        return every
-    some_kept = kept.any(axis=1)
-    cards = np.where(kept[:, :, None], every.cards, np.uint8(HIDDEN))[some_kept]
-    return replace(every, cards=cards, seats=every.seats[some_kept], dealt=kept[some_kept])
-
-
-def _what_selection_hides(every: Hands, trusted: Array, shown: str) -> str:
-    always = [every.names[seat] for seat in np.unique(every.seats[trusted])]
-    chosen = counted(int((every.shown & ~trusted).sum()), "hand")
-    words = (
-        f"{chosen} may have been shown for being strong, so their categories, cards, wins and "
-        "order cannot be held to the odds, and a dealer who favours a seat could go unnoticed."
-    )
-    if always:
-        words += f" The main tests use only what is shown in every deal: {some(always)}."
-    return f"{words} {IF_ALL}" if shown == "auto" else words
-
-
-def _too_many_strong(every: Hands) -> Iterator[Count]:
-    """Count every unshown hand as weak. Hiding hands cannot make too many strong ones."""
-    levels = groups.strong(every.game)
-    weakest = min((group.weakest for group in levels), default=0)
-    kinds_of_hand = [group for group in groups.categories(every.game) if group.weakest >= weakest]
-    pooled = hands.frequencies(every, dict.fromkeys([*levels, *kinds_of_hand]))
-    for count in (*pooled, *hands.meetings(every), *hands.seat_strength(every)):
-        yield replace(count, what=f"{count.what}, shown", two_sided=False)
-
-
-def _suits(every: Hands) -> Iterator[Count]:
-    """Where suits do not rank, a deal is as likely to be shown with its suits swapped about."""
-    in_suit = [[getattr(card, "suit", "") == suit for card in CARDS] for suit in SUITS]
-    held = np.array([every.holdings[:, codes].sum(axis=1) for codes in in_suit])
-    shapes = kinds(*np.sort(held, axis=0))
-    null = nulls.total((nulls.one_of(*four), deals) for four, deals in shapes)
-    for suit, seen in zip(SUITS[::-1], held.sum(axis=1).tolist()[::-1], strict=True):
-        yield Count(f"Any {suit}, shown", seen, int(held.sum()), "cards", null)
+def _selection(hands: Hands, names: list[str]) -> str:
+    """A sentence on any sign that deals or hands were left out or moved for what they held."""
+    shown = hands.shown.sum(axis=1)
+    by_chance = nulls.total((nulls.coin(rate), 1) for rate in hands.shown.mean(axis=0))
+    uncontested = len(shown) * by_chance.at_most(min(shown.min(), 2) - 1)  # expected, but not there
+    by_seat = hands.shown[:, np.argsort(-hands.shown.sum(axis=0))]
+    in_part = (shown > 0) & (shown < hands.players)
+    several_hide = hands.hidden.any(axis=0).sum() > 1 and in_part.sum() >= 5
+    last_hides = by_seat.shape[1] > 2 and in_part.mean() > 0.25
+    is_packed = (by_seat[:, :-1] >= by_seat[:, 1:]).all() and (several_hide or last_hides)
+    unsure = [h for h in hands.holders if h.deals and not says(h.name, "seat", "holder", "player")]
+    ends = (hands.finishing(place)[1] for place in (0, -1))
+    signs = [
+        (
+            not names or names[0] == f"{LISTED} 1",
+            "No seats are named, so the hands may have been picked or sorted by what they held",
+        ),
+        (
+            len(names) > hands.dealt.shape[1] > 1,
+            "Players come and go, so hands that folded may have no rows",
+        ),
+        (
+            hands.hidden.any() and uncontested > 2,
+            "Many hands are hidden, yet every deal shows some, so other deals may be left out",
+        ),
+        (
+            is_packed,
+            "The columns always fill from one side, so they may be a showdown's hands, not seats",
+        ),
+        (
+            all(any(may[holder.at].mean() > 0.95 for holder in unsure) for may in ends),
+            "The hands always finish in one order, so they may be listed by finishing place",
+        ),
+    ]
+    otherwise = "If that is not so, say shown='folds' (--shown folds)."
+    return next((f"{sign}. {otherwise}" for is_seen, sign in signs if is_seen), "")

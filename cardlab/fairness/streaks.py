@@ -14,7 +14,10 @@ STRETCH = 1000  # results, after which a log with no shoes marked is taken to st
 
 
 def counts(banker_won: Array, shoes: Array, chance: float) -> Iterator[Count]:
-    """The streaks in rounds that were not ties, of which Banker wins each with this chance."""
+    """The streaks in rounds that were not ties, from whether `banker_won` each, and their `shoes`.
+
+    Banker wins such a round with this `chance`.
+    """
     place = (np.arange(len(shoes)) - np.searchsorted(shoes, shoes)) % STRETCH
     opens = place == 0
     sizes = np.diff(np.flatnonzero(opens), append=len(opens))

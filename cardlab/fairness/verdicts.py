@@ -8,11 +8,15 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cardlab.fairness.counts import POWER, Count, Evidence, Impossible
-from cardlab.fairness.reading.columns import Reading, counted
+from cardlab.fairness.reading.columns import Reading, counted, natural, some
 
 IMPOSSIBLE = "impossible rounds"
 MOST_ROWS, MOST_COUNTS = 10, 3  # to put into words: impossible rounds, and counts of one test
-RAREST = 1e-12  # a smaller p-value is only said to be below this
+RAREST = 1e-9  # a smaller chance is only said to be below this
+NO_CULPRIT = (
+    "This says what is off, not why or who did it: a slip in the log or another house rule can do "
+    "the same."
+)
 
 
 class Passage(NamedTuple):
@@ -24,9 +28,10 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What a log shows. A log dealt by the rules fails with a chance of at most `alpha`.
+    """What a log shows. An honest log fails with a chance of at most `alpha`.
 
-    Each test has an equal share of `alpha`, and each of its counts an equal share of that.
+    That is a Bonferroni correction: each test has an equal share of `alpha`, and each of its counts
+    an equal share of that.
     """
 
     alpha: float
@@ -35,11 +40,13 @@ class Verdict:
 
     @property
     def impossible(self) -> list[Impossible]:
-        return self.evidence.impossible
+        """The `row` and `reason` of each round that the rules cannot give."""
+        return list(self.evidence.impossible)
 
     @property
     def untested(self) -> list[str]:
-        return self.evidence.untested
+        """Sentences on what the log does not allow to be tested."""
+        return list(self.evidence.untested.values())
 
     @cached_property
     def tests(self) -> dict[str, list[Count]]:
@@ -50,15 +57,16 @@ class Verdict:
         }
         return {name: counts for name, counts in tests.items() if counts}
 
-    def _shares(self, test: str) -> int:
+    def _bonferroni(self, test: str) -> int:
+        """The factor by which a count of this test has less than the whole of `alpha`."""
         return len(self.tests) * len(self.tests[test])
 
     def _p_value(self, test: str, count: Count) -> float:
-        return min(1.0, count.p_value * self._shares(test))
+        return min(1.0, count.p_value * self._bonferroni(test))
 
     @cached_property
     def p_values(self) -> dict[str, float]:
-        """For each test, the least `alpha` at which it fails; these allow for all the others."""
+        """For each test, the least `alpha` at which it is beyond chance (Bonferroni-adjusted)."""
         found = {IMPOSSIBLE: 0.0 if self.impossible else 1.0}
         for test, counts in self.tests.items():
             found[test] = min(self._p_value(test, count) for count in counts)
@@ -66,26 +74,68 @@ class Verdict:
 
     @property
     def failed(self) -> list[str]:
-        return [test for test, p_value in self.p_values.items() if p_value <= self.alpha]
+        """The names of the tests that failed. While the log may be a selection, no count can."""
+        beyond = [test for test, p_value in self.p_values.items() if p_value <= self.alpha]
+        return [test for test in beyond if test == IMPOSSIBLE or not self.evidence.doubt]
+
+    @property
+    def outcome(self) -> str:
+        """One of "passed", "failed" and "cannot tell".
+
+        It cannot tell if even a cheat in every deal could pass, or if what is off may come from
+        which hands were logged.
+        """
+        if self.failed:
+            return "failed"
+        is_clear = min(self.p_values.values()) > self.alpha and any(self._watched.values())
+        return "passed" if is_clear else "cannot tell"
 
     @property
     def passed(self) -> bool:
-        return not self.failed
+        """Whether the outcome is "passed"."""
+        return self.outcome == "passed"
+
+    @cached_property
+    def _watched(self) -> dict[str, bool]:
+        """For each seat, whether a cheat who helped it in every deal would be caught."""
+        found: dict[str, bool] = {}
+        for test, counts in self.tests.items():
+            for count in filter(lambda count: count.helped, counts):
+                _, high = count.limits(self.alpha / self._bonferroni(test))
+                found[count.helped] = found.get(count.helped) or high + count.unseen < count.trials
+        return found
+
+    @property
+    def left_out(self) -> list[str]:
+        """The names of the seats, tests and parts of the log in which no cheat would be caught."""
+        seats = [seat for seat, is_watched in self._watched.items() if not is_watched]
+        blind = self.power.index[self.power["caught"].isna()]
+        return [
+            *([some(sorted(seats, key=natural))] if seats else []),
+            *blind,
+            *self.evidence.untested,
+        ]
 
     def __bool__(self) -> bool:
         return self.passed
 
     @cached_property
     def counts(self) -> pd.DataFrame:
-        """Every count: what was `seen` and `expected`, and the `low` and `high` that would pass."""
+        """Every count: `seen`, `unseen`, `expected`, and the `low` and `high` that pass."""
         rows = []
         for test, counts in self.tests.items():
             for count in counts:
-                limits = count.limits(self.alpha / self._shares(test))
-                figures = count.seen, count.null.mean, *limits, self._p_value(test, count)
+                limits = count.limits(self.alpha / self._bonferroni(test))
+                figures = (
+                    count.seen,
+                    count.unseen,
+                    count.null.mean,
+                    *limits,
+                    self._p_value(test, count),
+                )
                 rows.append((test, count.what, count.trials, count.unit, *figures))
-        names = ["test", "what", "trials", "unit", "seen", "expected", "low", "high", "p_value"]
-        return pd.DataFrame(rows, columns=names)
+        figured = ["seen", "unseen", "expected", "low", "high", "p_value"]
+        return pd.DataFrame(rows, columns=["test", "what", "trials", "unit", *figured])
 
     @cached_property
     def power(self) -> pd.DataFrame:
@@ -95,34 +145,32 @@ class Verdict:
         """
         rows = []
         for test, (count, *_) in self.tests.items():
-            caught = count.caught_from(self.alpha / self._shares(test))
+            caught = count.caught_from(self.alpha / self._bonferroni(test))
             rows.append((test, count.what, count.unit, count.null.mean / count.trials, caught))
         names = ["test", "what", "unit", "expected", "caught"]
         return pd.DataFrame(rows, columns=names).set_index("test")
 
     @property
     def headline(self) -> str:
+        """The outcome in a sentence. That of a pass names whatever was left out."""
         log = counted(self.reading.size, self.reading.unit)
-        if self.passed and not self.tests:
-            return (
-                f"Passed, but only in that nothing is impossible in {log}: no more could be tested."
-            )
+        if self.failed:
+            return f"Failed: something is off in {log} ({', '.join(self.failed)})."
         if self.passed:
-            return f"Passed: {counted(len(self.tests), 'test')} found nothing off in {log}."
-        return f"Failed: something is off in {log} ({', '.join(self.failed)})."
+            but = f" Not tested: {'; '.join(self.left_out)}." if self.left_out else ""
+            return f"Passed: {counted(len(self.tests), 'test')} found nothing off in {log}.{but}"
+        if min(self.p_values.values()) <= self.alpha:
+            return f"Cannot tell: the hands in {log} are unusual, but the logging may be why."
+        return f"Cannot tell: with what {log} can show, even a cheat in every one could be missed."
 
     @property
     def passages(self) -> list[Passage]:
         """All that there is to say under the headline."""
         passages = [self._impossible_rounds(), self._what_is_off(), self._what_would_be_caught()]
         passages.append(Passage("What could not be tested:", self.untested))
-        if not self.passed:
-            caveats = [
-                "This says what is off, not why or who did it: a slip in the log or another house "
-                "rule can do the same.",
-                *self.evidence.assumed,
-            ]
-            passages.append(Passage("Before you conclude anything:", caveats))
+        if min(self.p_values.values()) <= self.alpha:
+            caveats = [self.evidence.doubt, NO_CULPRIT, *self.evidence.assumed]
+            passages.append(Passage("Before you conclude anything:", [*filter(None, caveats)]))
         passages.append(Passage("How the log was read:", repr(self.reading).splitlines()))
         return [passage for passage in passages if passage.lines]
 
@@ -143,15 +191,14 @@ class Verdict:
             lines += [_finding(count) for count in worst.head(MOST_COUNTS).itertuples()]
             if more := len(worst[MOST_COUNTS:]):
                 lines.append(f"And {more:,} more under {test}.")
-        return Passage(f"Beyond chance, which fails at most {_odds(self.alpha)} logs:", lines)
+        return Passage(
+            f"Too far off for luck, which does this to at most {_odds(self.alpha)} logs:", lines
+        )
 
     def _what_would_be_caught(self) -> Passage:
         if not self.passed:
             return Passage("", [])
-        known = self.power.dropna()
-        lines = [_bias(count) for count in known.itertuples()]
-        if blind := list(self.power.index.difference(known.index, sort=False)):
-            lines.append(f"The log is too short to be sure of any bias in: {', '.join(blind)}.")
+        lines = [_bias(count) for count in self.power.dropna().itertuples()]
         odds = f"{POWER * 10:.0f} times in 10"
         return Passage(f"A small bias can still hide. These would have been caught {odds}:", lines)
 
@@ -162,22 +209,28 @@ class Verdict:
 
 def _can_tell(count: Count) -> bool:
     """A count that chance all but never moves, such as repeated deals, can still fail."""
-    return len(count.null.chances) > 1 or not count.two_sided
+    return len(count.null.chances) > 1 or not count.two_sided or count.unseen > 0
 
 
 def strain(counts: pd.DataFrame) -> "pd.Series[float]":
-    """How far each count is from what was expected, where -1 and 1 divide passing from failing."""
-    gap = counts["seen"] - counts["expected"]
+    """How far each of some `counts` is from what was expected; beyond -1 or 1 it fails.
+
+    What is unseen is taken to bring it as near to what was expected as it can.
+    """
+    nearest = counts["expected"].clip(counts["seen"], counts["seen"] + counts["unseen"])
+    gap = nearest - counts["expected"]
     limit = (counts["high"] + 0.5).where(gap > 0, counts["low"] - 0.5)
     return gap / (limit - counts["expected"]).abs()
 
 
 def _finding(count: Any) -> str:
-    side = "too often" if count.seen > count.high else "too seldom"
-    p_value = f"< {RAREST:.0e}" if count.p_value < RAREST else f"= {count.p_value:.1g}"
-    usual = f"{count.expected:,.1f} are expected and {count.low:,} to {count.high:,} pass"
-    seen = f"{count.seen:,} in {count.trials:,} {count.unit}"
-    return f"{count.what}: {side}, {seen}, where {usual} (p {p_value})."
+    is_high = count.seen > count.high
+    more = f" ({count.unseen:,} more may be hidden or tied)" * bool(count.unseen and not is_high)
+    seen = f"{'too often' if is_high else 'too seldom'}, {count.seen:,} in {count.trials:,}"
+    usual = f"about {count.expected:,.1f}, and {count.low:,} to {count.high:,} would pass"
+    one_in = float(f"{1 / max(count.p_value, RAREST):.1g}")
+    luck = f"At most about 1 honest log in {one_in:,.0f} is so far off"
+    return f"{count.what}: {seen} {count.unit}{more}. Luck gives {usual}. {luck}."
 
 
 def _bias(count: Any) -> str:

@@ -30,7 +30,9 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_a_pass_is_0_and_a_failure_1(run):
+def test_a_pass_is_0_a_failure_1_and_cannot_tell_3(run):
+    status, said = run("zhajinhua", ROWS[:2])
+    assert (status, said.startswith("Cannot tell")) == (3, True)
     status, said = run("zhajinhua", ROWS)
     assert (status, said) == (0, f"{fairness.check('zhajinhua', 'log.csv')}\n")
     status, said = run("zhajinhua", [*ROWS, "As Ks Qs,As 2d 3d"])
@@ -54,7 +56,8 @@ def test_a_pass_is_0_and_a_failure_1(run):
     ],
 )
 def test_options_change_the_verdict(run, game, rows, options):
-    assert (run(game, rows)[0], run(game, rows, *options)[0]) == (1, 0)
+    assert run(game, rows)[0] == 1
+    assert run(game, rows, *options)[0] == (0 if "--no-ties" in options else 3)
 
 
 def test_a_game_may_come_from_a_file(run, tmp_path):
@@ -63,10 +66,10 @@ def test_a_game_may_come_from_a_file(run, tmp_path):
         "def game(decks=1):\n"
         "    return cardlab.Showdown(cardlab.deck(decks=decks), 1, lambda h: (0, h[0].rank), ['c'])"
     )
-    assert (run("war.py", ["As,As"])[0], run("war.py", ["As,As"], "--rule", "decks=2")[0]) == (1, 0)
+    assert (run("war.py", ["As,As"])[0], run("war.py", ["As,As"], "--rule", "decks=2")[0]) == (1, 3)
     rules = json.loads((DATA / "baccarat_roadside.json").read_bytes()) | {"naturals": False}
     (tmp_path / "house.json").write_text(json.dumps(rules))
-    assert run("house.json", ["Player,Banker", "2 3 K,K 9"])[0] == 0
+    assert run("house.json", ["Player,Banker", "2 3 K,K 9"])[0] == 3
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_a_game_may_come_from_a_file(run, tmp_path):
         ("poker", ROWS, [], "one of zhajinhua"),
         ("missing.py", ROWS, [], "No such file"),
         ("zhajinhua", [], [], "it is empty"),
-        ("baccarat", ["hello"], [], "found no baccarat results"),
+        ("baccarat", ["hello"], [], "no row with cards or results"),
         ("zhajinhua", [*ROWS, "As Kd Qx,"], [], "--skip-bad"),
         ("zhajinhua", ROWS, ["--alpha", "5%"], "alpha must be"),
         ("zhajinhua", ROWS, ["--rule", "jokers"], "needs an equals sign"),

@@ -66,7 +66,7 @@ def test_every_count_agrees_with_a_plain_one():
     fourth = [deal[3] for deal in log if len(deal) == 4]
     best = [GAME.winners(*deal) for deal in log]
     strong = [strength(held) >= PAIR for held in fourth]
-    follows = [n for n in range(1, 200) if len(log[n]) == len(log[n - 1]) and len(best[n - 1]) == 1]
+    follows = [n for n in range(1, 200) if len(log[n]) == len(log[n - 1])]
 
     def returns(deals):
         sets = [set(" ".join(deal).split()) for deal in deals]
@@ -78,8 +78,12 @@ def test_every_count_agrees_with_a_plain_one():
         )
 
     def finish(place):
-        holders = [[strength(h) == sorted(set(map(strength, d)))[place] for h in d] for d in log]
-        return sum(deal[0] for deal in holders), sum(map(np.mean, holders)), 200
+        ranked = [sorted(map(strength, deal)) for deal in log]
+        alone = [
+            r[place] == strength(d[0]) and r.count(r[place]) == 1
+            for d, r in zip(log, ranked, strict=True)
+        ]
+        return sum(alone), sum(1 / len(deal) for deal in log), 200
 
     wanted = {
         "Pair 对子": (
@@ -97,8 +101,8 @@ def test_every_count_agrees_with_a_plain_one():
         "Seat 1 holds the second-best hand": finish(-2),
         "Seat 1 holds the worst hand": finish(0),
         "The best hand goes to the same seat again": (
-            sum(best[n - 1][0] in best[n] for n in follows),
-            sum(len(best[n]) / len(log[n]) for n in follows),
+            sum(best[n - 1] == best[n] and len(best[n]) == 1 for n in follows),
+            sum(1 / len(log[n]) for n in follows),
             len(follows),
         ),
         "A card of the last deal comes back": returns(log),
@@ -127,7 +131,9 @@ def test_the_shares_of_alpha_add_up_to_alpha():
         shares = len(verdict.tests) * len(counts)
         assert verdict.p_values[test] == min(1, shares * min(count.p_value for count in counts))
     counts = verdict.counts
-    assert list(counts.p_value > 0.05) == list(counts.seen.between(counts.low, counts.high))
+    assert list(counts.p_value > 0.05) == list(
+        (counts.seen + counts.unseen >= counts.low) & (counts.seen <= counts.high)
+    )
     least = min(verdict.p_values.values())
     assert 1e-12 < least < 0.05
     log = log_of(lambda rng: favourite(rng, 0.15))
@@ -265,7 +271,7 @@ def test_the_wrong_winner_is_impossible(seats, right, wrong):
     ((row, reason),) = verdict.impossible
     assert (row, reason.endswith(f"but is {seats[0]} with Q♠ Q♥ 2♦")) == (3, True)
     assert "may have folded" in repr(verdict)
-    assert check(GAME, log, columns={"winner": None}).passed
+    assert check(GAME, log, columns={"winner": None}).impossible == []
 
 
 def test_winners_follow_the_house_rules_and_the_hands_shown():
@@ -287,8 +293,9 @@ def test_winners_follow_the_house_rules_and_the_hands_shown():
     assert (
         wrong(GAME, hidden, "tie") == wrong(GAME, ["As Ks 2d", "Ah Kh 2c", "7s 4h 3d"], "tie") == 0
     )
-    unknown = check(GAME, [["a", "b", "c", "winner"], [*HANDS, "Zed"]])
-    assert unknown.untested == ["Winners were not checked: 'zed' is not one of the seats."]
+    unknown = check(GAME, [["a", "b", "c", "winner"], [*HANDS, "Zed"], [*HANDS, "c"]])
+    assert unknown.untested == ["The winner is not one of the seats in row 2."]
+    assert [row for row, _ in unknown.impossible] == [3]
 
 
 @pytest.mark.parametrize("marks", [("no", "yes", "no"), (0, 1, 0), ("", "赢", ""), (2, 2, 2)])
@@ -320,19 +327,56 @@ SHOWDOWNS["shown hands come first"][0] = [*HANDS, ""]
 
 @pytest.mark.parametrize("kind", SHOWDOWNS)
 def test_a_showdown_is_not_called_rigging(kind):
-    verdict = check(GAME, SHOWDOWNS[kind])
-    assert verdict.passed
-    assert "suits shown" in verdict.tests
-    assert ("strong hands shown" in verdict.tests) == (kind == "pairs or better")
-    assert re.search("shown for being strong.*shown='all'", verdict.untested[0])
+    assert check(GAME, SHOWDOWNS[kind]).failed == []
     assert "categories" in check(GAME, SHOWDOWNS[kind], shown="all").failed
+
+
+@pytest.mark.parametrize(
+    "kind", ["contested deals alone", "shown hands come first", "winners alone"]
+)
+def test_a_log_that_may_be_a_selection_cannot_tell_until_told(kind):
+    verdict = check(GAME, SHOWDOWNS[kind])
+    assert (verdict.outcome, bool(verdict)) == ("cannot tell", False)
+    assert "say shown='folds'" in repr(verdict)
+    assert check(GAME, SHOWDOWNS[kind], shown="folds").outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    "game", [GAME, zhajinhua.game(two_three_five=True, decks=2), zhajinhua.game(jokers=2)], ids=repr
+)
+def test_hiding_hands_never_makes_a_count_more_extreme(game):
+    """The false-alarm bound with folds rests on this, whichever hands are hidden."""
+    rng = random.Random(1)
+    log = [
+        sorted(game.deal(4, seed), key=game.strength) if seed % 3 else list(game.deal(4, seed))
+        for seed in range(60)
+    ]
+    if game.ranking.knockout:
+        log[::10] = [["As Ah Ad", "2s 3h 5d", "Ks 9h 4d", "Qs Qh 7c"]] * 6
+    full = {count.what: count for test in check(game, log).tests.values() for count in test}
+    for share in (0.02, 0.1, 0.4):
+        folded = [["" if rng.random() < share else held for held in deal] for deal in log]
+        for count in (count for test in check(game, folded).tests.values() for count in test):
+            assert count.p_value >= full[count.what].p_value * (1 - 1e-9), count.what
+            assert (
+                count.seen <= full[count.what].seen <= count.seen + count.unseen
+                or not count.two_sided
+            )
+
+
+def test_a_few_folds_cost_a_little_power():
+    log, rng = log_of(honest), random.Random(1)
+    verdict = check(GAME, [["" if rng.random() < 0.01 else held for held in deal] for deal in log])
+    assert re.fullmatch(r"Passed: 7 tests .* Not tested: \d+ hidden hands\.", verdict.headline)
+    lost = verdict.power.caught - check(GAME, log).power.caught
+    assert lost.between(0, 0.05).all()
 
 
 def test_many_empty_rows_are_deals_with_nothing_shown(tmp_path):
     log = log_of(lambda rng: honest(rng, 2))
     path = tmp_path / "log.csv"
     path.write_text("\n".join(",".join(d) if strong_hands(d) else "," for d in log), "utf-8")
-    assert list(check(GAME, path).tests) == ["suits shown"]
+    assert (check(GAME, path).failed, check(GAME, path, shown="all").outcome) == ([], "failed")
     path.write_text("\n\n".join(map(",".join, log)), "utf-8")
     assert check(GAME, path).p_values == check(GAME, log).p_values
 
@@ -340,40 +384,55 @@ def test_many_empty_rows_are_deals_with_nothing_shown(tmp_path):
 def test_a_log_that_hides_its_selection_names_the_argument():
     log = [list(filter(None, top_two(deal))) for deal in log_of(honest)]
     assert "shown='showdown'" in repr(check(GAME, log))
-    assert list(check(GAME, log, shown="showdown").tests) == ["suits shown"]
+    verdict = check(GAME, log, shown="showdown")
+    assert (verdict.outcome, verdict.tests) == ("cannot tell", {})
+    assert shown.chart(verdict).title == "Nothing in this log could be held to the odds"
 
 
-def test_a_seat_that_is_always_shown_is_still_tested():
+def test_a_pass_names_the_seats_and_tests_that_it_could_not_judge():
     verdict = check(GAME, [showdown(deal, own=1) for deal in log_of(honest)])
-    assert verdict.passed
-    assert counts_of(verdict).trials["Pair 对子"] == 300
-    assert "shown in every deal: Seat 1." in verdict.untested[0]
-    assert "categories" in check(GAME, [showdown(d, own=1) for d in log_of(favourite)]).failed
-    assert "cannot be compared" in check(GAME, [deal[:1] for deal in log_of(honest)]).untested[0]
+    assert "Not tested: Seat 2, Seat 3, Seat 4; between deals; " in verdict.headline
+    assert "没查到的有：2 号位, 3 号位, 4 号位、前后两局的关联、" in shown.in_chinese(verdict)
+    assert verdict.power.what["seat strength"].startswith("Seat 1")
+    assert "seat strength" in check(GAME, [showdown(d, own=1) for d in log_of(favourite)]).failed
+    assert check(GAME, [deal[:1] for deal in log_of(honest)]).headline.endswith("tested: seats.")
 
 
 def test_what_is_shown_can_still_be_too_much():
     verdict = check(GAME, list(map(showdown, log_of(favourite))))
-    assert verdict.failed == ["strong hands shown"]
-    assert "Seat 1 holds Pair 对子 or better, shown: too often" in repr(verdict)
-    few_spades = [card for card in DECK if "♠" not in card or card < "6"]
-    log = list(map(top_two, log_of(lambda rng: honest(rng, deck=few_spades))))
-    verdict = check(GAME, log)
-    assert verdict.failed == ["suits shown"]
-    spades = "".join(map("".join, log)).count("♠")
-    assert tuple(counts_of(verdict).loc["Any ♠, shown", ["seen", "expected"]]) == pytest.approx(
-        (spades, 450)
-    )
+    assert "Seat 1 holds Pair 对子 or better: too often" in repr(verdict)
+    assert verdict.outcome == "failed"
 
 
-def test_suits_are_not_tested_where_they_rank():
-    log = SHOWDOWNS["the best two"]
-    verdict = check(zhajinhua.game(suits_break_ties=True), log)
-    assert verdict.tests == {}
-    assert "no more could be tested" in verdict.headline
-    assert shown.chart(verdict).png()
-    lopsided = cardlab.Showdown([*DECK, "As"], 3, lambda hand: (0, hand[0].rank), ["any"])
-    assert check(lopsided, log).tests == {}
+def test_a_log_passes_only_if_a_cheat_in_every_deal_would_fail():
+    def all_strong(rng):
+        while strength((hands := favourite(rng))[0]) < PAIR:
+            pass
+        return hands
+
+    outcomes = set()
+    for deals in range(2, 12):
+        outcomes.add(outcome := check(GAME, log_of(honest, deals)).outcome)
+        assert outcome == "cannot tell" or check(GAME, log_of(all_strong, deals)).failed
+    assert outcomes == {"cannot tell", "passed"}
+
+
+def test_seats_and_players_are_both_tested():
+    rng, rows = random.Random(1), [["round", "seat", "player", "hand"]]
+    for number, deal in enumerate(log_of(favourite, 60)):
+        moving = rng.sample(range(1, 5), 4)
+        rows += [[number, *it] for it in zip(moving, "ABCD", deal, strict=True)]
+    assert "A holds the best hand: too often" in repr(check(GAME, rows))
+    assert "Seat 1 holds the best hand" in counts_of(check(GAME, rows)).index
+    assert check(GAME, rows, columns={"player": None}).passed
+
+
+@pytest.mark.parametrize("names", [["winner_hand", "loser_hand"], ["赢家", "输家"], ["1st", "2nd"]])
+def test_hands_listed_by_finishing_place_are_not_seats(names):
+    log = [sorted(deal, key=strength, reverse=True) for deal in log_of(partial(honest, players=2))]
+    assert check(GAME, [names, *log]).headline.endswith("300 deals. Not tested: seats.")
+    assert check(GAME, [["Sieger", "Verlierer"], *log]).outcome == "cannot tell"
+    assert check(GAME, [["seat 1", "seat 2"], *log]).outcome == "failed"
 
 
 def test_only_the_busiest_players_are_tested_one_by_one():
@@ -382,7 +441,7 @@ def test_only_the_busiest_players_are_tested_one_by_one():
         for n, d in enumerate(log_of(honest, 99))
         for seat, held in enumerate(d[:2])
     ]
-    verdict = check(GAME, [["round", "player", "hand"], *rows], shown="all")
+    verdict = check(GAME, [["round", "player", "hand"], *rows])
     assert len(verdict.tests["seat wins"]) == 52
     assert verdict.tests["seat wins"][0].trials == 99
     assert "52 busiest" in verdict.untested[0]
@@ -402,7 +461,7 @@ def test_only_the_busiest_players_are_tested_one_by_one():
 def test_any_game_passes_its_own_deals(game, players):
     for deals in (1, 300):
         verdict = check(game, [game.deal(players, seed) for seed in range(deals)])
-        assert verdict.passed
+        assert not verdict.failed
         assert "nan" not in repr(verdict)
 
 
@@ -414,9 +473,9 @@ def test_a_pass_states_its_power_and_never_says_fair():
     )
     assert caught <= int(stated[1]) / 100 < caught + 0.01
     assert "caught 9 times in 10" in repr(verdict)
-    assert "too short to be sure of any bias" in repr(check(GAME, log_of(honest, 3)))
+    assert "even a cheat in every one" in check(GAME, log_of(honest, 3)).headline
     for log in (log_of(honest, 3), log_of(favourite), *SHOWDOWNS.values()):
-        assert "fair" not in repr(check(GAME, log)).lower()
+        assert not re.search(r"(?i)fair|p-value|\bp [=<]|alpha", repr(check(GAME, log)))
 
 
 def test_the_words_follow_the_figures():
@@ -434,10 +493,11 @@ def test_the_words_follow_the_figures():
 def test_strain_is_beyond_one_just_where_a_count_fails():
     counts = check(GAME, log_of(favourite)).counts
     assert list(strain(counts) > 1) == list(counts.seen > counts.high)
-    assert list(strain(counts) < -1) == list(counts.seen < counts.low)
+    assert list(strain(counts) < -1) == list(counts.seen + counts.unseen < counts.low)
     assert (strain(counts) < -1).any()
 
 
+@pytest.mark.slow
 def test_the_stated_power_is_true_and_not_idle():
     expected, caught = check(GAME, log_of(honest, 60)).power.loc[
         "seat wins", ["expected", "caught"]
@@ -467,6 +527,7 @@ def shoes_of(seed):
     ],
     ids=["four seats", "changing tables", "unshown hands", "baccarat shoes"],
 )
+@pytest.mark.slow
 def test_false_alarms_are_within_alpha(game, log):
     least = np.array([min(check(game, log(seed)).p_values.values()) for seed in range(80)])
     assert 0 < (least <= 0.5).sum() <= 40
@@ -554,7 +615,7 @@ def test_impossible_baccarat_rounds_are_just_those_that_the_rules_refuse():
         (["K 9", "K 8", 9, 8, "B"], "Player has 9 and Banker 8, but the result is given as Banker"),
         (["", "", 7, 7, "P"], "Player has 7 and Banker 7, but the result is given as Player"),
         (["K 9", "K 8", 9, 3, "P"], "Banker's cards make 8, but the total is given as 3"),
-        (["K 2 3 4", "K 7", 9, 7, "P"], "Player has more than three cards"),
+        (["K 2 3 4", "K 7", 9, 7, "P"], "Player must have two cards or three, not 4"),
         (["K 9", "8", 9, 8, "P"], "Banker must have two cards or three, not 1"),
         (["9s Ks", "8h Ks", 9, 8, "P"], "K♠ is"),
         (["9 joker", "8 K", 9, 8, "P"], "(?i)joker"),
@@ -611,7 +672,7 @@ def test_a_log_may_leave_out_its_ties():
     assert (verdict.passed, list(verdict.tests)) == (True, ["results", "streaks"])
     with pytest.raises(ValueError, match="row 2 is a tie"):
         check(RULES, ["B", "T"], ties=False)
-    assert check(RULES, ["T"]).passed
+    assert check(RULES, ["T"]).outcome == "cannot tell"
 
 
 @pytest.mark.parametrize(
@@ -636,3 +697,13 @@ def test_the_chart_shows_seen_against_expected():
     assert chart.title == "1 of 12 counts is beyond chance"
     assert "Seat 1 holds the best hand\n30 seen, 7.5 expected" in repr(chart)
     assert shown.chart(check(GAME, log_of(honest))).title == "No count is beyond chance"
+
+
+@pytest.mark.parametrize("deals", [100, 3000])
+def test_the_chart_draws_the_counts_that_its_title_gives(deals):
+    verdict = check(GAME, log_of(favourite, deals))
+    chart, off = shown.chart(verdict), (verdict.counts.p_value <= verdict.alpha).sum()
+    drawn = sum(abs(line.get_xdata()[0]) > 1 for line in chart.ax.lines)
+    cut = f"; {drawn} of them are drawn" if deals == 3000 else ""
+    assert chart.title == f"{off} of {len(verdict.counts)} counts are beyond chance{cut}"
+    assert (drawn == off) == (not cut)

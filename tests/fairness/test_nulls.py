@@ -11,7 +11,7 @@ from scipy import stats
 
 import cardlab
 from cardlab import zhajinhua
-from cardlab.fairness import groups, nulls, streaks
+from cardlab.fairness import bands, nulls, streaks
 from cardlab.fairness.counts import AIM, Count
 
 
@@ -108,9 +108,9 @@ SMALL = {
 def test_simulated_nulls_never_understate_a_small_tail(kind, players):
     game = cardlab.Showdown(hand_size=2, rank=pair_rank, categories=["high", "pair"], **SMALL[kind])
     held = np.arange(players + 1)
-    for group in (*groups.categories(game), *groups.strong(game)):
+    for group in (*bands.categories(game), *bands.strong(game)):
         chances = held_in_every_deal(game, group, players)
-        for null, values in (groups.hands_in, held), (groups.meetings_in, held * (held - 1) // 2):
+        for null, values in (bands.hands_in, held), (bands.meetings_in, held * (held - 1) // 2):
             ours, exact = null(game, group, players), nulls.trimmed(np.bincount(values, chances))
             assert ours.mean == near(exact.mean, 1e-10)
             for deals, tail in product([30, 3000], [1e-4, 1e-8, 1e-14]):
@@ -128,33 +128,33 @@ def test_a_simulated_null_allows_for_what_never_came_up():
     assert 0.3 < null.chances[3] / null.chances[2] < 0.5
 
 
-def test_groups_have_their_exact_chances():
+def test_bands_have_their_exact_chances():
     game = zhajinhua.game()
-    assert [round(group.chance * 22100) for group in groups.categories(game)][:5] == [
+    assert [round(group.chance * 22100) for group in bands.categories(game)][:5] == [
         52,
         48,
         1096,
         720,
         3744,
     ]
-    assert [round(group.chance * 22100) for group in groups.strong(game)] == [5660, 1196, 12740]
-    trips = groups.categories(game)[0]
-    assert groups.chance_of_both(game, trips) == near(float(Fraction(52 * 48, 22100 * 18424)))
+    assert [round(group.chance * 22100) for group in bands.strong(game)] == [5660, 1196, 12740]
+    trips = bands.categories(game)[0]
+    assert bands.chance_of_both(game, trips) == near(float(Fraction(52 * 48, 22100 * 18424)))
 
 
 def test_one_meeting_needs_no_simulation():
     game = zhajinhua.game()
-    for group in groups.strong(game):
-        both = groups.chance_of_both(game, group)
-        assert groups.meetings_in(game, group, 2).chances.tolist() == [1 - both, both]
+    for group in bands.strong(game):
+        both = bands.chance_of_both(game, group)
+        assert bands.meetings_in(game, group, 2).chances.tolist() == [1 - both, both]
     aces = cardlab.Showdown("As Ks Qs Js", 1, lambda hand: (hand[0].rank == 14,), ["low", "ace"])
-    assert as_dict(groups.meetings_in(aces, groups.categories(aces)[0], 3)) == {0: 1}
+    assert as_dict(bands.meetings_in(aces, bands.categories(aces)[0], 3)) == {0: 1}
 
 
 def test_a_game_with_one_category_has_strong_hands_all_the_same():
     war = cardlab.Showdown(cardlab.deck(), 1, lambda hand: (0, hand[0].rank), ["card"])
-    assert groups.categories(war) == ()
-    assert [(group.name[0], round(group.chance * 13)) for group in groups.strong(war)] == [
+    assert bands.categories(war) == ()
+    assert [(group.name[0], round(group.chance * 13)) for group in bands.strong(war)] == [
         ("Q", 3),
         ("A", 1),
         ("8", 7),

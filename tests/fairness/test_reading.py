@@ -15,14 +15,10 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab import baccarat, fairness, zhajinhua
 from cardlab.cards import read
-from cardlab.fairness.baccarat import RANK, VALUE, fault_finder
-from cardlab.fairness.reading import cells, sheets
-from cardlab.fairness.reading import deals as deals_module
-from cardlab.fairness.reading import rounds as rounds_module
-from cardlab.fairness.reading.cells import CARDS, HIDDEN, WINNERS
-from cardlab.fairness.reading.deals import read_deals
-from cardlab.fairness.reading.rounds import read_rounds
+from cardlab.fairness.reading import cells, grids
+from cardlab.fairness.reading.cells import CARDS
 
+GAME = zhajinhua.game()
 DEALS = [cardlab.deal(cardlab.deck(), 3, 3, seed) for seed in range(40)]
 TEXTS = [[held.ascii for held in deal] for deal in DEALS]
 SEATS = ["seat1", "seat2", "seat3"]
@@ -52,16 +48,13 @@ def saved(tmp_path):
     return save
 
 
-def deals_in(log, size=3, columns=None, encoding=None, skip_bad=False):
-    return read_deals(log, size, columns or {}, encoding, skip_bad)
+def deals_in(log, game=GAME, **options):
+    return fairness.read(game, log, **options)
 
 
-def hands_of(found):
+def hands_of(frame):
     """The deals as lists of hands, with an empty one for each that was not shown."""
-    return [
-        [tuple(CARDS[c] for c in held if c != HIDDEN) for held in cards[seats >= 0]]
-        for cards, seats in zip(found.cards, found.seats, strict=True)
-    ]
+    return [[read(held) for held in deal] for _, deal in frame.groupby("deal")["cards"]]
 
 
 def singles(deal):
@@ -113,7 +106,7 @@ FORMS = {
     "a hand to a row, rounds reused": [LONG[0], *by_hand(lambda n, s, h: [n % 7, s, h])],
     "a hand to a row, at two tables": [
         ["table", "round", "player", "hand"],
-        *by_hand(lambda n, s, h: [n % 2, (n + 1) // 2, "ABC"[s - 1], h]),
+        *by_hand(lambda n, s, h: [n // 21, n % 21, "ABC"[s - 1], h]),
     ],
     "a hand to a row, merged rounds": [
         LONG[0],
@@ -143,8 +136,25 @@ FORMS = {
         ["time", *SEATS, "wait", "pot", "note", ""],
         *(["12:30", *deal, "5s", 12.5, 'a "big", odd\none', ""] for deal in TEXTS),
     ],
-    "the winning hand again": [[*SEATS, "winning hand"], *([*deal, deal[0]] for deal in TEXTS)],
-    "a hand again, unnamed": [[*deal, deal[n % 3]] for n, deal in enumerate(TEXTS)],
+    "a hand to a row, any headings": [["x", "y", "z"], *LONG[1:]],
+    "a hand to a row, exported twice": [*LONG, *LONG[-9:]],
+    "a deal to a row, exported twice": [*WIDE, *WIDE[1:]],
+    "rows out of order": [WIDE[0], *sorted(WIDE[1:], key=lambda row: row[2])],
+    "rows out of order, any headings": [list("wxyz"), *sorted(WIDE[1:], key=lambda row: row[2])],
+    "ranks and suits apart": [[it for card in singles(deal) for it in card] for deal in TEXTS],
+    "JSON": json.dumps(TEXTS, indent=1),
+    "JSON records": json.dumps([dict(zip(WIDE[0], row, strict=True)) for row in WIDE[1:]]),
+    "JSON columns": pd.DataFrame(TEXTS, columns=SEATS).to_json(),
+    "JSON, hands listed": "\n".join(json.dumps({"hands": [h.split() for h in d]}) for d in TEXTS),
+    "JSON, players listed": json.dumps(
+        {
+            "app": "x",
+            "deals": [
+                {"id": n, "seats": [{"name": s, "cards": h} for s, h in zip("ABC", d, strict=True)]}
+                for n, d in enumerate(TEXTS)
+            ],
+        }
+    ),
     "symbols": [list(map(str, deal)) for deal in DEALS],
     "suits first": [[" ".join(c.suit + str(c)[:-1] for c in h) for h in d] for d in DEALS],
     "capitals": PLAIN.upper(),
@@ -197,29 +207,29 @@ def test_a_generator_is_a_log():
 def test_encodings(encoding, script, named, saved):
     path = saved([[chinese(held, script) for held in deal] for deal in DEALS], encoding)
     assert hands_of(deals_in(path)) == hands_of(deals_in(path, encoding=encoding)) == DEALS
-    assert named in deals_in(path).reading.origin
+    assert named in fairness.check(GAME, path).reading.origin
 
 
 @pytest.mark.parametrize(
     ("encoding", "letters"), [("gbk", "庄闲和"), ("gbk", "莊閒和"), ("big5", "莊閒和")]
 )
 @pytest.mark.parametrize("joint", ["\n", "", ","])
-def test_a_short_chinese_file_is_read_rightly_or_refused(encoding, letters, joint, saved):
-    for length in (1, 2, 3, 5, 10, 30, 200):
+def test_a_short_chinese_file_is_read_rightly(encoding, letters, joint, saved):
+    for length in (5, 10, 30, 200):
         results = random.Random(length).choices(range(3), [5, 5, 1], k=length)
         path = saved(joint.join(letters[result] for result in results), encoding)
-        assert rounds_in(path, encoding=encoding).results.tolist() == results
-        try:
-            assert rounds_in(path).results.tolist() == results
-        except ValueError as error:
-            assert "encoding='gbk'" in str(error)
-            assert length < 200
+        wanted = [["banker", "player", "tie"][result] for result in results]
+        assert (
+            list(rounds_in(path).result)
+            == list(rounds_in(path, encoding=encoding).result)
+            == wanted
+        )
 
 
-def test_a_garbled_header_does_not_turn_hands_into_deals(saved):
-    path = saved([["局号", "座位", "手牌"], *LONG[1:]], "gbk")
-    with pytest.raises(ValueError, match="may be the hands of one deal"):
-        deals_in(path, encoding="latin-1")
+@pytest.mark.parametrize("encoding", ["gbk", "big5", "utf-8"])
+def test_one_chinese_heading_decides_the_encoding(encoding, saved):
+    path = saved([["贏家", "輸家"], *(deal[:2] for deal in TEXTS)], encoding)
+    assert fairness.check(GAME, path).reading.columns["hands"] == ["'贏家'", "'輸家'"]
 
 
 WORDS = [
@@ -263,19 +273,18 @@ def test_an_empty_hand_was_not_shown(blank):
     assert hands_of(deals_in(log)) == hands_of(deals_in(pd.DataFrame(log))) == expected
 
 
-def test_a_hand_with_a_card_face_down_is_not_shown_and_is_reported():
+def test_a_hand_with_a_card_face_down_is_not_shown():
     for log in (
         [["As Kd ??", "2c 3c 4c"]],
         [["As", "Kd", "", "2c", "3c", "4c"], singles(TEXTS[0])[:6]],
     ):
         found = deals_in(log)
         assert hands_of(found)[0] == [(), read("2c 3c 4c")]
-        assert "1 hand with a card missing" in repr(found.reading)
 
 
 def test_a_deal_with_nothing_shown_is_still_a_deal(saved):
-    rows = [["R1", "", ""], ["R2", *TEXTS[0][:2]], ["R3", "", ""], ["R4", "fold", "-"]]
-    expected = [[(), ()], DEALS[0][:2], [(), ()], [(), ()]]
+    rows = [["R1", *TEXTS[0][:2]], ["R2", "", ""], ["R3", "", ""], ["R4", "fold", "-"]]
+    expected = [DEALS[0][:2], [(), ()], [(), ()], [(), ()]]
     assert (
         hands_of(deals_in(saved(rows))) == hands_of(deals_in([row[1:] for row in rows])) == expected
     )
@@ -314,8 +323,9 @@ def test_seats_with_the_same_hand_are_all_read():
 
 
 def test_a_game_of_one_card_has_a_column_to_a_seat():
-    found = deals_in([["Round", "Dragon", "Tiger"], [1, "As", "Kd"], [2, "2c", "2c"]], size=1)
-    assert found.names == ["Dragon", "Tiger"]
+    war = cardlab.Showdown(cardlab.deck(), 1, lambda hand: (0, hand[0].rank), ["card"])
+    found = deals_in([["Round", "Dragon", "Tiger"], [1, "As", "Kd"], [2, "2c", "2c"]], war)
+    assert list(found.seat[:2]) == ["Dragon", "Tiger"]
     assert hands_of(found) == [[read("As"), read("Kd")], [read("2c"), read("2c")]]
 
 
@@ -330,23 +340,24 @@ def test_a_game_of_one_card_has_a_column_to_a_seat():
     ],
 )
 def test_seats_keep_their_names(form, names, saved):
-    assert deals_in(saved(FORMS[form])).names == names
+    first = deals_in(saved(FORMS[form]))[:3]
+    assert list(first.seat + first.player) == names
 
 
 def test_the_reading_accounts_for_every_row_and_column(saved):
     rows = [["Friday"], WIDE[0], WIDE[1], [], WIDE[0], [2, "As Kd Qx", "", ""], ["# late"], WIDE[3]]
-    found = deals_in(saved(rows), skip_bad=True)
-    assert found.rows.tolist() == [3, 8]
+    assert list(deals_in(saved(rows), skip_bad=True).row.unique()) == [3, 8]
+    found = fairness.check(GAME, saved(rows), skip_bad=True)
     assert repr(found.reading).splitlines() == [
         "Read 2 deals from 'log.csv' (UTF-8, split at commas), a deal to a row, under a header "
         "in row 2.",
+        "Round: column 'round'.",
         "Hands: columns 'seat1', 'seat2', 'seat3'.",
-        "Not used: column 'round'.",
-        "Skipped 1 row above the header: 1.",
         "Skipped 1 row with nothing in: 4.",
+        "Skipped 1 row above the log: 1.",
         "Skipped 1 row repeating the header: 5.",
-        "Skipped 1 row that could not be read: 6.",
         "Skipped 1 row of remarks: 7.",
+        "Skipped 1 row that could not be read: 6.",
     ]
 
 
@@ -354,38 +365,37 @@ def test_the_reading_accounts_for_every_row_and_column(saved):
     ("content", "complaint"),
     [
         ("", "it is empty"),
-        ("seat1,seat2\n", "found no cards.*first row is 'seat1"),
-        ("A K Q,2 3 4\n", "no cards with suits"),
+        ("seat1,seat2\n", "no column holds cards"),
+        ("A K Q,2 3 4\n", "cards with suits"),
         ([*TEXTS[:5], ["As Kd Qx", "2c 3c 4c"]], "row 6: cannot read 'Qx'.*skip_bad=True"),
         ([["As Kd Qx"], *([deal[0]] for deal in TEXTS)], "row 1: cannot read 'Qx'"),
         ([*TEXTS[:5], ["As Kd Qh", "oops", "2c 3c 4c"]], "row 6: cannot read 'oops'"),
-        ([*TEXTS[:5], ["As Kd", "2c 3c 4c 5c"]], "row 6: a hand has 3 cards, but 'As Kd' has 2"),
+        ([*TEXTS[:5], ["As Kd", "2c 3c 4c 5c"]], "row 6: 'As Kd' should have 3 cards, but has 2"),
         ("As Kd Qh 2c 3c 4c\n" * 99 + "As Kd Qh 2c", "row 100: 4 cards do not make hands of 3"),
         ([singles(deal)[:7] for deal in TEXTS], "7 columns of single cards.*columns="),
         ([[a, b if n < 9 else "quit"] for n, (a, b, _) in enumerate(TEXTS)], "row 10: .*'quit'"),
-        ([*LONG, LONG[-1]], "row 122 gives seat '3' a second hand"),
-        ([*LONG, [41, 1, " ".join(TEXTS[0])]], "row 122 has more than one hand"),
-        ([["x", "y", "z"], *LONG[1:]], "column 'x' may be the hands of one deal.*'round': 1"),
-        (by_hand(lambda n, _, held: [n, held]), "column 1 may be the hands of one deal"),
-        (PLAIN * 3 + '41,"As Kd Qh\n' + PLAIN, "row 124 has a stray quotation mark"),
-        (" ".join(["As Kd Qh"] * 53), "over 52 hands"),
+        ([*LONG, [40, 3, "2s 3s 4s"]], "row 122 gives '3' a second hand"),
+        ([*LONG, [41, 1, " ".join(TEXTS[0])]], "row 122: .* should have 3 cards, but has 9"),
+        (PLAIN * 3 + '41,"As Kd Qh\n' + PLAIN, "quotation mark .* has no pair"),
+        (" ".join(["As Kd Qh"] * 53), "limit of 52 hands"),
+        ('[{"a": 1,]', "JSON.* is not valid.*line 1"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(content, complaint, saved):
     with pytest.raises(ValueError, match=complaint):
-        deals_in(saved(content))
+        fairness.check(GAME, saved(content))
 
 
 def test_columns_settle_what_is_ambiguous(saved):
     path = saved([["x", "y", "z"], *LONG[1:]])
     assert hands_of(deals_in(path, columns={"round": "X", "seat": 2})) == DEALS
-    assert len(deals_in(path, columns={"round": None}).rows) == 120
+    assert len(deals_in(path, columns={"round": None}).deal.unique()) == 120
     last_two = deals_in(saved(WIDE), columns={"hands": ["seat2", "4"]})
     assert hands_of(last_two) == [deal[1:] for deal in DEALS]
     for columns, complaint in [
         ({"hands": "seat9"}, "no column 'seat9'; the columns are 'round'"),
-        ({"hands": 0}, "from 1 to 4"),
-        ({"hands": None}, "no column holds hands"),
+        ({"hands": 0}, "no column '0'"),
+        ({"hands": None}, "no column holds cards"),
         ({"seats": 1}, "must be one of 'hands'"),
     ]:
         with pytest.raises(ValueError, match=complaint):
@@ -397,8 +407,9 @@ def test_what_is_not_a_log_is_refused(saved, tmp_path):
     for log, complaint in [
         (tmp_path / "missing.csv", "cannot read .*No such file"),
         (tmp_path, "cannot read"),
-        (saved("", name="deals.xlsx"), "save the sheet as CSV"),
+        (saved("", name="deals.xlsx"), "not an Excel workbook"),
         (tmp_path / "picture.csv", "encoding="),
+        (saved("", name="deals.png"), "is a picture"),
         (7, "a log is a path"),
         ([], "it is empty"),
     ]:
@@ -408,21 +419,40 @@ def test_what_is_not_a_log_is_refused(saved, tmp_path):
         deals_in(saved(WIDE), encoding="klingon")
 
 
-def test_a_log_past_a_limit_is_refused(saved, monkeypatch):
-    path = saved(WIDE)
-    with path.open("ab") as file:
-        file.truncate(sheets.MOST_BYTES + 1)  # a hole, which takes no room
-    with pytest.raises(ValueError, match="limit of 400 MB"):
-        deals_in(path)
+@pytest.mark.parametrize(("name", "megabytes"), [("log.csv", 400), ("log.json", 50)])
+def test_a_file_past_its_limit_is_refused(name, megabytes, tmp_path):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(megabytes * 10**6 + 1)  # a hole, which takes no room
+    with pytest.raises(ValueError, match=f"limit of {megabytes} MB"):
+        deals_in(tmp_path / name)
+
+
+def test_a_log_past_a_limit_is_refused(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="limit of 20,000,000 rows"):
-        deals_in(range(sheets.MOST_ROWS + 1))
-    monkeypatch.setattr(deals_module, "MOST_DEALS", 39)
-    monkeypatch.setattr(rounds_module, "MOST_DEALS", 39)
+        deals_in(range(grids.MOST_ROWS + 1))
+    pd.DataFrame(TEXTS).to_excel(tmp_path / "log.xlsx")
+    assert hands_of(deals_in(tmp_path / "log.xlsx")) == DEALS
+    monkeypatch.setitem(grids.MOST_BYTES, "an unpacked workbook", 10_000)
+    with pytest.raises(ValueError, match="MB for an unpacked workbook"):
+        deals_in(tmp_path / "log.xlsx")
+    monkeypatch.setattr(fairness, "MOST_DEALS", 39)
     for log in (TEXTS, LONG):
         with pytest.raises(ValueError, match="limit of 39 deals"):
             deals_in(log)
     with pytest.raises(ValueError, match="limit of 39 rounds"):
         rounds_in(["BP" * 20])
+
+
+def test_a_tidy_frame_can_be_mended_and_checked():
+    frame = deals_in([*TEXTS, ["As Kd 2c", "As 3c 4c", ""]])
+    assert fairness.check(GAME, frame).impossible == [(41, "A♠ is dealt twice, but the deck has 1")]
+    assert (
+        fairness.check(GAME, frame[frame.deal < 41]).p_values
+        == fairness.check(GAME, TEXTS).p_values
+    )
+    frame.loc[len(frame) - 2, "cards"] = "ah 3c 4c"
+    assert fairness.check(GAME, frame).passed
+    assert deals_in(frame).equals(frame)
 
 
 # Baccarat
@@ -446,12 +476,12 @@ LETTERS = [result[0].upper() for result in RESULTS]
 SHOES = [LETTERS[:22], LETTERS[22:41], LETTERS[41:]]
 
 
-def rounds_in(log, columns=None, encoding=None):
-    return read_rounds(log, fault_finder(RULES), columns or {}, encoding, skip_bad=False)
+def rounds_in(log, columns=None, **options):
+    return fairness.read(RULES, log, columns=columns, **options)
 
 
 def translated(*words):
-    return [words[WINNERS.index(result)] for result in RESULTS]
+    return [words[["banker", "player", "tie"].index(result)] for result in RESULTS]
 
 
 def ranks(side, joint=" "):
@@ -490,9 +520,9 @@ RESULT_FORMS = {
 @pytest.mark.parametrize("form", RESULT_FORMS)
 def test_every_form_of_results_gives_the_same_rounds(form, saved):
     found = rounds_in(saved(RESULT_FORMS[form]))
-    assert [WINNERS[result] for result in found.results] == RESULTS
+    assert list(found.result) == RESULTS
     if "shoe" in form:
-        assert np.unique(found.shoes, return_counts=True)[1].tolist() == list(map(len, SHOES))
+        assert np.unique(found.shoe, return_counts=True)[1].tolist() == list(map(len, SHOES))
 
 
 def test_results_in_memory():
@@ -503,7 +533,7 @@ def test_results_in_memory():
         (dealt, list(dealt.winner)),
         (dealt.winner, list(dealt.winner)),
     ]:
-        assert [WINNERS[result] for result in rounds_in(log).results] == results
+        assert list(rounds_in(log).result) == results
 
 
 SIDES = [[ranks(end.player), ranks(end.banker)] for end in ROUNDS]
@@ -557,11 +587,11 @@ CARD_FORMS = {
 @pytest.mark.parametrize("form", CARD_FORMS)
 def test_every_form_of_baccarat_cards_gives_the_same_rounds(form, saved):
     path = saved(CARD_FORMS[form])
-    meaning, wanted = (VALUE, "values") if "values" in form else (RANK, "ranks")
-    found = [
-        [tuple(meaning[side[side != HIDDEN]]) for side in end] for end in rounds_in(path).cards
+    frame, wanted = rounds_in(path), "values" if "values" in form else "ranks"
+    found = list(map(RULES.replay, frame.player, frame.banker))
+    assert [[getattr(side, wanted) for side in end] for end in found] == [
+        [getattr(side, wanted) for side in end] for end in ROUNDS
     ]
-    assert found == [[getattr(side, wanted) for side in end] for end in ROUNDS]
     assert fairness.check(RULES, path).impossible == []
 
 
@@ -571,27 +601,32 @@ def test_totals_alone_give_the_results():
     assert (seen["Banker wins"], seen["Tie"]) == (RESULTS.count("banker"), RESULTS.count("tie"))
 
 
+def test_a_side_with_a_card_missing_has_no_known_cards():
+    log = [[*BY_CARD, "result"], [9, 0, "", 8, 0, "", "P"], ["", 2, 3, 4, 5, "", "B"]]
+    assert list(rounds_in(log).player) == ["9 10", ""]
+
+
 def test_rows_with_no_result_are_reported():
-    found = rounds_in([["n", "result"], [1, "B"], [2, ""], [3, "P"]])
-    assert (found.rows.tolist(), found.reading.skipped) == ([2, 4], {"with no result": [3]})
+    log = [["n", "result"], [1, "B"], [2, ""], [3, "P"]]
+    assert list(rounds_in(log).row) == [2, 4]
+    assert fairness.check(RULES, log).reading.skipped == {"with no result": [3]}
 
 
 @pytest.mark.parametrize(
     ("log", "complaint"),
     [
-        ([*LETTERS, "X"], "row 61: cannot read 'X' as results"),
+        ([*LETTERS, "X"], "row 61: 'X' has 'x' among its results"),
         ([*LETTERS, "B PP"], "row 61: 'B PP' is 3 results"),
-        (["BPBBPXBP", "BBPP"], "row 1: cannot read"),
-        ([["B", "P", "X", "B", "B"]], "row 1: cannot read 'X'"),
+        (["BPBBPXBP", "BBPP"], "row 1: 'BPBBPXBP' has 'x'"),
+        ([["B", "P", "X", "B", "B"]], "row 1: 'X' has"),
         ([["mine", "theirs"], *(["B", r] for r in LETTERS)], "all hold results.*'result': 2"),
-        ([*LETTERS, "banker pair"], "row 61: cannot read 'banker pair'"),
-        ([["player", "banker", "winner"]], "found no baccarat results"),
-        ([BY_CARD, *BY_VALUE, ["", 2, 3, 4, 5, ""]], "row 62: one of Player's cards is missing"),
+        ([["Player wins", "Banker wins"], [30, 22], [21, 34]], "count whole shoes"),
+        ([["player", "banker", "winner"]], "columns 1, 2 all hold results"),
         ([["B", "P"], ["", "T"], ["P", "P"]], "columns 1, 2 all hold results"),
-        ([["result"], [0], [1], [2]], "found no baccarat results"),
+        ([["result"], [0], [1], [2]], "coded as 0, 1, 2"),
         ([["Player cards", "who"], *([sides[0], "B"] for sides in SIDES)], "Banker's cards"),
         ([BY_CARD, [0, 12, "", 3, 4, ""]], "both 0 and 12"),
-        ([[n % 7, 9, 9, 9, 9, n % 5] for n in range(30)], "nothing says whose"),
+        ([[n % 7, 9, 9, 9, 9, n % 5] for n in range(30)], "Say whose"),
         ([["Player total", "Banker total"], *[[1, 2]] * 9, [17, 2]], "row 11: a total is from 0"),
     ],
 )
@@ -602,7 +637,14 @@ def test_what_cannot_be_read_as_baccarat_is_refused(log, complaint):
 
 def test_columns_say_whose_cards_are_whose():
     found = rounds_in([["left", "right"], *SIDES], {"player": "right", "banker": "left"})
-    assert RANK[found.cards[0, 0, :2]].tolist() == list(ROUNDS[0].banker.ranks[:2])
+    assert found.player[0] == SIDES[0][1]
+
+
+def test_coded_results_are_read_as_declared():
+    digits = [["result"], *([code] for code in translated(1, -1, 0))]
+    assert list(rounds_in(digits, codes={1: "B", -1: "闲", 0: "tie"}).result) == RESULTS
+    with pytest.raises(ValueError, match="a code stands for player"):
+        rounds_in(digits, codes={1: "dragon"})
 
 
 def test_a_game_may_be_named():

@@ -1,120 +1,195 @@
-"""A sheet's header and columns, and a walk down its rows that accounts for every one."""
+"""A grid's header and columns, the columns that identify a deal, and an account of every row."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby, islice, zip_longest
-from numbers import Integral
-from typing import Any, TypeAlias, TypeVar
+from functools import cached_property, partial
+from itertools import islice
+from statistics import median_low, mode
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab._input.labels import choice, tidy
-from cardlab._input.numbers import whole
-from cardlab.fairness.reading.cells import is_blank
-from cardlab.fairness.reading.sheets import MOST_COLUMNS, SAMPLE, Row, Sheet, filled, quoted
+from cardlab.fairness.reading.cells import each, is_blank, kind, plain, quoted, size
+from cardlab.fairness.reading.grids import Grid
+from cardlab.fairness.reading.headings import says_only
 
-MOST_LISTED = 8
-EMPTY = "with nothing in"
-STRIDE = 4096  # rows between steps of the progress bar
-_REMARK = re.compile(r"#|//|```|:?[-=]{3}|(?:grand )?totals?\b|sum\b|[合总總小][计計]")
-_NUMBERING = re.compile(r"(?<![a-z])(?:no|num|number|nr|id|index)(?![a-z])|[编編序]?[号號]$")
-
-Content = TypeVar("Content")
-Roles: TypeAlias = Mapping[str, Any]
+SAMPLE = 300  # cells of a column, from which its role is worked out
+MOST_DEALS, MOST_LISTED = 5_000_000, 8
+_DATE = re.compile(r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?=$|[ T日])")
 
 
-@dataclass(frozen=True, eq=False)
+def counted(count: int, noun: str) -> str:
+    """A `count` and its `noun`, such as "1 deal" or "2,000 deals"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: Iterable[object]) -> str:
+    """A list of `names` that is cut short in the middle if it is long.
+
+    >>> some("abc"), some("abcdefghijk")
+    ('a, b, c', 'a, b, c, d, e, f, …, k')
+    """
+    every = list(map(str, names))
+    cut = len(every) > MOST_LISTED
+    return ", ".join([*every[: MOST_LISTED - 2], "…", every[-1]] if cut else every)
+
+
+def natural(cell: str) -> str:
+    """A key for a `cell` by which "seat 2" sorts before "seat 10"."""
+    if cell.isascii() and cell.isdecimal():  # the common case, ten times as fast
+        return cell.zfill(30)
+    return re.sub(r"\d+", lambda number: number[0].zfill(30), plain(cell))
+
+
+def runs(key: Array) -> Array:
+    """A number for each row, from 0, that goes up wherever the `key` changes."""
+    return np.append(0, key[1:] != key[:-1]).cumsum()
+
+
+@dataclass(eq=False)
 class Column:
-    place: int  # from 0
+    """One column: its `number` from 1, its heading and its `cells` of text."""
+
+    number: int
     name: str
-    cells: Sequence[str]  # one from each row of the sample
+    cells: Array
 
     def __str__(self) -> str:
-        return quoted(self.name) if self.name else str(self.place + 1)
+        return quoted(self.name) if self.name else str(self.number)
 
     @cached_property
-    def given(self) -> list[str]:
-        return [cell for cell in self.cells if not is_blank(cell)]
-
-    def is_named(self, pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, bare(self.name)))
+    def sample(self) -> list[str]:
+        """Its first cells that are not blank."""
+        return list(islice((cell for cell in self.cells if cell and not is_blank(cell)), SAMPLE))
 
     def share(self, test: Callable[[str], object]) -> float:
-        """The share of its cells, blanks aside, that pass a test."""
-        return sum(1 for cell in self.given if test(cell)) / max(len(self.given), 1)
+        """The share of its sample that passes a `test`."""
+        return sum(1 for cell in self.sample if test(cell)) / max(len(self.sample), 1)
+
+    def usual(self, read: Callable[[str], bytes]) -> int:
+        """How many cards or results `read` usually finds in a cell; 0 if most cannot be read."""
+        return median_low([size(read, cell) for cell in self.sample] or [0])
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """Whether it has whole numbers that fill over half of their range, as amounts seldom do."""
+        if self.share(lambda cell: plain(cell).isdecimal()) < 0.9:
+            return False
+        numbers = {float(text) for text in map(plain, set(self.cells)) if text.isdecimal()}
+        return len(numbers) > max(1, (max(numbers) - min(numbers)) / 2)
+
+    def ranked(self) -> Array:
+        """Each cell's place in natural order. An empty one is as that above, a time as its day."""
+        places, texts = pd.factorize(self.cells)
+        days = (day[0] if (day := _DATE.match(text)) else text for text in texts)
+        keys = np.array([natural(text) or None for text in days], object)
+        ranks = pd.Series(pd.factorize(keys, sort=True)[0][places])
+        return np.asarray(ranks.where(ranks >= 0).ffill().fillna(-1) + 1, int)
 
 
-def bare(name: str) -> str:
-    """A column's name without its case, marks and words for "number".
+def naming(**roles: Iterable[Column]) -> str:
+    """The argument that gives columns these `roles`, in Python and on the command line."""
+    numbers = {role: [column.number for column in columns] for role, columns in roles.items()}
+    python = {role: it[0] if len(it) == 1 else it or None for role, it in numbers.items()}
+    flags = [f"--column {role}={','.join(map(str, it))}" for role, it in numbers.items()]
+    return f"columns={python} ({' '.join(flags)})"
 
-    >>> bare("Round No."), bare("gameId"), bare("座位号"), bare("Player_Card 1")
-    ('round', 'game', '座位', 'playercard1')
-    """
-    words = tidy(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return re.sub(r"[\W_]", "", _NUMBERING.sub("", words))
+
+def coding(codes: Iterable[str], *meanings: str) -> str:
+    """The argument that gives `codes` these `meanings`, in Python and on the command line."""
+    python = dict(zip(sorted(map(int, codes)), meanings, strict=False))
+    return f"codes={python} ({' '.join(f'--code {code}={it}' for code, it in python.items())})"
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a log was read. `skipped` has the numbers of the rows left out, by reason."""
+    """How a log was read: its `size`, `layout`, `columns` by role and `skipped` rows by reason."""
 
     origin: str
     size: int
     unit: str
     layout: str
-    columns: dict[str, list[str]]  # by role, "not used" included
-    skipped: dict[str, list[int]]
-    remarks: list[str]
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    skipped: dict[str, list[int]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"Read {counted(self.size, self.unit)} from {self.origin}, {self.layout}."]
         for role, names in self.columns.items():
-            lines += [f"{role.capitalize()}: {plural(len(names), 'column')} {some(names)}."]
+            lines += [f"{role.capitalize()}: column{'s' * (len(names) > 1)} {some(names)}."]
         for reason, rows in self.skipped.items():
-            lines += [f"Skipped {counted(len(rows), 'row')} {reason}: {some(map(str, rows))}."]
-        return "\n".join([*lines, *self.remarks])
+            lines += [f"Skipped {counted(len(rows), 'row')} {reason}: {some(rows)}."]
+        return "\n".join(lines)
 
 
-def plural(count: int, noun: str) -> str:
-    return noun if count == 1 else f"{noun}s"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {plural(count, noun)}"
-
-
-def some(names: Iterable[str]) -> str:
-    """A list that is cut short in the middle if it is long.
-
-    >>> some("abc"), some("abcdefghijk")
-    ('a, b, c', 'a, b, c, d, e, f, …, k')
-    """
-    every = list(names)
-    cut = len(every) > MOST_LISTED
-    return ", ".join([*every[: MOST_LISTED - 2], "…", every[-1]] if cut else every)
-
-
-def naming(**roles: Sequence[int]) -> str:
-    """The argument that gives columns their roles, in Python and on the command line."""
-    python = {role: [*places] if len(places) > 1 else places[0] for role, places in roles.items()}
-    flags = [f"--column {role}={','.join(map(str, places))}" for role, places in roles.items()]
-    return f"columns={python} ({' '.join(flags)})"
-
-
-@dataclass
 class Survey:
-    """A sheet whose header has been found. The reader of a game gives its columns their `roles`."""
+    """The rows of play in a `grid`, as `columns` to which the reader of a game gives `roles`.
 
-    sheet: Sheet
-    header: Row
-    header_row: int  # -1 if there is none
-    first_row: int  # with cards or results
-    columns: list[Column]
-    is_data: Callable[[Row], bool]
-    roles: dict[str, list[Column]] = field(default_factory=dict)
-    skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    `play` has the kinds of cell that the game's logs hold. What has been read from each row is put
+    in `frame`, which keeps step with the columns as rows are dropped or sorted.
+    """
+
+    def __init__(self, grid: Grid, play: set[str], skip_bad: bool):
+        self.origin, self.skip_bad = grid.origin, skip_bad
+        filled = (grid.cells != "").sum(axis=1)
+        if not filled.any():
+            raise self.refusal("it is empty")
+        header, start, playing = _top(grid.cells, np.flatnonzero(filled)[:SAMPLE], play)
+        names = [""] * grid.cells.shape[1] if header is None else grid.cells[header]
+        self.columns = [
+            Column(number, " ".join(name.split()), cells)
+            for number, (name, cells) in enumerate(zip(names, grid.cells.T, strict=True), start=1)
+        ]
+        self.roles: dict[str, list[Column]] = {}
+        self.given: set[str] = set()  # the roles that the caller gave
+        place, top = np.arange(len(filled)), start if header is None else header
+        widths = np.where((filled > 0) & (header is None), grid.widths, len(names))
+        self.frame = pd.DataFrame({"row": place + grid.first, "width": widths})
+        reasons = {
+            "with nothing in": (filled == 0) & ~_hidden_deals(filled, self.columns),
+            "above the log": place < top,
+            "": place == header,
+            "repeating the header": (grid.cells == names).all(axis=1) & (filled > 0),
+            "of remarks": _remarks(grid.cells, filled, playing, play),
+        }
+        self.skipped: dict[str, list[int]] = {}
+        for reason, rows in reasons.items():
+            self.drop(rows[self.frame.index], reason)
+
+    def obey(self, given: Mapping[str, Any], roles: Collection[str]) -> None:
+        """Take the `given` columns for some of these `roles`, then find dates, shoes and rounds."""
+        known = {" ".join(tidy(column.name).split()): column for column in self.columns[::-1]}
+        known |= {str(column.number): column for column in self.columns}
+        for role, names in given.items():
+            listed = [] if names is None else np.atleast_1d(names).tolist()
+            typed = [" ".join(tidy(str(name)).split()) for name in listed]
+            if unknown := [name for name in typed if name not in known]:
+                missing = f"there is no column {quoted(unknown[0])}"
+                raise self.refusal(f"{missing}; the columns are {some(self.columns)}")
+            role = choice("a column's role", re.sub("[ -]", "_", str(role)), roles)
+            self.roles[role] = [known[name] for name in typed]
+        self.given = set(self.roles)
+
+        def labels(meaning: str, column: Column) -> bool:
+            """Under "hand" may also stand cards, or a category such as "niu 7"."""
+            label = r"(?:round |deal |game )?\S*\d\S*" if meaning == "round" else ".*"
+            return (
+                says_only(column.name, meaning)
+                and column.share(lambda cell: re.fullmatch(label, plain(cell))) > 0.9
+                and column.share(lambda cell: cell[1:] and kind(cell) in ("cards", "results")) < 0.5
+            )
+
+        self.assign("round", partial(labels, "round"))
+        self.assign("shoe", partial(labels, "shoe"))
+        if "round" not in self.given:
+            self.assign("table", lambda c: labels("table", c) or c.share(_DATE.match) > 0.9)
+
+    def __getitem__(self, role: str) -> list[Column]:
+        return self.roles.get(role, [])
 
     @property
     def free(self) -> list[Column]:
@@ -122,178 +197,152 @@ class Survey:
         taken = {column for columns in self.roles.values() for column in columns}
         return [column for column in self.columns if column not in taken]
 
-    def obey(self, given: Roles, known: Collection[str]) -> None:
-        """Take the roles that the caller gave, each a name, a number from 1, a list or None."""
-        for role, names in given.items():
-            several = isinstance(names, Iterable) and not isinstance(names, str)
-            chosen = names if several else [] if names is None else [names]
-            self.roles[choice("a column's role", role, known)] = list(map(self._column, chosen))
-
-    def _column(self, name: object) -> Column:
-        for column in self.columns if not isinstance(name, Integral) else ():
-            if column.name and tidy(column.name).split() == tidy(str(name)).split():
-                return column
-        if not tidy(str(name)).isdecimal():
-            names = some(map(str, self.columns))
-            raise self.refusal(f"there is no column {quoted(str(name))}; the columns are {names}")
-        return self.columns[whole("a column's number", int(str(name)), 1, len(self.columns)) - 1]
+    @property
+    def identity(self) -> list[Column]:
+        """The columns that together tell one deal from another."""
+        return [*self["table"], *self["shoe"], *self["round"]]
 
     def assign(self, role: str, test: Callable[[Column], object], most: int | None = None) -> None:
-        """Give a role that is still open to the free columns that pass a test, if any do."""
+        """Give a `role` that is still open to the free columns that pass a `test`, up to `most`."""
         if role not in self.roles and (found := list(filter(test, self.free))):
             self.roles[role] = found[:most]
 
-    def places(self, role: str) -> list[int]:
-        return [column.place for column in self.roles.get(role, [])]
-
     def refusal(self, cause: str) -> ValueError:
-        return ValueError(f"{self.sheet.origin}: {cause}{self.sheet.doubt}")
+        """An error that names the log and the `cause`."""
+        return ValueError(f"{self.origin}: {cause}")
 
-    def walk(
-        self, read: Callable[[Row], Content | None], skip_bad: bool
-    ) -> Iterator[tuple[int, Row, Content | None]]:
-        """Each row of play: its number, its cells (one in every column at least) and its content.
+    def key(self, columns: Iterable[Column]) -> Array:
+        """A number for each row, from 0, that is the same where these `columns` are, in order."""
+        joint = np.zeros(len(self.frame), np.int64)
+        for ranks in map(Column.ranked, columns):
+            joint, _ = pd.factorize(joint * (ranks.max() + 1) + ranks, sort=True)
+        return joint
 
-        `read` gives None for a row with nothing to see. A row that it cannot read is an error.
+    def _keep(self, rows: Array) -> None:
+        self.frame = self.frame.iloc[rows].copy()
+        for column in self.columns:
+            column.cells = column.cells[rows]
+
+    def drop(self, unwanted: Array, reason: str) -> None:
+        """Leave out the rows that a mask calls `unwanted`, and record the `reason`."""
+        if unwanted.all():
+            raise self.refusal("it has no row with cards or results")
+        if unwanted.any():
+            self.skipped[reason] = self.frame["row"][unwanted].tolist()
+            self._keep(~unwanted)
+
+    def read(self, readers: Mapping[Column, Callable[[str], Any]]) -> dict[Column, Array]:
+        """What its reader makes of each column. A refused cell is an error, or is skipped."""
+        values = {}
+        with progress("columns", len(readers)) as bar:
+            for column, reader in readers.items():
+                values[column] = each(partial(_or_error, reader), column.cells)
+                bar.update(1)
+        is_error = ValueError.__instancecheck__
+        bad = np.array([np.fromiter(map(is_error, it), bool) for it in values.values()])
+        unread = np.asarray(bad.any(axis=0))
+        if unread.all() or (unread.any() and not self.skip_bad):
+            at, place = np.argwhere(bad.T)[0]
+            skip = ". Mend the row, or leave out such rows with skip_bad=True (--skip-bad)"
+            cause = f"row {self.frame['row'].iloc[at]:,}: {[*values.values()][place][at]}"
+            raise self.refusal(cause + ("" if unread.all() else skip))
+        self.drop(unread, "that could not be read")
+        return {column: it[~unread] for column, it in values.items()}
+
+    def refuse_ranks_from_zero(self, columns: Iterable[Column]) -> None:
+        """Cards as values have a 0, and as ranks an 11 to 14. `columns` with both are neither."""
+        text = " ".join(plain(cell) for column in columns for cell in column.sample)
+        if re.search(r"\b0\b", text) and (high := re.search(r"\b1[1-4]\b", text)):
+            raise self.refusal(f"the cards include both 0 and {high[0]}; write ranks from 1 to 13")
+
+    def copies(self, columns: Iterable[Column]) -> Array:
+        """Which rows repeat an earlier one in all these `columns`."""
+        return pd.DataFrame({c: c.cells for c in columns}, dtype=object).duplicated().to_numpy()
+
+    def put_in_order(self, play: Sequence[Column], has_cards: bool) -> None:
+        """Where a row is a deal, drop those exported twice and sort the rest as they were played.
+
+        With no round numbers the order is that of the rows, unless they are sorted by a column of
+        `play`. A row may repeat by chance unless it `has_cards`, or its round number is its own.
         """
-        width = len(self.columns)
-        with progress("rows", self.sheet.length) as bar:
-            for number, cells in self.sheet.rows():
-                if not number % STRIDE:
-                    bar.update(STRIDE)
-                if number == self.header_row:
-                    continue
-                row = cells if len(cells) >= width else [*cells, *[""] * (width - len(cells))]
-                content, fault = None, None
-                try:
-                    if number > self.header_row and cells != self.header:
-                        content = read(row if self.header else cells)
-                except ValueError as error:
-                    fault = error
-                if content is None and (reason := self._aside(number, cells, fault is not None)):
-                    self.skipped[reason].append(number)
-                elif fault is None:
-                    yield number, row, content
-                elif skip_bad:
-                    self.skipped["that could not be read"].append(number)
-                else:
-                    mend = "Mend the row, or leave out such rows with skip_bad=True (--skip-bad)"
-                    raise self.refusal(f"row {number:,}: {fault}. {mend}")
 
-    def _aside(self, number: int, row: Row, unreadable: bool) -> str:
-        """Why a row with no content is not a round of play; empty if it is one."""
-        texts = {place: tidy(cell) for place, cell in enumerate(row) if cell.strip()}
-        if not texts:
-            return EMPTY
-        if number < self.header_row:
-            return "above the header"
-        if list(texts.values()) == [tidy(name) for name in self.header if name.strip()]:
-            return "repeating the header"
-        first, text = next(iter(texts.items()))
-        strange = {place: _shape(cell) not in self._shapes[place] for place, cell in texts.items()}
-        if _REMARK.match(text) and strange[first]:
-            return "of remarks"
-        if self.is_data(row):
-            return ""
-        if unreadable:
-            is_prose = len(texts) == 1 and " " in text and not self.is_data(text.split())
-            return "of remarks" if is_prose or number < self.first_row else ""
-        labels = [place for place in texts if not is_blank(texts[place]) or place not in self._play]
-        return "of remarks" if labels and all(map(strange.get, labels)) else ""
+        def is_unique(columns: list[Column]) -> bool:
+            return bool((self.copies(columns) == self.copies([*columns, *play])).all())
 
-    @cached_property
-    def _play(self) -> set[int]:
-        """The columns of cards or results, where a dash is a hand that was not shown."""
-        labels = ("round", "seat", "winner", "shoe")
-        return {place for role in self.roles if role not in labels for place in self.places(role)}
+        counters = [c for c in self.free if c.is_counter and len(set(c.sample)) > 14]
+        counters.sort(key=lambda column: (np.diff(column.ranked()) > 0).all())  # a new index last
+        if "round" not in self.roles:
+            self.roles["round"] = [c for c in counters if is_unique([*self.identity, c])][:1]
+        is_numbered = bool(self["round"]) and is_unique(self.identity)
+        if is_numbered or (self["round"] and has_cards):
+            self.drop(self.copies([*self.identity, *play]), "exported twice")
+        self.frame["in_order"] = is_numbered or not any(map(_is_sorted, play))
+        self._keep(self.key(self.identity if is_numbered else self["table"]).argsort(kind="stable"))
 
-    @cached_property
-    def _shapes(self) -> dict[int, set[str]]:
-        """What each column's cells look like in rows of play."""
-        shapes = defaultdict(set)
-        for row in filter(self.is_data, zip(*(c.cells for c in self.columns), strict=True)):
-            for place, cell in enumerate(row):
-                shapes[place].add(_shape(tidy(cell)))
-        return shapes
-
-    def reading(self, size: int, unit: str, layout: str, remarks: list[str]) -> Reading:
-        unused = [column for column in self.free if column.name or "".join(column.cells).strip()]
-        roles = self.roles | {"not used": unused}
+    def reading(self, size: int, unit: str, layout: str) -> Reading:
+        """The account of a log of that `size`, `unit` and `layout`."""
+        roles = {
+            "date or table" if r == "table" else r.replace("_", " "): self[r] for r in self.roles
+        }
+        roles["not used"] = [column for column in self.free if column.name or column.sample]
         names = {role: list(map(str, columns)) for role, columns in roles.items() if columns}
-        if self.header_row > 0:
-            layout += f", under a header in row {self.header_row}"
-        return Reading(self.sheet.origin, size, unit, layout, names, dict(self.skipped), remarks)
+        (header,) = self.skipped.pop("", [0])
+        layout += f", under a header in row {header}" if header else ""
+        return Reading(self.origin, size, unit, layout, names, self.skipped)
 
 
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
+def _is_sorted(column: Column) -> bool:
+    """Whether equal names, or cards that start with the same sign, all stand together."""
+    is_cards = column.share(lambda cell: kind(cell) in ("cards", "ranks")) > 0.5
+    starts, _ = pd.factorize(column.cells.astype("U1") if is_cards else column.cells)
+    return len(starts) >= 20 and bool(0 < starts.max() == runs(starts)[-1] < len(starts) / 2)
 
 
-def survey(
-    sheet: Sheet,
-    wanted: str,
-    is_data: Callable[[Row], bool],
-    is_header: Callable[[Row, Row], bool] = lambda row, below: False,
-) -> Survey:
-    """Find the first row of play, the header above it, and the columns.
+def _or_error(read: Callable[[str], Any], cell: str) -> Any:
+    try:
+        return read(cell)
+    except ValueError as error:
+        return ValueError(str(error))
 
-    `is_header(row, below)` recognises a header whose names could pass for play.
+
+def _top(cells: Array, head: Array, play: set[str]) -> tuple[int | None, int, Array]:
+    """The places of the header, if any, and of the first row of play, and which columns hold play.
+
+    A row of play has, in some column of play, the kind of cell that the column usually has. The
+    header is the row above it that names the most of those columns.
     """
-    head = list(islice(filled(sheet.rows()), 2 * SAMPLE))
-    rows = [row for _, row in head]
-    for first, (row, below) in enumerate(zip_longest(rows, rows[1:], fillvalue=())):
-        if is_data(row) and not (_is_numbered(row) or is_header(row, below)):
-            header_row, header = _header(head[:first], row)
-            first_row, _ = head[first]
-            columns = _columns(sheet, header, rows[first:][:SAMPLE], first_row)
-            return Survey(sheet, header, header_row, first_row, columns, is_data)
-    start = f"its first row is {quoted(' '.join(rows[0]))}" if rows else "it is empty"
-    raise ValueError(f"{sheet.origin}: found no {wanted}; {start}{sheet.doubt}")
+    kinds = each(kind, cells[head].ravel()).reshape(len(head), -1)
+    usual = np.array([mode([*filter(None, column[::-1])] or [""]) for column in kinds.T], object)
+    playing = np.isin(usual, list(play) if play & set(usual) else ["number"])
+    numbering = r"\b([a-z])1,\1[2]\b|^\D*(0,1,2,3|1,2,3,4)\b"  # c1,c2 are not clubs
+    is_numbered = np.array([bool(re.search(numbering, tidy(",".join(r)))) for r in cells[head]])
+    start = ((kinds == usual)[:, playing].any(axis=1) & ~is_numbered).argmax()
+    named = kinds[:start] != ""
+    scores = named[:, playing].sum(axis=1) + named.mean(axis=1) / 2
+    needed = np.clip((kinds[start, playing] != "").sum(), 1, 2)
+    return head[scores.argmax()] if (scores >= needed).any() else None, head[start], playing
 
 
-def _header(above: list[tuple[int, Row]], play: Row) -> tuple[int, Row]:
-    """The last of the rows that name the most of the cells of play; (-1, []) if none does."""
-
-    def names(row: Row) -> int:
-        pairs = zip(row, play, strict=False)
-        named = [(name, cell) for name, cell in pairs if name.strip() and not is_blank(cell)]
-        if _is_numbered(row):
-            return len(named)
-        words = [(name, cell) for name, cell in named if re.search(r"[^\W\d]", name)]
-        return sum(_shape(name) != _shape(cell) and not is_blank(name) for name, cell in words)
-
-    number, row = max(reversed(above), key=lambda each: names(each[1]), default=(-1, []))
-    needed = min(2, sum(not is_blank(cell) for cell in play))
-    return (number, row) if names(row) >= needed else (-1, [])
+def _hidden_deals(filled: Array, columns: list[Column]) -> Array:
+    """Which empty rows may be deals with nothing shown: many and uneven, with no round numbers."""
+    between = (filled.cumsum() > 0) & (filled[::-1].cumsum()[::-1] > 0)
+    empty = np.flatnonzero(between & (filled == 0))
+    is_spacing = len(empty) < max(10, len(filled) / 20) or len(set(np.diff(empty))) <= 2
+    return np.asarray(between & (not is_spacing and not any(c.is_counter for c in columns)))
 
 
-def _is_numbered(row: Row) -> bool:
-    """Whether cells such as c1, c2, c3 or 1, 2, 3, 4 count up, as only names would."""
-    parts = [re.fullmatch(r"((?:[a-z]_?[01][ _]?)?[a-z]?_?)(\d+)", tidy(cell)) for cell in row]
-    for stem, alike in groupby(filter(None, parts), key=lambda part: part[1]):
-        numbers = [int(part[2]) for part in alike]
-        counts_up = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-        return numbers[0] <= 1 and counts_up and len(numbers) >= (2 if stem else 4)
-    return False
-
-
-def _columns(sheet: Sheet, header: Row, sample: list[Row], first_row: int) -> list[Column]:
-    """The columns of the sample, to which is added any row that is the first to fill one."""
-    width = len(header)
-    blank = list(range(width))
-    for number, row in sheet.rows():
-        if number < first_row or (len(row) <= width and not blank):
-            continue
-        if len(row) > MOST_COLUMNS:
-            raise ValueError(f"row {number:,} is over the limit of {MOST_COLUMNS:,} cells")
-        blank += range(width, len(row))
-        width = max(width, len(row))
-        used = {place for place in blank if place < len(row) and not is_blank(row[place])}
-        if used and row != header:
-            blank = [place for place in blank if place not in used]
-            sample = sample if row in sample else [*sample, row]
-    cells = zip_longest([""] * width, header, *sample, fillvalue="")
-    return [
-        Column(place, " ".join(name.split()), values)
-        for place, (_, name, *values) in enumerate(cells)
-    ]
+def _remarks(cells: Array, filled: Array, playing: Array, play: set[str]) -> Array:
+    """Which rows start as a comment or a total does, or are only a few words."""
+    places = (cells != "").argmax(axis=1)
+    firsts = cells[np.arange(len(cells)), places]
+    opening = re.compile(
+        r"(?i)#(?!\d+$|n/a)|//|```|:?[-=]{3}|(grand )?totals?\b|sum\b|[合总總小][计計]"
+    )
+    found = each(opening.match, firsts, bool)
+    for row in np.flatnonzero((filled == 1) & each(re.compile(r"\D+").fullmatch, firsts, bool)):
+        found[row] |= kind(firsts[row]) not in play and (
+            not playing[places[row]] or (" " in firsts[row] and kind(firsts[row]) == "text")
+        )
+    for row in np.flatnonzero(found):
+        found[row] = firsts[row][0] in "#/" or not play & set(map(kind, cells[row]))
+    return found

@@ -1,241 +1,363 @@
-"""A log of a showdown game, as a row of hands for each deal."""
+"""A log of a showdown game, as a DataFrame with a row for each hand."""
 
 import re
-from array import array
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import count
-from operator import itemgetter
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab._input.labels import tidy
-from cardlab.fairness.reading import cells, layouts
-from cardlab.fairness.reading.cells import HIDDEN
-from cardlab.fairness.reading.columns import EMPTY, Reading, Roles, Survey, counted, naming, survey
-from cardlab.fairness.reading.layouts import MOST_SEATS
-from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
+from cardlab._input.cards import SUIT_NAMES
+from cardlab.fairness.reading import cells
+from cardlab.fairness.reading.cells import CARDS, FACE_DOWN, HIDDEN, each, plain, quoted
+from cardlab.fairness.reading.columns import (
+    SAMPLE,
+    Column,
+    Survey,
+    coding,
+    counted,
+    naming,
+    runs,
+    some,
+)
+from cardlab.fairness.reading.headings import says, says_only, words
+from cardlab.showdown import Game
 
-MOST_DEALS = 5_000_000
-MANY_EMPTY = 0.2  # the share of rows from which empty ones may be deals with nothing shown
-NOBODY = -1
-
-
-@dataclass(frozen=True)
-class Deals:
-    """Arrays have a row for each deal, and a column for each of its hands."""
-
-    rows: Array  # of the log, at which each deal starts
-    cards: Array  # [deal, hand, card]; HIDDEN throughout for a hand that was not shown
-    seats: Array  # places in `names`, or NOBODY past a deal's last hand
-    names: list[str]  # of the seats, as the log has them
-    claims: Array  # what the winner's column says beside each hand, as places in `claimed`
-    claimed: list[str]
-    picked: bool  # the header or the empty rows suggest that even whole deals were shown by choice
-    reading: Reading
+COLUMNS = ["row", "deal", "seat", "player", "cards", "winner", "in_order"]
+ROLES = ("hands", "round", "seat", "player", "winner")
+PLAY = {"card", "cards"}  # kinds of cell
+LISTED = "Hand"  # with a number, stands for the seat where only the order of rows can tell it
+MOST_SEATS = 52
 
 
-class _Hands(NamedTuple):
-    """Each hand of a log, in the order read."""
-
-    rows: Array
-    cards: Array
-    deals: Array
-    seats: Array
-    claims: Array
+def worth(game: Game, cell: str) -> float:
+    """A `cell`'s cards, if they are one card or whole hands of a `game`. One hand is best."""
+    held, size = cells.size(cells.cards, cell), game.hand_size
+    return held + 0.5 if held == size else held if held == 1 or not held % size else 0
 
 
-def read_deals(log: Log, size: int, roles: Roles, encoding: str | None, skip_bad: bool) -> Deals:
-    """Read hands of so many cards."""
-    sheet = opened(log, encoding, partial(layouts.worth, size))
-    found = survey(
-        sheet, "cards with suits, such as As or 红桃10", partial(layouts.has_cards, size)
+def read(game: Game, found: Survey, codes: dict[str, str]) -> tuple[pd.DataFrame, str]:
+    """The hands of a `game` that were `found`, and their layout. `codes` may stand for suits."""
+    size = game.hand_size
+    found.assign("seat", lambda c: says_only(c.name, "position") and _held(c) <= 1, most=1)
+    found.assign(
+        "winner", lambda c: says_only(c.name, "winner", "seat", "holder") and _held(c) <= 1, most=1
     )
-    found.obey(roles, layouts.ROLES)
-    groups = layouts.seat_columns(found, size)
-    by_hand = len(groups) == 1 and layouts.is_hand_to_a_row(found, size)
-    read = partial(_line, groups[0], size) if len(groups) == 1 else partial(_seats, groups, size)
-    if len(groups[0]) == 1 and len(groups) > 1:
-        read = partial(_cell_to_a_seat, [place for (place,) in groups], size)
+    if not any(map(_held, found.columns)):
+        _join_ranks_and_suits(found, codes)
+    found.roles["hands"] = found["hands"] if "hands" in found.roles else _hand_columns(found, size)
+    seats = _seat_columns(found, size)
+    found.frame["dealt"] = _dealt(found, seats, size)
+    is_single = len(seats) == 1 and _held(found["hands"][0]) <= size
+    by_hand = is_single and _number_deals(found, game)
+    frame = _by_hand(found, size) if by_hand else _by_deal(found, list(seats), size)
+    is_ranked = all(says(column.name, "winner", "place") for column in found["hands"])
+    if is_ranked or ("seat" in found.given and not found["seat"]):
+        frame["seat"] = ""
+    return frame[COLUMNS], "a hand to a row" if by_hand else "a deal to a row"
 
-    hands, names, claimed = _gathered(found, read, size, len(groups), by_hand, skip_bad)
-    if not by_hand:
-        names = layouts.seat_names(found, groups, int(hands.seats.max()) + 1)
-    hidden = (hands.cards == HIDDEN).sum(axis=1)
-    hands.cards[hidden > 0] = HIDDEN
-    remarks = []
-    if in_part := int(((hidden > 0) & (hidden < size)).sum()):
-        remarks += [f"Counted as not shown: {counted(in_part, 'hand')} with a card missing."]
 
-    position = pd.Series(hands.deals).groupby(hands.deals).cumcount().to_numpy()
-    shape = int(hands.deals.max()) + 1, int(position.max()) + 1
-    if shape[1] > MOST_SEATS:
-        row = hands.rows[position.argmax()]
-        raise found.refusal(f"row {row:,} is in a deal of over {MOST_SEATS} hands")
+# Which columns hold the hands
 
-    def spread(values: Array, fill: int) -> Array:
-        table = np.full((*shape, *values.shape[1:]), fill, values.dtype)
-        table[hands.deals, position] = values
-        return table
 
-    rows = hands.rows[position == 0]
-    picked = all(map(layouts.is_for_winners, found.roles["hands"]))
-    if not by_hand and _has_many_holes(rows, found.skipped.get(EMPTY, [])):
-        picked = True
-        remarks += ["The empty rows were taken for deals in which nothing was shown."]
-    layout = "a hand to a row" if by_hand else "a deal to a row"
-    return Deals(
-        rows=rows,
-        cards=spread(hands.cards, HIDDEN),
-        seats=spread(hands.seats, NOBODY),
-        names=names,
-        claims=spread(hands.claims, 0),
-        claimed=claimed,
-        picked=picked,
-        reading=found.reading(shape[0], "deal", layout, remarks),
+def _held(column: Column) -> int:
+    """How many cards its cells usually hold. A stray word may read as one card, but not as two."""
+    counts = Counter(cells.size(cells.cards, cell) for cell in column.sample)
+    several = [count for count, _ in counts.most_common() if count > 1]
+    return 1 if counts[1] > len(column.sample) / 2 else (*several, 0)[0]
+
+
+def _hand_columns(found: Survey, size: int) -> list[Column]:
+    """Every column of hands, or else a line of cards, or else every column of single cards."""
+    held = {column: _held(column) for column in found.free}
+    whole = [column for column in held if held[column] and not held[column] % size]
+    hands = [column for column in whole if held[column] == size]
+    echoes = [column for column in hands if _repeats_others(column, hands)]
+    copy = [column for column in echoes if says(column.name, "winner")] or echoes[-1:]
+    hands = [column for column in hands if column not in copy]
+    if whole[1:] and hands != whole:
+        raise found.refusal(
+            f"columns {some(whole)} hold cards, but some may be the deck or a copy of a hand. Name "
+            f"the seats' hands, as in {naming(hands=hands or whole[:1])}"
+        )
+    folded = [
+        c for c in held if hands and not c.sample and re.match(cells.FOLDED, plain(c.cells[0]))
+    ]
+    return [c for c in held if c in whole + folded] or [c for c in held if held[c]]
+
+
+def _repeats_others(column: Column, hands: list[Column]) -> bool:
+    head = column.cells[:SAMPLE]
+    again = np.sum([other.cells[:SAMPLE] == head for other in hands], axis=0) > 1
+    shown = ~each(cells.is_blank, head, bool)
+    return bool(shown.sum() >= 5 and again[shown].mean() > 0.9)
+
+
+def _seat_columns(found: Survey, size: int) -> dict[str, list[Column]]:
+    """Each seat's columns, by its name. One column alone may hold a whole line of cards."""
+    if not (columns := found["hands"]):
+        raise found.refusal("no column holds cards with suits, such as As Kd 7c or 红桃10")
+    width = size if max(map(_held, columns)) == 1 else 1
+    if len(columns) % width:
+        example = f". Name those that do, as in {naming(hands=columns[len(columns) % width :])}"
+        singles = f"{counted(len(columns), 'column')} of single cards ({some(columns)})"
+        raise found.refusal(
+            f"{singles} cannot make hands of {size}{example * (len(columns) > size)}"
+        )
+    for numbering in ("^$", r"(?i)(?<![a-z])(?:cards?|c|第|牌)[ _]?\d+[张張]?牌?", r"\d+$"):
+        named = defaultdict(list)
+        for column in columns:
+            named[re.sub(numbering, "", column.name).strip(" _-.")].append(column)
+        if len(named) > 1 and all(name and len(its) == width for name, its in named.items()):
+            return named
+    return {str(at // width + 1): columns[at : at + width] for at in range(0, len(columns), width)}
+
+
+def _join_ranks_and_suits(found: Survey, codes: dict[str, str]) -> None:
+    """Put each column of suits into the column of ranks beside it."""
+    known = {*SUIT_NAMES, *codes}
+    varied = [column for column in found.free if len(set(column.sample)) > 2]
+    suits = [c for c in varied if c.share(lambda cell: plain(cell) in {*known, *"01234"}) > 0.9]
+    ranks = [
+        c for c in varied if c not in suits and c.share(partial(cells.size, cells.ranks)) > 0.9
+    ]
+    if not suits or len(ranks) != len(suits):
+        return
+    if numbers := ({plain(cell) for c in suits for cell in c.sample} & set("01234")) - known:
+        example = coding(numbers, "spades", "hearts", "clubs", "diamonds")
+        raise found.refusal(
+            f"columns {some(suits)} have suits as numbers. Say which, as in {example}"
+        )
+    found.refuse_ranks_from_zero(ranks)
+    for rank, suit in zip(ranks, suits, strict=True):
+        rank.cells = each(plain, rank.cells) + each(
+            lambda it: f" {codes.get(plain(it), it)}", suit.cells
+        )
+        del rank.sample
+    found.roles["suits"] = suits
+
+
+def _dealt(found: Survey, seats: dict[str, list[Column]], size: int) -> Array:
+    """Each row's cards, seat after seat. With no header, a short row is a smaller table."""
+    first, *others = found["hands"]
+    usual = size * (1 if others else max(1, _held(first) // size))
+
+    def line(cell: str) -> bytes:
+        held = cells.cards(cell) or FACE_DOWN * usual
+        if len(held) % size:
+            raise ValueError(f"{counted(len(held), 'card')} do not make hands of {size}")
+        return held
+
+    count = size * len(seats) // len(found["hands"])
+    values = found.read(
+        dict.fromkeys(found["hands"], line if usual > size else partial(cells.hand, count))
+    )
+    widths = np.maximum(found.frame["width"].to_numpy(), first.number)
+    hands = (
+        np.where(widths >= its[0].number, reduce(add, [values[c] for c in its]), b"")
+        for its in seats.values()
+    )
+    return np.asarray(reduce(add, hands))
+
+
+def _written(dealt: Iterable[bytes], size: int) -> Array:
+    """The text of each hand that was `dealt`; empty if any of its cards is face down."""
+    hands = np.frombuffer(b"".join(dealt), np.uint8).reshape(-1, size)
+    return cells.written(np.where((hands == HIDDEN).any(axis=1)[:, None], np.uint8(HIDDEN), hands))
+
+
+# Which rows make a deal
+
+
+def _by_deal(found: Survey, names: list[str], size: int) -> pd.DataFrame:
+    found.roles |= {role: [] for role in ("seat", "player") if role not in found.given}
+    found.frame["said"] = _claims(found, names)
+    found.put_in_order([*found["hands"], *found["winner"]], has_cards=True)
+    dealt = found.frame.pop("dealt").to_numpy()
+    players = np.fromiter(map(len, dealt), int) // size
+    deal = np.arange(len(dealt)).repeat(players)
+    place = np.arange(len(deal)) - (players.cumsum() - players)[deal]
+    numbers = np.array([str(number + 1) for number in range(players.max())], object)
+    seats = np.array(names, object) if names[1:] else numbers
+    frame = found.frame.iloc[deal].reset_index(drop=True)
+    frame = frame.assign(deal=deal + 1, seat=seats[place], player="", cards=_written(dealt, size))
+    is_numbered = re.search(r"\d", "".join(names)) or (frame["said"] == "0").any()
+    return frame.assign(
+        winner=_winners(frame, seats[place], *([] if is_numbered else [numbers[place]]))
     )
 
 
-def _has_many_holes(rows: Array, empty: list[int]) -> bool:
-    """Whether empty rows lie among the deals too thickly and unevenly to be mere spacing."""
-    holes = np.diff(np.searchsorted(empty, rows))
-    return bool(holes.sum() >= MANY_EMPTY * (rows[-1] - rows[0]) and len(set(holes) - {0}) > 1)
+def _number_deals(found: Survey, game: Game) -> bool:
+    """Where a row has one hand, number its deal, and say whether any deal has several rows.
+
+    The rows of a deal agree in its identifying columns, and their cards fit into one deck. Where
+    round numbers come again, each run of one is a deal.
+    """
+    found.assign("player", lambda c: says_only(c.name, "holder") or plain(c.name) == "name", most=1)
+    deck, who = Counter(map(CARDS.index, game.deck)), [*found["seat"], *found["player"]][:1]
+
+    def fits(deal: Array) -> bool:
+        rows = np.flatnonzero(pd.factorize(deal)[0] < SAMPLE)[: SAMPLE * MOST_SEATS]
+        names = who[0].cells[rows] if who else found.frame["dealt"].to_numpy()[rows]
+        head = found.frame.iloc[rows].assign(deal=deal[rows], name=names)
+        tables = head.drop_duplicates(["deal", "name", "dealt"]).groupby("deal")
+        held = [Counter(b"".join(it).replace(FACE_DOWN, b"")) for _, it in tables["dealt"]]
+        is_sound = np.array([it <= deck for it in held]) & (
+            tables["name"].nunique() == tables.size()
+        )
+        return _is_grouping(deal) and bool(is_sound.mean() >= 0.95)
+
+    if "round" not in found.given and found["round"][1:]:  # one of them may only count the rows
+        found.roles["round"] = [c for c in found["round"] if len(set(c.cells)) < len(c.cells)]
+    key = found.key(found.identity) if found["round"] else np.arange(len(found.frame))
+    is_settled = "round" in found.given or (found["round"] and runs(key)[-1] == key.max())
+    deals = [deal for deal in (key, runs(key)) if found["round"] and fits(deal)]
+    if not (deals or is_settled):
+        keys = {column: found.key([*found.identity, column]) for column in found.free}
+        grouping = [c for c in keys if _is_grouping(keys[c])]
+        fitting = sorted((c for c in grouping if fits(keys[c])), key=lambda c: keys[c].max())
+        extra = fitting[:1] or [c for c in grouping if c.is_counter and not found["round"]][:1]
+        columns = [*found.identity, *extra]
+        if fitting and keys[fitting[0]].max() >= 20 and game.table.stock.min() == 1:
+            found.roles["round"], deals = found["round"] + extra, [keys[fitting[0]]]
+        elif extra or (found["round"] and key.max() + 1 < len(key)):
+            raise found.refusal(
+                f"rows that agree in column {some(columns)} may be the hands of one deal. If they "
+                f"are, say {naming(round=columns)}; if each row is a deal, {naming(round=[])}"
+            )
+    found.frame["deal"] = (*deals, key)[0] + 1
+    return bool(found.frame["deal"].max() < len(key))
 
 
-def _gathered(
-    found: Survey,
-    read: Callable[[Row], bytes | None],
-    size: int,
-    width: int,
-    by_hand: bool,
-    skip_bad: bool,
-) -> tuple[_Hands, list[str], list[str]]:
-    """The hands, the different texts of the seat column, and those of the winner's column."""
-    rounds, seats, claims = (_Texts(found.places(role)) for role in ("round", "seat", "winner"))
-    in_use = [texts for texts in (rounds, seats, claims) if texts.places]
-    numbers, lengths, cards = array("i"), array("i"), bytearray()
-    face_down = bytes([HIDDEN]) * size * width
-    for number, row, dealt in found.walk(read, skip_bad):
-        dealt = dealt or face_down
-        cards += dealt
-        numbers.append(number)
-        lengths.append(len(dealt))
-        for texts in in_use:
-            texts.codes.append(texts.known[texts.cell(row)])
-        if len(rounds.known if by_hand else numbers) > MOST_DEALS:
-            raise found.refusal(f"it is over the limit of {MOST_DEALS:,} deals; check it in parts")
-    if not numbers:
-        raise found.refusal("no row could be read")
+def _is_grouping(key: Array) -> bool:
+    return bool(1 < np.median(np.bincount(key)) <= MOST_SEATS)
 
-    rows, per_row = np.array(numbers), np.array(lengths) // size
-    claim_of_row, claimed = claims.tidied(len(rows))
-    if by_hand and per_row.max() > 1:
-        raise found.refusal(f"row {rows[per_row.argmax()]:,} has more than one hand for its seat")
-    if by_hand:
-        deals, seat_of_hand, names = _grouped(found, rows, rounds, seats)
+
+def _by_hand(found: Survey, size: int) -> pd.DataFrame:
+    is_shown = each(lambda held: HIDDEN not in held, found.frame["dealt"], bool)
+    is_named = bool(found["seat"] or found["player"])  # or else two folds look like one row twice
+    columns = [c for c in found.columns if not (is_named and c in found.free)]
+    found.drop(found.copies(columns) & (is_shown | is_named), "exported twice")
+
+    def twice(column: Column) -> Array:
+        names = found.frame[["deal"]].assign(name=_names(column))
+        return np.asarray(names.duplicated() & (names["name"] != ""))
+
+    def tells_hands_apart(column: Column) -> bool:
+        is_text = column.share(
+            lambda cell: re.search(r"[^\W\d]|\d{5}", cell) and not cells.is_mark(cell)
+        )
+        is_label = (is_text > 0.5 or column.is_counter) and not says(column.name, "winner", "place")
+        return is_label and len(set(column.cells)) <= MOST_SEATS and twice(column).mean() < 0.01
+
+    found.assign("seat", lambda column: column.is_counter and tells_hands_apart(column), most=1)
+    found.assign("player", tells_hands_apart, most=1)
+    found.assign("seat", tells_hands_apart, most=1)
+    for column in [*found["seat"], *found["player"]][:1]:
+        if (again := twice(column)).any():
+            row, name = found.frame["row"][again].iloc[0], quoted(column.cells[again][0])
+            raise found.refusal(f"row {row:,} gives {name} a second hand in one round; mend it")
+    names = {role: _names(found[role][0]) if found[role] else "" for role in ("seat", "player")}
+    frame = found.frame.assign(**names, cards=_written(found.frame["dealt"], size), in_order=True)
+    if not (found["seat"] or found["player"] or any(says(c.name, "place") for c in found.free)):
+        frame["seat"] = f"{LISTED} " + (frame.groupby("deal").cumcount() + 1).astype(str)
+    frame["said"] = _claims(found, [*frame["seat"].unique(), *frame["player"].unique()])
+    frame["winner"] = _winners(frame, frame["seat"], frame["player"])
+
+    # Where some deal lists everyone, a seat with no row in another deal may have folded.
+    who = "player" if found["player"] and not found["seat"] else "seat"
+    everyone, sizes = frame[[who]].drop_duplicates(), frame["deal"].value_counts()
+    if sizes.min() < sizes.max() == len(everyone):
+        empty = frame.drop_duplicates("deal").assign(seat="", player="", cards="", winner="")
+        frame = pd.concat([frame, empty.drop(columns=who).merge(everyone, how="cross")])
+        frame = frame.drop_duplicates(["deal", who])
+    return frame.sort_values("deal", kind="stable", ignore_index=True)
+
+
+def _names(column: Column) -> Array:
+    """A column's names, where those that differ only in case or spacing are spelt as the first.
+
+    Numbers keep their heading, unless it calls them seats or players: they may be finishing places.
+    """
+    spelt = {"": ""}
+    heading = "" if says(column.name, "seat", "holder") else f"{column.name or 'No.'} "
+
+    def name(cell: str) -> str:
+        text = plain(cell)
+        return spelt.setdefault(text, heading + text if text.isdecimal() else cell.strip())
+
+    return each(name, column.cells)
+
+
+# Who won
+
+
+def _seat_finder(names: Iterable[str]) -> Callable[[str], set[str]]:
+    """A function from a cell to the `names` that it gives, in whole or part; none if it is unclear.
+
+    >>> find = _seat_finder(["Ann Lee", "Bo Lee", "p3"])
+    >>> sorted(find("ann & Seat 3")), sorted(find("Lee"))
+    (['Ann Lee', 'p3'], [])
+    """
+
+    def parts(text: str) -> set[str]:
+        return set(words(text).split()) - {"seat", "player", "p", "座位", "玩家"}
+
+    known = {name: parts(name) for name in names if name}
+    exactly = {plain(name): [name] for name in known}
+
+    def one(text: str) -> list[str]:
+        wanted = parts(text)
+        return exactly.get(plain(text)) or [it for it in known if wanted and wanted <= known[it]]
+
+    def find(cell: str) -> set[str]:
+        named = [one(cell)] if one(cell) else list(map(one, re.split("[,;&+/|、]", cell)))
+        return {it[0] for it in named} if all(len(it) == 1 for it in named) else set()
+
+    return find
+
+
+def _claims(found: Survey, names: list[str]) -> Array | str:
+    """What the winner's column says. A column of seats' `names` is it, unless headed otherwise."""
+    find = _seat_finder(names)
+    free = [
+        c for c in found.free if says(c.name, "winner") or not says(c.name, "not winner", "place")
+    ]
+    columns = [c for c in free if c.share(lambda it: not plain(it).isdecimal() and find(it)) > 0.5]
+    columns = [column for column in columns if says(column.name, "winner")] or columns
+    if "winner" not in found.roles and columns[1:]:
+        raise found.refusal(
+            f"columns {some(columns)} all name seats. Say which has the winner, as in "
+            f"{naming(winner=columns[:1])}, or {naming(winner=[])}"
+        )
+    if not (winners := found.roles.setdefault("winner", columns)):
+        return ""
+    return each(lambda cell: "" if cells.is_blank(cell) else plain(cell), winners[0].cells)
+
+
+def _winners(frame: pd.DataFrame, *labels: Iterable[str]) -> Array:
+    """For each hand "yes", "no", "tie" or "unreadable"; empty where the log names no winner.
+
+    `labels` are the names that each hand's holder goes by.
+    """
+    said = frame["said"].to_numpy(object)
+    if not any(said):
+        return said
+    firsts = frame["said"].mask(said == "").groupby(frame["deal"]).transform("first")
+    claims = firsts.to_numpy(object, na_value="")
+    if each(cells.is_mark, said[said != ""], bool).mean() > 0.7 and (said != claims).any():
+        claims, named, is_read = (
+            said,
+            each(cells.YES.fullmatch, said, bool),
+            each(cells.is_mark, said, bool),
+        )
     else:
-        deals = np.arange(len(rows), dtype=np.int32).repeat(per_row)
-        seat_of_hand, names = np.arange(len(deals)) - (per_row.cumsum() - per_row)[deals], []
-    hands = _Hands(
-        rows.repeat(per_row),
-        np.frombuffer(cards, np.uint8).reshape(-1, size),
-        deals,
-        seat_of_hand.astype(np.int32),
-        claim_of_row.repeat(per_row),
-    )
-    return hands, names, claimed
-
-
-class _Texts:
-    """What some columns say in each row, as a number for each different text."""
-
-    def __init__(self, places: Sequence[int]) -> None:
-        self.places = places
-        self.cell = itemgetter(*places or [0])
-        self.known: dict[str | tuple[str, ...], int] = defaultdict(count().__next__)
-        self.codes = array("i")
-
-    def tidied(self, length: int) -> tuple[Array, list[str]]:
-        """The numbers and their texts, where texts that differ only in case or spacing are one."""
-        if not self.places:
-            return np.zeros(length, np.int32), [""]
-        texts = [(text if isinstance(text, str) else " ".join(text)).strip() for text in self.known]
-        merged, _ = pd.factorize(np.array(list(map(cells.whole_number, texts)), object))
-        _, firsts = np.unique(merged, return_index=True)
-        return merged.astype(np.int32)[np.array(self.codes)], [texts[first] for first in firsts]
-
-
-def _grouped(
-    found: Survey, rows: Array, rounds: _Texts, seats: _Texts
-) -> tuple[Array, Array, list[str]]:
-    """The deal and the seat of each row, and the seats' names in their natural order."""
-    numbered, texts = rounds.tidied(len(rows))
-    given = pd.Series(numbered).mask(np.array([not text for text in texts])[numbered])
-    numbered = given.ffill().fillna(-1).to_numpy(int)  # a round may be named in its first row alone
-    runs = np.append(0, np.diff(numbered) != 0).cumsum()
-    if not seats.places:
-        position = np.arange(len(rows)) - np.searchsorted(runs, runs)
-        return runs, position, [str(seat + 1) for seat in range(position.max() + 1)]
-
-    seat, names = seats.tidied(len(rows))
-    order = sorted(range(len(names)), key=lambda code: _natural(names[code]))
-    seat, names = np.argsort(order)[seat], [names[code] for code in order]
-    for deals in (
-        pd.factorize(numbered)[0],
-        runs,
-    ):  # rounds may be mixed up, or their numbers reused
-        twice = pd.Series(deals * len(names) + seat).duplicated().to_numpy()
-        if not twice.any():
-            return deals, seat, names
-    row, name = rows[twice.argmax()], quoted(names[seat[twice.argmax()]])
-    example = naming(round=[1, 2], seat=[3])
-    raise found.refusal(
-        f"row {row:,} gives seat {name} a second hand in one round. Mend the row, or name the "
-        f"columns that tell rounds and seats apart, as in {example}"
-    )
-
-
-def _natural(name: str) -> list[tuple[int, str]]:
-    parts = re.findall(r"(\d{1,18})|(\D+)", tidy(name))
-    return [(int(number or -1), word) for number, word in parts]
-
-
-def _line(places: Sequence[int], size: int, row: Row) -> bytes | None:
-    """Cards that split by the hand size, from one cell or several."""
-    dealt = b"".join([cells.cards(row[place]) for place in places if place < len(row)])
-    if len(dealt) % size and len(places) == size:
-        return _hand(places, size, row)
-    if len(dealt) % size:
-        raise ValueError(f"{counted(len(dealt), 'card')} do not make hands of {size}")
-    return dealt or None
-
-
-def _cell_to_a_seat(places: Sequence[int], size: int, row: Row) -> bytes | None:
-    """`_seats` for the commonest layout, in a third of the time."""
-    hands = [cells.cards(row[place]) for place in places if place < len(row)]
-    if set(map(len, hands)) == {size}:
-        return b"".join(hands)
-    return _seats([[place] for place in places], size, row)
-
-
-def _seats(groups: Sequence[Sequence[int]], size: int, row: Row) -> bytes | None:
-    """A hand for each group of cells. With no header, a short row is a smaller table."""
-    dealt = b"".join([_hand(places, size, row) for places in groups if places[0] < len(row)])
-    return None if len(set(dealt) - {HIDDEN}) == 0 else dealt
-
-
-def _hand(places: Sequence[int], size: int, row: Row) -> bytes:
-    """One seat's cards, with a face-down one for each empty cell."""
-    parts = [cells.cards(row[place]) for place in places if place < len(row)]
-    dealt = b"".join(parts)
-    if len(dealt) == size:
-        return dealt
-    if not dealt or (len(parts) == size and max(map(len, parts)) == 1):
-        return dealt.ljust(size, bytes([HIDDEN]))
-    text = quoted(" ".join(row[place] for place in places if place < len(row)))
-    raise ValueError(f"a hand has {counted(size, 'card')}, but {text} has {len(dealt)}")
+        winners = each(_seat_finder(set().union(*labels)), claims)
+        named = np.any([list(map(set.__contains__, winners, its)) for its in labels], axis=0)
+        is_read = winners.astype(bool)
+    is_tie = each(re.compile(cells.TIE).fullmatch, claims, bool)
+    marks = np.select([claims == "", named, is_tie, ~is_read], [0, 1, 2, 3], 4)
+    return np.array(["", "yes", "tie", "unreadable", "no"], object).take(marks)

@@ -1,373 +1,303 @@
-"""A log of baccarat, as arrays with a row for each round."""
+"""A log of baccarat, as a DataFrame with a row for each round."""
 
 import re
-from array import array
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
-from statistics import median
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab.fairness.reading import cells
-from cardlab.fairness.reading.cells import HIDDEN
-from cardlab.fairness.reading.columns import (
-    Column,
-    Reading,
-    Roles,
-    Survey,
-    bare,
-    naming,
-    some,
-    survey,
-)
-from cardlab.fairness.reading.deals import MOST_DEALS
-from cardlab.fairness.reading.sheets import Log, Row, opened, quoted
+from cardlab.fairness.reading.cells import CARDS, HIDDEN, each, plain, quoted
+from cardlab.fairness.reading.columns import SAMPLE, Column, Survey, coding, naming, runs, some
+from cardlab.fairness.reading.headings import says, says_only, words
+from cardlab.games.baccarat import Rules
+from cardlab.games.baccarat.rounds import MOST_CARDS, PLAYERS_MOVE, STOOD, VALUE, WINNERS
 
-_TOTALS, _PAIRS = ("player total", "banker total"), ("player pair", "banker pair")
-ROLES = ("result", "player", "banker", "cards", *_TOTALS, *_PAIRS, "shoe")
+SIDES = ["player", "banker"]
+TOTALS, PAIRS = ["player_total", "banker_total"], ["player_pair", "banker_pair"]
+COLUMNS = ["row", "shoe", "result", *SIDES, *TOTALS, *PAIRS, "in_order"]
+ROLES = ("result", *SIDES, "cards", *TOTALS, *PAIRS, "shoe", "round")
+PLAY = {"results", "card", "cards", "ranks"}  # kinds of cell
 ROOM = 4  # for one side's cards: one more than it can have, so that too many shows
-UNKNOWN = 255  # a result or a total
-ENOUGH, CONVINCING = 20, 0.9  # rounds, and the share of them drawn rightly, to tell sides apart
-
-_SIDES = {"player": "(?:player|punto|p|[闲閒閑]家?)", "banker": "(?:banker|banco|bank|b|[庄莊]家?)"}
-_CARD = r"(?:s|cards?|c|hand|手?牌面?|[补補]牌|第.[张張]牌?|first|second|third|\d(?:st|nd|rd)?)*"
-_TOTAL = r"(?:hand|final)?(?:total|score|points?|pts|value|sum|[点點][数數]?)"
-_RESULT = r".*(?:result|winner|outcome|[结結]果|[赛賽]果|[赢贏]家|[胜勝][负負方]|[开開][奖獎]).*"
-_GUESS = r".*(?:bet|wager|stake|pick|guess|predict|prev|last|注|押|[预預][测測]).*"
-_SHOE = r"shoe|boot|牌?靴[数數次]?"
-
-Sides: TypeAlias = tuple[bytes, bytes]  # Player's cards and Banker's
-Fault: TypeAlias = Callable[[bytes, bytes], str]  # what is wrong with a round's draws, if anything
+RANK = np.array([*(getattr(card, "rank", card) for card in CARDS), 0], np.uint8)  # 0 for HIDDEN
+POINTS = np.array([VALUE.get(rank, 0) for rank in RANK.tolist()], np.uint8)
 
 
-@dataclass(frozen=True)
-class Rounds:
-    rows: Array  # of the log
-    shoes: Array  # a number that changes with the shoe
-    has_shoes: bool
-    results: Array  # places in WINNERS, or UNKNOWN
-    cards: Array  # [round, Player or Banker, ROOM], filled out with HIDDEN
-    totals: Array  # [round, Player or Banker] as the log gives them, or UNKNOWN
-    pairs: Array  # likewise: 1 for a pair, and 0 for none
-    reading: Reading
-
-
-class _Entry(NamedTuple):
-    """What one row says."""
-
-    results: bytes
-    sides: Sides
-    figures: bytes  # the two totals, then the two pairs
-
-
-def read_rounds(
-    log: Log, fault: Fault, roles: Roles, encoding: str | None, skip_bad: bool
-) -> Rounds:
-    wanted = "baccarat results (B, P, T or 庄, 闲, 和) or cards"
-    found = survey(opened(log, encoding, _worth), wanted, _is_data, _is_header)
-    found.obey({re.sub("[_-]", " ", str(role)): names for role, names in roles.items()}, ROLES)
-    _find_named(found)
-    _find_results(found)
-    remarks = _find_cards(found, fault)
-    if not (found.places("player") or found.places("cards")):
-        for side, name in _SIDES.items():
-            found.assign(f"{side} pair", _named_with(f"{name}(?:pair|[对對]子?)", _is_mark), most=1)
-    if not any(map(found.places, ("result", "player", "cards", "player total"))):
-        example = f"{naming(result=[2])} or {naming(player=[1, 2, 3], banker=[4, 5, 6])}"
-        raise found.refusal(f"no column holds results or cards; name them, as in {example}")
-    _refuse_ranks_from_zero(found)
-    results = found.roles.get("result", [])
-    by_shoe = len(results) > 1 or any(_usual(cells.results, column) > 1 for column in results)
-    by_column = len(results) > 1 and all(column.is_named(rf"(?:{_SHOE})\d+") for column in results)
-    if by_shoe:
-        found.roles = {role: found.roles.get(role, []) for role in ("result", "shoe")}
-
-    rows, shoes, outcomes, cards, figures = _gathered(found, fault, by_shoe, by_column, skip_bad)
-    order = np.argsort(shoes, kind="stable")
-    layout = f"a {'shoe' if by_shoe else 'round'} to a {'column' if by_column else 'row'}"
-    return Rounds(
-        rows=rows[order],
-        shoes=shoes[order],
-        has_shoes=bool(found.places("shoe")),
-        results=outcomes[order],
-        cards=cards[order],
-        totals=figures[order, :2],
-        pairs=figures[order, 2:],
-        reading=found.reading(len(rows), "round", layout, remarks),
-    )
-
-
-def _gathered(
-    found: Survey, fault: Fault, by_shoe: bool, by_column: bool, skip_bad: bool
-) -> tuple[Array, ...]:
-    """Each round's row, shoe, result, cards and figures."""
-    places = {role: found.places(role) for role in ROLES}
-    sides_of = _sides_reader(places, fault)
-    readers = zip((*_TOTALS, *_PAIRS), (_total, _total, _pair, _pair), strict=True)
-    given = [(at, read, places[role][0]) for at, (role, read) in enumerate(readers) if places[role]]
-
-    def read(row: Row) -> _Entry | None:
-        results = _joined(cells.results, places["result"], row)
-        if len(results) > 1 and not by_shoe:
-            text = quoted(row[places["result"][0]])
-            raise ValueError(f"{text} is {len(results)} results, where other rows have one")
-        figures = bytearray([UNKNOWN] * 4)
-        for at, figure, place in given:
-            figures[at] = figure(row[place] if place < len(row) else "")
-        entry = _Entry(results, sides_of(row), bytes(figures))
-        return entry if results or all(entry.sides) or UNKNOWN not in figures[:2] else None
-
-    numbers, shoes = array("i"), array("i")
-    results, cards, figures = bytearray(), bytearray(), bytearray()
-    shoe, shoe_name = 0, ""
-    for number, row, entry in found.walk(read, skip_bad):
-        if entry is None:
-            found.skipped["with no result"].append(number)
-            continue
-        name = "".join([cells.whole_number(row[place]) for place in places["shoe"]]) or shoe_name
-        if name != shoe_name or (by_shoe and not name):
-            shoe, shoe_name = shoe + 1, name
-        count = len(entry.results) or 1
-        if by_column:
-            shoes.extend(place for place in places["result"] for _ in cells.results(row[place]))
-        else:
-            shoes.extend([shoe] * count)
-        numbers.extend([number] * count)
-        results += entry.results or bytes([UNKNOWN])
-        figures += entry.figures * count
-        cards += _padded(*entry.sides) * count
-        if len(numbers) > MOST_DEALS:
-            raise found.refusal(f"it is over the limit of {MOST_DEALS:,} rounds; check it in parts")
-    if not numbers:
-        raise found.refusal("no row has a result, or the cards of both sides")
-    return (
-        np.array(numbers),
-        np.array(shoes),
-        np.array(results),
-        np.array(cards).reshape(-1, 2, ROOM),
-        np.array(figures).reshape(-1, 4),
-    )
-
-
-def _padded(player: bytes, banker: bytes) -> bytes:
-    hidden = bytes([HIDDEN])
-    return player[:ROOM].ljust(ROOM, hidden) + banker[:ROOM].ljust(ROOM, hidden)
-
-
-def _joined(read: Callable[[str], bytes], places: Sequence[int], row: Row) -> bytes:
-    return b"".join([read(row[place]) for place in places if place < len(row)])
-
-
-@lru_cache(64)
-def _total(cell: str) -> int:
-    if cells.is_blank(cell):
-        return UNKNOWN
-    if not _is_total(cell):
-        raise ValueError(f"a total is from 0 to 9, not {quoted(cell)}")
-    return int(cells.whole_number(cell))
-
-
-@lru_cache(64)
-def _pair(cell: str) -> int:
-    """A scoreboard marks the pairs, and leaves the other rounds empty."""
-    if not _is_mark(cell):
-        raise ValueError(f"mark a pair with yes or no, 1 or 0, not {quoted(cell)}")
-    return int(bool(cells.YES.fullmatch(cells.whole_number(cell))))
-
-
-def _is_mark(cell: str) -> bool:
-    text = cells.whole_number(cell)
-    return text in ("", "-") or bool(cells.YES.fullmatch(text) or cells.NO.fullmatch(text))
-
-
-def _is_total(cell: str) -> bool:
-    return bool(re.fullmatch("[0-9]", cells.whole_number(cell)))
-
-
-def _sides_reader(places: dict[str, list[int]], fault: Fault) -> Callable[[Row], Sides]:
-    def side(name: str, row: Row) -> bytes:
-        parts = [cells.ranks(row[place]) for place in places[name] if place < len(row)]
-        if b"" in parts and any(parts[parts.index(b"") :]):
-            raise ValueError(f"one of {name.title()}'s cards is missing")
-        return b"".join(parts)
-
-    def apart(row: Row) -> Sides:
-        return side("player", row), side("banker", row)
-
-    def as_dealt(row: Row) -> Sides:
-        """Two cards each, in turn. A fifth alone is Player's if the rules allow, or Banker's."""
-        dealt = _joined(cells.ranks, places["cards"], row)
-        sides = dealt[0:5:2], dealt[1:4:2] + dealt[5:]
-        bankers = dealt[0:4:2], dealt[1:4:2] + dealt[4:]
-        return bankers if len(dealt) == 5 and fault(*sides) and not fault(*bankers) else sides
-
-    return as_dealt if places.get("cards") else apart
-
-
-def _worth(cell: str) -> float:
-    """A cell's results or cards, or more for a name that only a header would have."""
+def worth(_: Rules, cell: str) -> float:
+    """A `cell`'s results or cards. One result, or a side's cards or name, counts for more."""
     if results := cells.size(cells.results, cell):
         return results + 1 / results
-    if any(_names_side(side, cell) for side in _SIDES):
-        return 2
     held = cells.size(cells.ranks, cell[:100])
-    return held + 0.5 if held in (2, 3) else held if held <= 6 else 0
-
-
-def _names_side(side: str, name: str) -> bool:
-    return bool(re.fullmatch(f"{_SIDES[side]}(?:{_CARD}|{_TOTAL})", bare(name[:100])))
-
-
-def _is_data(row: Row) -> bool:
-    held = [cells.size(cells.ranks, cell) for cell in row]
-    return (
-        any(map(cells.apparent_results, row))
-        or sum(n for n in held if n <= 6) >= 4
-        or (len(row) == 2 and all(map(_is_total, row)))
+    is_heading = (
+        any(says_only(cell, side, "card", "total") for side in SIDES) and len(cell.split()) <= 3
     )
+    return 2 if is_heading else held + 0.5 if held in (2, 3) else held * (held <= MOST_CARDS)
 
 
-def _is_header(row: Row, below: Row) -> bool:
-    """Whether "Player" and "Banker" head columns of something else, and are not results."""
-    results = [place for place, cell in enumerate(row) if cells.size(cells.results, cell)]
-    under = [below[place] for place in results if place < len(below)]
-    has_both = all(any(_names_side(side, cell) for cell in row) for side in _SIDES)
-    no_results_under = not any(cells.size(cells.results, cell) for cell in under)
-    names_result = any(re.fullmatch(_RESULT, bare(cell[:100])) for cell in row)
-    return has_both and (names_result or (no_results_under and _is_data(below)))
+def drawn_rightly(rules: Rules, cards: Array) -> Array:
+    """Which rounds of `cards`, an array [round, side, card], drew as the `rules` say."""
+    held, points = (cards != HIDDEN).sum(axis=2), POINTS[cards]
+    player, banker = points[:, :, :2].sum(axis=2).T % 10
+    third = np.where(held[:, 0] > 2, points[:, 0, 2], STOOD)
+    draws = [rules.drawing[player, banker, PLAYERS_MOVE], rules.drawing[player, banker, third]]
+    right: Array = (held == 2 + np.transpose(draws)).all(axis=1)
+    return right
 
 
-def _usual(read: Callable[[str], bytes], column: Column) -> float:
-    """How many cards or results its cells usually hold; 0 if most cannot be read."""
-    return median([cells.size(read, cell) for cell in column.given] or [0])
+def totals_of(frame: pd.DataFrame, cards: Array) -> tuple[Array, Array]:
+    """Each round's two totals and their winner, from its `cards` or else from the `frame`.
+
+    A total that is not known is NaN, and its winner empty.
+    """
+    has_cards = (cards[:, :, 0] != HIDDEN).all(axis=1, keepdims=True)
+    given = frame[TOTALS].astype("Float64").to_numpy(float, na_value=np.nan)
+    totals = np.where(has_cards, POINTS[cards].sum(axis=2) % 10, given)
+    player, banker = totals.T
+    winners = np.select([banker > player, banker < player, banker == player], [0, 1, 2], 3)
+    return totals, np.array([*WINNERS, ""], object)[winners]
 
 
-def _find_named(found: Survey) -> None:
-    found.assign("shoe", lambda c: c.is_named(_SHOE) and not _usual(cells.results, c))
-    for side, name in _SIDES.items():
-        found.assign(f"{side} total", _named_with(f"{name}{_TOTAL}", _is_total), most=1)
-        if side not in found.roles and (columns := _cards_named(found, name)):
-            found.roles[side] = columns
-        found.assign(f"{side} total", _named_with(name, _is_total), most=1)
-    if not all(found.places(f"{side} total") for side in _SIDES):  # one alone says nothing
-        found.roles |= {f"{side} total": [] for side in _SIDES}
-    if len(lacking := [side for side in _SIDES if not found.places(side)]) == 1:
-        example = naming(player=[1], banker=[2])
-        raise found.refusal(f"no column has {lacking[0].title()}'s cards; say {example}")
+def read(rules: Rules, found: Survey, codes: dict[str, str]) -> tuple[pd.DataFrame, str]:
+    """The rounds that were `found`, and their layout. `codes` may stand for results."""
+    code = "|".join(map(re.escape, sorted(codes, key=len, reverse=True))) or "(?!)"
+
+    def decoded(cell: str) -> str:
+        return re.sub(code, lambda it: f" {codes[it[0]]} ", plain(cell))
+
+    def results(cell: str) -> bytes:
+        return cells.results(decoded(cell) if codes else cell)
+
+    _find_sides(found)
+    if "result" not in found.roles:
+        _find_results(found, results)
+    if found["result"][1:] or any(column.usual(results) > 1 for column in found["result"]):
+        frame, layout = _by_shoe(found, results)
+    else:
+        _find_cards(found, rules)
+        frame = _by_round(found, rules, lambda cell: cells.winner(decoded(cell) if codes else cell))
+        layout = "a round to a row"
+    numbers = dict.fromkeys(["shoe", *TOTALS], "Int64") | dict.fromkeys(PAIRS, "boolean")
+    return frame.reindex(columns=COLUMNS).astype(numbers), layout
 
 
-def _cards_named(found: Survey, side: str) -> list[Column]:
-    """A side's cards, first to third. Under its bare name may stand its total, or a bet."""
-    named = [column for column in found.free if column.is_named(f"{side}{_CARD}")]
-    hands = [column for column in named if _usual(cells.ranks, column) > 1]
-    singles = [column for column in named if column not in hands and not column.is_named(side)]
-    if not hands and len([column for column in singles if _usual(cells.ranks, column)]) < 2:
-        return []
-    return [*hands, *sorted(singles, key=_which_card)]
+# Which columns hold what
+
+
+def _is_cards(column: Column) -> bool:
+    """Numbers with only three values are flags or codes, and those that count up are rounds."""
+    is_ranks = column.share(lambda cell: 0 < cells.size(cells.ranks, cell) <= MOST_CARDS) >= 0.8
+    counts_up = (
+        column.is_counter and len(column.sample) > 2 and (np.diff(column.ranked()) == 1).all()
+    )
+    return is_ranks and not counts_up and not (len(column.sample) > 12 and _codes_in([column]))
+
+
+def _is_hands(column: Column) -> bool:
+    return column.share(lambda cell: cells.kind(cell) in ("cards", "ranks")) > 0.5
+
+
+def _codes_in(columns: Sequence[Column]) -> set[str]:
+    """The digits of some columns, if there are two or three and nothing else."""
+    signs = set(
+        re.findall(
+            r"(?<!\w)-(?=\d)|\w", " ".join(plain(cell) for c in columns for cell in c.sample)
+        )
+    )
+    return signs if 1 < len(signs) <= 3 and signs <= set("0123") else set()
+
+
+def _find_sides(found: Survey) -> None:
+    """Columns whose headings name a side: its cards, its total and whether it has a pair."""
+    for side in SIDES:
+        own = [c for c in found.free if says(c.name, side) and not says(c.name, "bet")]
+        hands = list(filter(_is_hands, own))
+        named = [c for c in own if says_only(c.name, "card", side) and c not in hands]
+        singles = sorted((c for c in named if _is_cards(c) or not c.sample), key=_which_card)
+        found.roles |= (
+            {side: hands + singles} if side not in found.roles and (hands or singles[1:]) else {}
+        )
+        totals = [c for c in own if says_only(c.name, side, "total") and c.share(_is_total) >= 0.8]
+        pairs = [
+            c for c in own if says_only(c.name, "pair", side) and c.share(cells.is_mark) >= 0.8
+        ]
+        found.assign(f"{side}_total", totals.__contains__, most=1)
+        found.assign(f"{side}_pair", pairs.__contains__, most=1)
+    if len(lacking := [side for side in SIDES if not found[side]]) == 1:
+        other = list(filter(_is_hands, found.free))[:1]
+        example = naming(**{lacking[0]: other} if other else dict.fromkeys(SIDES, ()))
+        raise found.refusal(f"no heading names {lacking[0].title()}'s cards; say {example}")
 
 
 def _which_card(column: Column) -> int:
     ordinals = ("1|first|一", "2|second|二", "3|third|三|[补補]")
-    return next((n for n, word in enumerate(ordinals) if re.search(word, bare(column.name))), 0)
+    return next((n for n, word in enumerate(ordinals) if re.search(word, words(column.name))), 0)
 
 
-def _named_with(pattern: str, test: Callable[[str], bool]) -> Callable[[Column], bool]:
-    return lambda column: column.is_named(pattern) and column.share(test) >= 0.8
-
-
-def _find_results(found: Survey) -> None:
-    if "result" in found.roles:
-        return
-    columns = [column for column in found.free if column.share(cells.apparent_results) >= 0.5]
-    columns = [column for column in columns if not column.is_named(_GUESS)]
-    columns = [column for column in columns if column.is_named(_RESULT)] or columns
-    stems = {re.sub(r"\d+", "", bare(column.name)) for column in columns}
-    is_series = len(stems) <= 2 and (len(columns) > 3 or len(found.columns[0].cells) == 1)
-    if len(columns) > 1 and not is_series and not (found.header and len(stems) == 1):
-        raise found.refusal(
-            f"columns {some(map(str, columns))} all hold results. Name the one to check, as in "
-            f"{naming(result=[columns[-1].place + 1])}, or all of them if a row is a shoe"
-        )
-    if len(columns) > 1:  # a misprint must not lose a shoe one of its results
-        between = range(columns[0].place, columns[-1].place + 1)
-        columns = [column for column in found.free if column.place in between]
-    found.roles["result"] = columns
-
-
-def _find_cards(found: Survey, fault: Fault) -> list[str]:
-    """Find cards in columns whose names do not say whose they are, and say what was assumed."""
-    if {"player", "banker", "cards"} & found.roles.keys() or len(found.places("result")) > 1:
-        return []
-    columns = [c for c in found.free if c.share(_has_ranks) >= 0.8 and not _counts_up(c)]
-    if found.header:
-        named = [column for column in columns if column.is_named(rf"(?:dealt|\d*){_CARD}\d*")]
-        columns = named if named or found.places("result") else columns
-    whole = [column for column in columns if _usual(cells.ranks, column) >= 4]
-    hands = [column for column in columns if 2 <= _usual(cells.ranks, column) <= 3]
-    if len(whole) == 1 and len(hands) != 2:
-        options = [{"cards": whole}]
-    elif len(hands) == 2:
-        options = [{"player": hands[:1], "banker": hands[1:]}]
-        options += [{"player": hands[1:], "banker": hands[:1]}]
-    elif 4 <= len(columns) <= 6:
-        first, last = columns[: len(columns) // 2], columns[len(columns) // 2 :]
-        options = [{"cards": columns}, {"player": first, "banker": last}]
-        options += [{"player": last, "banker": first}]
-    else:
-        return []
-
-    sample = list(zip(*(column.cells for column in found.columns), strict=True))
-    shares = [_share_drawn_rightly(option, sample, fault) for option in options]
-    best = shares.index(max(shares))
-    if len(hands) == 2 and (len(sample) < ENOUGH or shares[best] < CONVINCING):
-        best = 0
-    elif len(options) > 1 and shares[best] < CONVINCING:
-        example = naming(player=[1, 2, 3], banker=[4, 5, 6])
-        raise found.refusal(
-            f"columns {some(map(str, columns))} look like cards, but nothing says whose. Say "
-            f"{example}, or leave them out with columns={{'cards': None}} (--column cards=)"
-        )
-    found.roles |= options[best]
-    if "cards" in found.roles:
-        return ["The cards were taken to be in the order dealt."]
-    return [
-        "No header says whose cards are whose; Player's and Banker's were taken to be as above."
+def _find_results(found: Survey, read: Callable[[str], bytes]) -> None:
+    free = [column for column in found.free if column.sample and not says(column.name, "bet")]
+    columns = [
+        c
+        for c in free
+        if c.share(lambda it: cells.kind(it) == "results" or cells.size(read, it)) >= 0.5
     ]
-
-
-def _refuse_ranks_from_zero(found: Survey) -> None:
-    """Values have a 0 and ranks an 11 to 13. Cards with both are numbered in some other way."""
-    columns = [c for role in ("player", "banker", "cards") for c in found.roles.get(role, [])]
-    text = " ".join(cells.whole_number(cell) for column in columns for cell in column.given)
-    if re.search(r"\b0\b", text) and (high := re.search(r"\b1[1-4]\b", text)):
+    columns = [column for column in columns if says(column.name, "result")] or columns
+    stems = {re.sub(r"\d+", "", words(column.name)) for column in columns}
+    is_series = len(stems) <= 2 and len(columns) > 3
+    if columns[1:] and not is_series and not (len(stems) == 1 and columns[0].name):
         raise found.refusal(
-            f"the cards include both 0 and {high[0]}; write values (0 to 9) or ranks (1 to 13)"
+            f"columns {some(columns)} all hold results. Name the one to check, as in "
+            f"{naming(result=columns[-1:])}, or if a row is a shoe, {naming(result=columns)}"
+        )
+    # A column between two of results is one too: a misprint must not shorten a shoe.
+    found.assign(
+        "result", lambda c: columns and columns[0].number <= c.number <= columns[-1].number
+    )
+    others = [] if found["player"] or found["cards"] or found["player_total"] else free
+    coded = [column for column in free if says(column.name, "result")] or others
+    alone = [column for column in coded if _codes_in([column]) and len(column.sample) > 12]
+    if not columns and (codes := _codes_in(coded) or (not alone[1:] and _codes_in(alone))):
+        raise found.refusal(
+            f"the results seem to be coded as {some(sorted(codes))}. Say what each means, as in "
+            f"{coding(codes, 'player', 'banker', 'tie')}"
         )
 
 
-def _has_ranks(cell: str) -> bool:
-    return 0 < cells.size(cells.ranks, cell) <= 6
+def _find_cards(found: Survey, rules: Rules) -> None:
+    """Where no heading says whose the cards are, take the order that obeys the drawing rules."""
+    columns = [] if {*SIDES, "cards"} & found.roles.keys() else list(filter(_is_cards, found.free))
+    whole = [column for column in columns if column.usual(cells.ranks) >= 4]
+    hands = [column for column in columns if _is_hands(column) and column not in whole]
+    singles = [c for c in columns if says_only(c.name, "card") or not (c.name and found["result"])]
+    parts = hands if hands[1:] else whole[:1] or singles * (4 <= len(singles) <= MOST_CARDS)
+    first, last = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    options = [] if parts is hands or not parts else [{"cards": parts}]
+    options += [{"player": first, "banker": last}, {"player": last, "banker": first}] * bool(first)
+    head = {
+        c: each(
+            lambda it: cells.ranks(it) if cells.size(cells.ranks, it) else b"", c.cells[:SAMPLE]
+        )
+        for c in parts
+    }
+
+    def obedience(option: dict[str, list[Column]]) -> float:
+        cards = _sides(rules, option, head)
+        return float(
+            drawn_rightly(rules, cards).sum() / max((cards != HIDDEN).any(axis=(1, 2)).sum(), 1)
+        )
+
+    best = max(options, key=obedience, default={})
+    if options[1:] and obedience(best) < 0.9:
+        leave = f", or leave them out with {naming(cards=[])}" if found["result"] else ""
+        raise found.refusal(
+            f"columns {some(parts)} look like cards. Say whose, as in {naming(**best)}{leave}"
+        )
+    found.roles |= best
 
 
-def _counts_up(column: Column) -> bool:
-    numbers = [int(text) for text in map(cells.whole_number, column.given) if text.isdecimal()]
-    return len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers))
+def _sides(rules: Rules, roles: dict[str, list[Column]], values: Mapping[Column, Array]) -> Array:
+    """An array [round, side, card], from each side's columns or from those of the cards as dealt.
+
+    Cards with a gap among them are not known.
+    """
+
+    def joined(role: str, room: int) -> Array:
+        parts = np.array([values[column] for column in roles[role]])
+        has_gap = ((parts[:-1] == b"") & (parts[1:] != b"")).any(axis=0)
+        return cells.padded(np.where(has_gap, b"", parts.sum(axis=0)), room)
+
+    if not roles.get("cards"):
+        return np.stack([joined(side, ROOM) for side in SIDES], axis=1)
+    dealt = np.pad(joined("cards", MOST_CARDS + 1), ((0, 0), (0, 1)), constant_values=HIDDEN)
+    player_draws = dealt[:, [[0, 2, 4, -1], [1, 3, 5, 6]]]  # no card is at place -1
+    player_stands = dealt[:, [[0, 2, -1, -1], [1, 3, 4, 5]]]
+    return np.where(drawn_rightly(rules, player_stands)[:, None, None], player_stands, player_draws)
 
 
-def _share_drawn_rightly(
-    option: dict[str, list[Column]], sample: Sequence[Row], fault: Fault
-) -> float:
-    places = {role: [column.place for column in columns] for role, columns in option.items()}
-    sides_of = _sides_reader(places, fault)
-    right = []
-    for row in sample:
-        try:
-            sides = sides_of(row)
-        except ValueError:
-            continue
-        right += [not fault(*sides)] if any(sides) else []
-    return sum(right) / max(len(right), 1)
+# The rounds
+
+
+def _by_shoe(found: Survey, read: Callable[[str], bytes]) -> tuple[pd.DataFrame, str]:
+    """Results with a shoe to a row, or to a column under "Shoe 1", "Shoe 2" and so on."""
+    found.roles = {role: found[role] for role in ("result", "shoe")}
+    columns = found["result"]
+    values = np.transpose(list(found.read(dict.fromkeys(columns, read)).values()))
+    by_column = len(columns) > 1 and all(says_only(c.name, "shoe", "card") for c in columns)
+    at, place = (
+        np.indices(values.shape).reshape(2, -1).repeat(each(len, values.ravel(), int), axis=1)
+    )
+    shoes = place if by_column else runs(found.key(found["shoe"]))[at] if found["shoe"] else at
+    results = np.array(WINNERS, object)[np.frombuffer(b"".join(values.flat), np.uint8)]
+    frame = found.frame.iloc[at].assign(
+        shoe=shoes + 1, result=results, player="", banker="", in_order=True
+    )
+    layout = f"a shoe to a {'column' if by_column else 'row'}"
+    return frame.sort_values("shoe", kind="stable", ignore_index=True), layout
+
+
+def _by_round(found: Survey, rules: Rules, winner: Callable[[str], str]) -> pd.DataFrame:
+    held = [*found["player"], *found["banker"], *found["cards"]]
+    if not (held or found["result"] or all(found[role] for role in TOTALS)):
+        counts = [c for c in found.free if says(c.name, *SIDES) and c.share(str.isdecimal) > 0.9]
+        tallies = f"; columns {some(counts)} seem to count whole shoes, but each round is needed"
+        raise found.refusal(
+            f"found no baccarat results (B, P, T or 庄, 闲, 和) or cards{tallies * bool(counts)}"
+        )
+    found.refuse_ranks_from_zero(held)
+    by_role = {"result": winner} | dict.fromkeys(TOTALS, _total) | dict.fromkeys(PAIRS, _pair)
+    readers = dict.fromkeys(held, cells.ranks) | {c: by_role[r] for r in by_role for c in found[r]}
+    found.put_in_order(list(readers), has_cards=bool(held))
+    values = found.read(readers)
+    cards = (
+        _sides(rules, found.roles, values) if held else np.full((len(found.frame), 2, ROOM), HIDDEN)
+    )
+    given = {role: values[column] for role in by_role for column in found[role]}
+    sides = {side: cells.written(cards[:, place]) for place, side in enumerate(SIDES)}
+    frame = found.frame.assign(**dict.fromkeys(TOTALS) | {"result": ""} | given | sides)
+    if found["shoe"]:
+        frame["shoe"] = runs(found.key([*found["table"], *found["shoe"]])) + 1
+        _refuse_mixed_shoes(found, rules, frame["shoe"][frame["player"] != ""])
+    results, (_, winners) = frame["result"].to_numpy(object), totals_of(frame, cards)
+    _refuse_bets(found, (results != winners)[(results != "") & (winners != "")])
+    is_played = (results != "") | (winners != "")
+    found.drop(~is_played, "with no result")
+    return frame.iloc[np.flatnonzero(is_played)].reset_index(drop=True)
+
+
+def _is_total(cell: str) -> bool:
+    return bool(re.fullmatch("[0-9]", plain(cell)))
+
+
+def _total(cell: str) -> int | None:
+    if not (cells.is_blank(cell) or _is_total(cell)):
+        raise ValueError(f"a total is from 0 to 9, not {quoted(cell)}")
+    return None if cells.is_blank(cell) else int(plain(cell))
+
+
+def _pair(cell: str) -> bool:
+    """A scoreboard marks the pairs, and leaves the other rounds empty."""
+    if not (plain(cell) in ("", "-") or cells.is_mark(cell)):
+        raise ValueError(f"mark a pair with yes or no, 1 or 0, not {quoted(cell)}")
+    return bool(cells.YES.fullmatch(plain(cell)))
+
+
+def _refuse_bets(found: Survey, differs: Array) -> None:
+    """A column of B and P that often `differs` from the side with the higher total may be bets."""
+    is_told = "result" in found.given or any(says(c.name, "result") for c in found["result"])
+    if not is_told and differs.sum() > len(differs) / 4:
+        raise found.refusal(
+            f"column {some(found['result'])} often differs from the side with the higher total. If "
+            f"it is your bet, say {naming(result=[])}; if it is the result, "
+            f"{naming(result=found['result'])}"
+        )
+
+
+def _refuse_mixed_shoes(found: Survey, rules: Rules, shoes: "pd.Series[int]") -> None:
+    """A shoe with more rounds than it has cards for may be two tables' shoes of one number."""
+    if "shoe" not in found.given and (longest := shoes.value_counts().max()) > 13 * rules.decks:
+        tables = [column for column in found.free if 1 < len(set(column.cells)) <= 20][:1]
+        raise found.refusal(
+            f"a shoe has {longest:,} rounds, which is too many for {52 * rules.decks} cards. Name "
+            f"all the columns that identify a shoe, as in {naming(shoe=tables + found['shoe'])}, "
+            f"or leave shoes out with {naming(shoe=[])}"
+        )
