@@ -5,6 +5,7 @@ from itertools import groupby, product
 import pytest
 
 from cardlab import fairness, suoha, zhajinhua
+from cardlab.display.text import IN_CHINESE
 
 
 def test_another_game_and_a_log_of_ones_own(run_lab, tmp_path):
@@ -24,10 +25,19 @@ def test_another_game_and_a_log_of_ones_own(run_lab, tmp_path):
         LOG_GAME="baccarat",
     )
     assert fairness.check("baccarat", path, 0.05).headline in lab.findings
-    assert "In 120 deals to 2 players, the fair dealer passes" in lab.findings
+    assert "Not tested: the cards of 34 rounds" in lab.findings
+    (found,) = (it for it in lab.results if IN_CHINESE in getattr(it, "data", {}))
+    assert "34 局的牌面" in found.data[IN_CHINESE]
+    assert "120 deals to 2 players against the exact odds. An honest dealer passes" in lab.findings
+    assert "one seat the best hand fails" in lab.findings
     assert all(0 in game.winners(*hands) for hands in lab["logs"]["Favourite"][1:])
-    assert "*seat wins*" in lab.findings
-    usual, caught = lab["verdicts"]["Fair"].power.loc["seat wins", ["expected", "caught"]]
+    counts = lab["verdicts"]["Favourite"].counts.set_index("what")
+    assert lab["won"]["Favourite"] == counts.seen["Seat 1 holds the best hand"]
+    counts = fairness.check(game, lab["folded"]).counts.set_index("what")
+    assert lab["sure"] == counts.seen["Seat 1 holds the best hand"] < lab["won"]["Favourite"]
+    shares = lab["needed"].loc[360]
+    assert f"catch any of these crooks who cheats in {max(shares):.1%} of them" in lab.text
+    usual, caught = lab["verdicts"]["Honest"].power.loc["seat wins", ["expected", "caught"]]
     assert lab["share"] == pytest.approx((caught - usual) / (1 - usual), rel=0.03)
     assert "seed 7" in lab.text
     assert "seed 1" not in lab.text
@@ -40,6 +50,7 @@ def test_another_game_and_a_log_of_ones_own(run_lab, tmp_path):
 def test_too_few_deals_catch_nobody(run_lab):
     game = zhajinhua.game(jokers=2)
     lab = run_lab("is_it_rigged", GAME=game, PLAYERS=18, DEALS=2, CHEAT=0, ALPHA=1e-9, LOGS=1)
-    assert lab.findings.count("passes") == 4
-    assert "2 deals may miss a favourite" in lab.findings
+    assert lab.findings.count("cannot be judged") == 4
+    assert "may be missed even if it cheats in every deal" in lab.findings
+    assert "6 deals may miss a crook" in lab.text
     assert "nan" not in lab.text
