@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -14,47 +14,15 @@ from cardlab._input.labels import tidy
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.text import Part, listed, note, table
 from cardlab.games.monopoly_express import Game
-from cardlab.games.monopoly_express.advice import Option, options
+from cardlab.games.monopoly_express.advice import Option, options, played_out
 from cardlab.games.monopoly_express.dice import spoken
-from cardlab.games.monopoly_express.positions import jail_dice_alike
-from cardlab.games.monopoly_express.readings import (
-    NUMBERS,
-    Reading,
-    Showing,
-    plural,
-    readings,
-    twins,
-)
-from cardlab.games.monopoly_express.rules import Placed, Roll
+from cardlab.games.monopoly_express.positions import jail_dice_alike, police_dice
+from cardlab.games.monopoly_express.readings import NUMBERS, Reading, plural, readings
+from cardlab.games.monopoly_express.rules import Placed, Position, Roll
 
 MOST_ROWS = 6
 UNANSWERED = "choose…"
 Advice = dict[str, Option]  # each placing by its words, the best first
-
-
-class Measure(NamedTuple):
-    """What the adviser plays for, and how to say it."""
-
-    spec: str
-    verdict: str
-    caption: str
-
-
-CHIPS = Measure(
-    ",.0f",
-    "That banks {} chips on average, counting jail as none.",
-    "In chips. Rolling is an average over all that may follow, jail included, with best play.",
-)
-TURNS = Measure(
-    ".1f",
-    "You then need about {} more turns, on average.",
-    "The turns needed after this one, on average. They are approximate.",
-)
-CHANCE = Measure(
-    ".0%",
-    "Your chance of beating that rival is about {}.",
-    "The chance of winning, if both then play for the race. It is approximate.",
-)
 
 
 def move_explorer(
@@ -65,25 +33,30 @@ def move_explorer(
     police: int | Sequence[int] = 0,
     scores: Sequence[int] = (),
 ) -> Explorer:
-    """A roll, the board and the scores in; the best move out. The arguments are the first view."""
+    """An explorer that says how to place a roll, and whether to roll again.
+
+    It opens on the `faces` just rolled and those `on_the_board`, in any order, as in "two greens,
+    chance as red", with so many `police`. `scores` are mine and then my rivals', in order of play.
+    With rivals it plays to win; with only mine, for the fewest turns; with none, for chips.
+    """
     if not faces and not on_the_board:
         faces = ", ".join(spoken(die[0]) for die in dice.property_dice)
     mine, *others = [f"{chips:,}" for chips in scores] or [""]
     houses = [(str(count), count) for count in range(dice.max_houses + 1)]
     wide = {"width": "min(42em, 98%)"}
     questions = {
-        _control(alike): widgets.Dropdown(options=[UNANSWERED], description=_numbered(alike))
-        for alike in twins(dice)
+        f"die_{kind + 1}": widgets.Dropdown(options=[UNANSWERED], description=_numbered(alike))
+        for kind, alike in _twins(dice).items()
     }
     explorer = Explorer(
         partial(_answer, dice),
         just_rolled=widgets.Text(faces, placeholder="in any order", layout=wide),
         on_the_board=widgets.Text(on_the_board, placeholder="green, chance as green", layout=wide),
-        policemen=_police_menu(dice, police),
+        policemen=_police_menu(dice, police_dice(dice, police, most=3)),
         houses=[*houses, ("hotel", dice.max_houses + 1)],
         gos=widgets.BoundedIntText(max=1000, description="Gos this turn"),
         my_score=widgets.Text(mine, placeholder="empty: play for chips"),
-        leading_rival=widgets.Text(f"{max(scores[1:]):,}" if others else "", placeholder="score"),
+        rivals=widgets.Text("; ".join(others), placeholder="in order of play: 9,000; 4,500"),
         **questions,
     )
 
@@ -93,8 +66,7 @@ def move_explorer(
     return explorer.on_change("just_rolled", forget).on_change("on_the_board", forget)
 
 
-def _police_menu(dice: Game, police: int | Sequence[int]) -> Any:
-    held = dice.position(["-"] * len(dice.property_dice), police)[0].police
+def _police_menu(dice: Game, held: frozenset[int]) -> Any:
     if jail_dice_alike(dice):
         return widgets.Dropdown(options=range(4), value=len(held))
     sets = [some for count in range(4) for some in combinations((1, 2, 3), count)]
@@ -103,57 +75,74 @@ def _police_menu(dice: Game, police: int | Sequence[int]) -> Any:
 
 
 def _answer(dice: Game, **given: Any) -> Iterator[Part | Adjust]:
-    for alike in twins(dice):
-        yield Adjust(_control(alike), visible=False)
+    yield from (Adjust(f"die_{kind + 1}", visible=False) for kind in _twins(dice))
     if given["policemen"] in (3, (1, 2, 3)):
         yield note("Three policemen: go to jail. The turn is over, and banks nothing.")
         return
-    scores = _scores(given["my_score"], given["leading_rival"])
+    scores = _scores(given["my_score"], given["rivals"])
+    plan = dice.best_racer() if scores else dice.best_turn()
     found = readings(dice, given["just_rolled"], given["on_the_board"])
-    advice = {reading: _advice(dice, reading, scores, given) for reading in found}
-    while not (agreed := _best_for_all(advice.values())):
-        alike = min(twins(dice), key=partial(_doubt_left, advice))
-        answers = _by_answer(advice, alike)
-        answer = given[_control(alike)] if given[_control(alike)] in answers else UNANSWERED
-        yield Adjust(_control(alike), options=[UNANSWERED, *answers], value=answer, visible=True)
-        if answer == UNANSWERED:
-            look = f"{_numbered(alike).lower()}, with {_faces_of(dice, alike[0])}"
-            yield note(
-                f"Here it matters which die shows which face. Find {look}, and choose above."
-            )
-            return
-        advice = answers[answer]
-    yield from _verdict(dice, agreed[0], list(advice.values()), [CHIPS, TURNS, CHANCE][len(scores)])
+    positions = {reading: _position(dice, reading, scores, given) for reading in found}
+    advice = {key: _by_words(options(dice, plan, *at), at[1]) for key, at in positions.items()}
+    for kind, alike in _twins(dice).items():
+        shown = {key: listed([_said(*key[die - 1]) for die in alike]) for key in advice}
+        answers, name = list(dict.fromkeys(shown.values())), f"die_{kind + 1}"
+        if len(answers) > 1 and not _best_for_all(list(advice.values())):
+            answer = given[name] if given[name] in answers else UNANSWERED
+            yield Adjust(name, options=[UNANSWERED, *answers], value=answer, visible=True)
+            if answer == UNANSWERED:
+                look = f"Find {_numbered(alike).lower()}, with {_faces_of(dice, alike[0])}"
+                yield note(f"Here it matters which die shows which face. {look}, and choose above.")
+                return
+            advice = {key: moves for key, moves in advice.items() if shown[key] == answer}
+
+    move = _best_for_all(list(advice.values()))[0]
+    worst = min(advice, key=lambda reading: advice[reading][move].worth)
+    best = advice[worst][move]
+    then = "roll again" if best.again else f"stop and bank {best.chips:,} chips"
+    yield note(f"Place {move}, then {then}.")
+    for number in re.findall(r"(?<=die )\d+|(?<=dice )\d+|(?<=and )\d+", move):
+        yield note(f"Die {number} has {_faces_of(dice, int(number))}.")
+    if scores and not best.again and scores[0] + best.chips >= dice.target:
+        yield note("That wins the race.")
+    elif len(scores) > 1:
+        yield _chances(dice, positions[worst][0], move, advice[worst], len(advice) > 1)
+    else:
+        yield _means(move, list(advice.values()), in_turns=bool(scores))
 
 
-def _scores(mine: str, rival: str) -> list[int]:
-    if rival.strip() and not mine.strip():
-        raise ValueError("give your own score as well as your rival's")
-    scores = []
-    for text in filter(None, map(tidy, (mine, rival))):
-        if not re.fullmatch(r"\d{1,9}|\d{1,3}([, ]\d{3}){1,2}", text):
-            raise ValueError(f"a score is a number of chips, such as 9,000, not {text!r}")
-        scores.append(int(re.sub("[, ]", "", text)))
-    return scores
+def _scores(mine: str, rivals: str) -> list[int]:
+    """My score and then my rivals'. A comma separates scores unless three digits follow it."""
+    if rivals.strip() and not mine.strip():
+        raise ValueError("give your own score as well as your rivals'")
+    typed = [mine, *re.split(r"[;、]|,(?!\d{3}(?!\d))", tidy(rivals))]
+    scores = [tidy(text) for text in typed if text.strip()]
+    for text in scores:
+        if not re.fullmatch(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}", text):
+            raise ValueError(f"a score is a number of chips, as in 9,000; 4,500, not {text!r}")
+    return [int(text.replace(",", "")) for text in scores]
 
 
-def _advice(dice: Game, reading: Reading, scores: list[int], given: dict[str, Any]) -> Advice:
-    now, roll = dice.position(
-        [showing.entry for showing in reading],
+def _position(
+    dice: Game, reading: Reading, scores: list[int], given: dict[str, Any]
+) -> tuple[Position, Roll]:
+    return dice.position(
+        [f"[{face}{f' as {to}' * (to != face)}]" if to else face for face, to in reading],
         police=given["policemen"],
         houses=min(given["houses"], dice.max_houses),
         hotel=given["houses"] > dice.max_houses,
         gos=given["gos"],
         scores=scores or (0,),
     )
-    found = options(dice, dice.best_racer() if scores else dice.best_turn(), now, roll)
-    worths: dict[str, set[float]] = {}
-    for option in found:
-        worths.setdefault(_words(option.placed, roll), set()).add(option.worth)
+
+
+def _by_words(found: list[Option], roll: Roll) -> Advice:
+    """Placings by their words. Dice are numbered where the same words would have two values."""
+    words = [_words(option.placed, roll) for option in found]
+    values = Counter(said for said, _ in {(w, o.worth) for w, o in zip(words, found, strict=True)})
     advice: Advice = {}
-    for option in found:
-        any_dice_will_do = len(worths[_words(option.placed, roll)]) == 1
-        advice.setdefault(_words(option.placed, roll, numbered=not any_dice_will_do), option)
+    for said, option in zip(words, found, strict=True):
+        advice.setdefault(_words(option.placed, roll, True) if values[said] > 1 else said, option)
     return advice
 
 
@@ -180,73 +169,65 @@ def _words(placed: Sequence[Placed], roll: Roll, numbered: bool = False) -> str:
     return listed(phrases) if phrases else "nothing"
 
 
-def _best_moves(advice: Advice) -> list[str]:
-    best = next(iter(advice.values()))
-    return [
-        words
-        for words, option in advice.items()
-        if (option.worth, option.again) == (best.worth, best.again)
-    ]
-
-
-def _best_for_all(several: Iterable[Advice]) -> list[str]:
+def _best_for_all(several: list[Advice]) -> list[str]:
     """The moves that are best however the faces lie on the dice."""
-    first, *others = several
+    bests = [(advice, next(iter(advice.values()))) for advice in several]
     return [
         words
-        for words in _best_moves(first)
-        if all(words in _best_moves(other) for other in others)
-        and all(other[words].again == first[words].again for other in others)
+        for words, option in several[0].items()
+        if all(
+            words in advice
+            and advice[words].worth == best.worth
+            and advice[words].again == best.again == option.again
+            for advice, best in bests
+        )
     ]
 
 
-def _by_answer(advice: dict[Reading, Advice], alike: list[int]) -> dict[str, dict[Reading, Advice]]:
-    """The readings, sorted by what they say that these dice show."""
-    answers: dict[str, dict[Reading, Advice]] = {}
-    for reading, moves in advice.items():
-        answer = listed([_said(reading[die - 1]) for die in alike])
-        answers.setdefault(answer, {})[reading] = moves
-    return answers
+def _chances(dice: Game, now: Position, move: str, advice: Advice, in_doubt: bool) -> Part:
+    """The chance of winning after the best move, and after the best one that does the opposite."""
+    again = advice[move].again
+    other = max(advice, key=lambda words: advice[words].stop if again else advice[words].roll)
+    rows = [
+        (words, "roll" if on else "stop", played_out(dice, now, advice[words]._replace(again=on)))
+        for words, on in [(move, again), (other, not again)]
+    ]
+    caption = f"Races played out from here by {len(now.scores)} players, who all play to win."
+    caption += " The faces are taken to be on the least helpful dice." * in_doubt
+    return table(pd.DataFrame(rows, columns=["Place", "Then", "You win"]), ".1%", caption=caption)
 
 
-def _doubt_left(advice: dict[Reading, Advice], alike: list[int]) -> int:
-    """How many readings could still be in dispute after asking about these dice."""
-    answers = _by_answer(advice, alike).values()
-    disputed = [len(some) for some in answers if not _best_for_all(some.values())]
-    return sum(disputed) + max(disputed, default=0)
+def _means(move: str, several: list[Advice], in_turns: bool) -> Part:
+    """The best few placings, with the mean chips or turns after stopping and after rolling."""
 
-
-def _verdict(dice: Game, move: str, several: list[Advice], measure: Measure) -> Iterator[Part]:
-    def span(words: str, figure: str) -> str:
-        figures = sorted(abs(getattr(advice[words], figure)) for advice in several)
-        ends = dict.fromkeys(format(figures[end], measure.spec) for end in (0, -1))
-        return " to ".join(ends)
-
-    best = several[0][move]
-    then = "roll again" if best.again else f"stop and bank {best.chips:,} chips"
-    if measure is CHIPS and not best.again:
-        outlook = ""
-    elif not best.again and best.stop == (1 if measure is CHANCE else 0):
-        outlook = "That wins the race."
-    else:
-        outlook = measure.verdict.format(span(move, "worth"))
-    yield note(f"Place {move}, then {then}. {outlook}".strip())
-    for number in re.findall(r"(?<=die )\d+|(?<=dice )\d+|(?<=and )\d+", move):
-        yield note(f"Die {number} has {_faces_of(dice, int(number))}.")
+    def span(values: list[float]) -> str:
+        ends = (format(end(map(abs, values)), ".1f" if in_turns else ",.0f") for end in (min, max))
+        return " to ".join(dict.fromkeys(ends))
 
     common = [words for words in several[0] if all(words in advice for advice in several)]
-    shown = list(dict.fromkeys([move, *common]))[:MOST_ROWS]
-    rows = [(words, span(words, "stop"), span(words, "roll")) for words in shown]
-    ranges = " A range depends on which die shows which face." if len(several) > 1 else ""
-    frame = pd.DataFrame(rows, columns=["Place", "If you stop", "If you roll"])
-    yield table(frame, caption=measure.caption + ranges)
+    rows = [
+        (words, span([a[words].stop for a in several]), span([a[words].roll for a in several]))
+        for words in list(dict.fromkeys([move, *common]))[:MOST_ROWS]
+    ]
+    caption = (
+        "About how many more turns you need after this one, on average."
+        if in_turns
+        else "In chips. Rolling is an average over all that may follow, jail included."
+    )
+    caption += " A range depends on which die shows which face." * (len(several) > 1)
+    return table(
+        pd.DataFrame(rows, columns=["Place", "If you stop", "If you roll"]), caption=caption
+    )
 
 
-def _said(showing: Showing) -> str:
-    face = spoken(showing.face)
-    if showing.group in ("", showing.face):
-        return f"{face}, on the board" if showing.group else f"{face}, just rolled"
-    return f"{face}, on the board as {spoken(showing.group)}"
+def _twins(dice: Game) -> dict[int, list[int]]:
+    """For each kind of die, the numbers of the dice that have those faces."""
+    return {kind: [n for n, its in enumerate(dice.kinds, 1) if its == kind] for kind in dice.kinds}
+
+
+def _said(face: str, group: str) -> str:
+    where = "on the board" + f" as {group}" * (group != face) if group else "just rolled"
+    return spoken(f"{face}, {where}")
 
 
 def _faces_of(dice: Game, number: int) -> str:
@@ -256,7 +237,3 @@ def _faces_of(dice: Game, number: int) -> str:
 
 def _numbered(numbers: Sequence[int]) -> str:
     return f"{'Die' if len(numbers) == 1 else 'Dice'} {listed([str(n) for n in numbers])}"
-
-
-def _control(alike: list[int]) -> str:
-    return f"die_{alike[0]}"

@@ -24,7 +24,7 @@ def test_readings_are_every_way_to_give_out_the_faces():
             and order[3] <= order[4]  # these two dice are alike
         }
         found = readings(DICE, ", ".join(random.sample(faces, 7)))
-        assert sorted(tuple(each.face for each in reading) for reading in found) == sorted(fitting)
+        assert sorted(tuple(face for face, _ in reading) for reading in found) == sorted(fitting)
 
 
 @pytest.mark.parametrize(
@@ -87,8 +87,9 @@ def test_its_questions_lead_to_the_advice_for_the_true_dice():
             asked += 1
         best = DICE.advise(faces).iloc[0]
         verdict = next(line for line in repr(explorer).splitlines() if "then roll" in line)
+        first_row = repr(explorer).split("If you roll\n")[1].splitlines()[0]
         assert all(name[:-1] in verdict.lower() for name in re.findall("[a-z]{3,}", best["place"]))
-        ends = verdict.split("banks ")[1].split(" chips")[0].replace(",", "").split(" to ")
+        ends = first_row.split(" | ")[-1].replace(",", "").split(" to ")
         assert int(ends[0]) <= round(best["worth"]) <= int(ends[-1])
     assert 0 < asked < 25
 
@@ -102,16 +103,25 @@ def test_the_board_and_the_buildings():
     assert "Place both greens, then stop and bank 14,700 chips" in repr(explorer)
 
 
+def test_the_chance_is_for_the_table_and_a_long_shot_is_not_nothing():
+    faces = "blank, red, blank, red"  # only dice 1 and 3 have blanks, so there is one reading
+    explorer = move_explorer(SMALL, faces, police=[1, 2], scores=(0, 0, 5800))
+    for typed, rivals in ("0; 5,800", (0, 5800)), ("5800，0、1,000, 50", (5800, 0, 1000, 50)):
+        explorer.controls["rivals"].value = typed
+        best = SMALL.advise(faces, police=[1, 2], scores=(0, *rivals)).iloc[0]
+        assert 0 < best["chance"].low < 0.1
+        assert f"{best['then']} | {best['chance']:.1%}" in repr(explorer)
+        assert f"by {1 + len(rivals)} players" in repr(explorer)
+        assert "2,000 races, seed 1" in repr(explorer)
+    explorer.controls["rivals"].value = "9 500"
+    assert "⚠ a score is" in repr(explorer)
+
+
 def test_it_takes_the_scores():
     explorer = move_explorer(SMALL, "2 reds, 2 rails", police=[1, 2], scores=(1000, 0, 5800))
-    chances = [
-        SMALL.advise([each.face for each in reading], police=[1, 2], scores=(1000, 5800))["chance"]
-        for reading in readings(SMALL, "2 reds, 2 rails")
-    ]
-    assert f"is about {min(chance[0] for chance in chances):.0%}" in repr(explorer)
     explorer.controls["my_score"].value = "５,０００"
     assert "That wins the race." in repr(explorer)
-    explorer.controls["leading_rival"].value = ""
+    explorer.controls["rivals"].value = ""
     assert "That wins the race." in repr(explorer)
     for typed, words in ("0", "more turns"), ("lots", "⚠ a score is"), ("6000", "⚠ the race is"):
         explorer.controls["my_score"].value = typed

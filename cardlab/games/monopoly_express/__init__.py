@@ -19,7 +19,7 @@ from cardlab.games.monopoly_express.dice import Dice
 
 
 class Game(Dice, frozen=True):
-    """A set of dice, with all that follows from them."""
+    """A set of dice, with its rules, exact odds, best policies and simulators. See `game`."""
 
     position = positions.position
     score, has_house_die = rules.score, rules.has_house_die
@@ -35,7 +35,7 @@ class Game(Dice, frozen=True):
 
 
 def game(path: str | Path = DATA / "monopoly_express.json", **changes: Any) -> Game:
-    """The game in a dice file; a keyword replaces the file's entry of that name.
+    """The game in the dice file at `path`. Each of the `changes` replaces the entry of its name.
 
     >>> game().jail_within(2), game(target=10_000).target
     (Fraction(125, 729), 10000)

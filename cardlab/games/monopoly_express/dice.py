@@ -68,21 +68,23 @@ def _by_word(content: Any) -> Any:
     return found
 
 
-class Group(_Section, frozen=True):
+class PropertyGroup(_Section, frozen=True):
+    """Its `size` in dice, the chips `per_die` and when `complete`, and if it is a `colour`."""
+
     size: Annotated[int, Field(ge=1, le=10), Number]
     per_die: Chips
     complete: Chips
     colour: bool
 
 
-def _in_board_order(groups: dict[str, Group]) -> dict[str, Group]:
+def _in_board_order(groups: dict[str, PropertyGroup]) -> dict[str, PropertyGroup]:
     """Colours first, the cheapest first, so that nothing depends on the order in a file."""
     names = sorted(groups, key=lambda name: (not groups[name].colour, groups[name].complete, name))
     return {name: groups[name] for name in names}
 
 
 Groups = Annotated[
-    dict[str, Group],
+    dict[str, PropertyGroup],
     Field(max_length=15),
     BeforeValidator(_by_word),
     AfterValidator(_in_board_order),
@@ -90,6 +92,8 @@ Groups = Annotated[
 
 
 class Dice(_Section, frozen=True):
+    """The entries of a dice file, checked."""
+
     target: Annotated[Chips, Field(ge=1)]
     go: Chips
     house: Chips
@@ -114,7 +118,14 @@ class Dice(_Section, frozen=True):
         return hash((self.property_dice, self.jail_dice, self.house_die))
 
     @property
+    def kinds(self) -> list[int]:
+        """For each property die, the index of the first that has the same faces."""
+        faces = [sorted(die) for die in self.property_dice]
+        return [faces.index(die) for die in faces]
+
+    @property
     def can_jail(self) -> bool:
+        """Whether every jail die has a policeman."""
         return all("police" in die for die in self.jail_dice)
 
     def for_one_turn(self) -> "Dice":

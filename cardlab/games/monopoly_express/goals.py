@@ -1,98 +1,88 @@
 """Goals: turns solved for a few scoreboards, which stand in for all the others.
 
 A scoreboard sets what each number of chips would *gain* over jail. Solving a turn for those gains
-takes a second or so, and there are 90,000 scoreboards. But a multiple of the gains has the same
+takes about a second, and there are 90,000 scoreboards. But a multiple of the gains has the same
 best play, so each scoreboard uses the solved goal that fits its gains best, by least squares. One
-solve gives a goal for each count of Gos: the same gains, with some chips already in hand.
+solve gives a goal for each count of Gos: the same gains, with some chips already in hand. Each goal
+is then played, from a fixed seed, to find the distribution of the chips that it banks.
 """
 
-import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from cardlab._engine.kernels import Array, kernel
+from cardlab._engine.draws import seeded
+from cardlab._engine.kernels import Array
+from cardlab.games.monopoly_express.plans import Outlook, Plan
+from cardlab.games.monopoly_express.rules import START
+from cardlab.games.monopoly_express.simulation import side_by_side
 from cardlab.games.monopoly_express.solver import later_gos, solve
-from cardlab.games.monopoly_express.tables import Tables
+from cardlab.games.monopoly_express.tables import Tables, Turns
 
-MOST_POINTS = 150  # numbers of chips at which gains are compared
-BEFORE, AFTER = 5, 8  # the goals of one solve, in Gos before its own scoreboard and from it on
-TOLERANCE = 1e-2  # of the solver, as a share of a typical gain
+KEPT = np.arange(-5, 8)  # the Gos in hand of one solve's goals; below 0, chips still to be made up
+POINTS = np.linspace(0, 6, 101)[1:]  # the chips at which gains are compared, in mean turns
+WEIGHTS = -np.diff(np.exp(-(((POINTS - POINTS[0]) / 1.9) ** 1.5)), append=0)  # few turns are rich
+TOLERANCE = 3e-3  # of the solver, as a share of a typical gain
+TURNS = 1000  # played for each goal, to see what it banks
 
 Gains = Callable[[Array], Array]  # from chips
 
 
-class Fit(NamedTuple):
-    """For each row of gains, the goal that fits best, and the multiple of it that does so."""
+@dataclass(frozen=True, eq=False, repr=False)
+class _BestPlay(Plan):
+    """The policy of one solve."""
 
-    goal: Array
-    multiple: Array
+    gains: Gains
+    rolling: Array  # [Gos from the first that is kept, spot]
+
+    def outlook(self, turns: Turns) -> Outlook:
+        row = np.minimum(turns.gos - KEPT[0], len(self.rolling) - 1)
+        return Outlook(
+            self.rolling,
+            row,
+            stopping=lambda after: self.gains(self.table.chips(after)),
+            rolling=lambda after: self.rolling[row, self.table.spot(after)],
+        )
 
 
 class Goals:
-    """Room for so many `solves`. Gains are compared at `chips`, and small scores count most."""
+    """Room for the goals of so many `solves`, in a game whose `mean` turn banks so many chips."""
 
-    def __init__(self, table: Tables, solves: int, typical: float, step: int, target: int) -> None:
-        reach = np.clip(target, 4 * typical, 6 * typical)  # a near target is often overshot
-        stride = step * math.ceil(reach / step / MOST_POINTS)
-        self.table, self.chips = table, np.arange(stride, reach + stride, stride).astype(int)
-        spread = self.chips / (1.5 * typical)
-        weights = 1 / (1 + spread * spread) ** 2
-        self.weights = weights / weights.sum()
-        self.gains = np.zeros((0, len(self.chips)))  # [goal, point], each of size 1
-        goals = solves * len(gos_kept(table))
-        self.rolling = np.zeros((goals, table.spots.sum()), np.float32)  # [goal, spot]
+    def __init__(self, table: Tables, solves: int, mean: float) -> None:
+        self.table, self.chips = table, np.ceil(mean * POINTS).astype(int)
+        spare = max(3, np.sum(later_gos(table) > 0.5))  # so that the last goal misses few Gos
+        self.gos = np.arange(KEPT[0], KEPT[-1] + 1 + spare)
+        self.gains = np.zeros((0, len(POINTS)))  # [goal, point], with a root mean square of 1
+        self.banks = np.zeros((0, len(POINTS)))  # [goal, point] the chance of banking that much
+        self.rolling = np.zeros((solves * len(KEPT), table.spots.sum()), np.float32)  # [goal, spot]
 
-    def size(self, gains: Array) -> Array:
-        """The root mean square of each row of gains."""
-        return np.asarray(np.sqrt((gains * gains * self.weights).sum(axis=-1)))
-
-    def fit(self, gains: Array) -> Fit:
-        weighted = np.ascontiguousarray((self.gains * self.weights).T, np.float32)
-        return Fit(*_best_products(gains.astype(np.float32), weighted))
+    def fit(self, gains: Array) -> tuple[Array, Array]:
+        """For each row of `gains`, the goal that fits best, and the multiple of it that does so."""
+        products = gains @ (self.gains * WEIGHTS).T
+        products = products.astype(np.float32)  # processors differ in a float64's last digits
+        return products.argmax(axis=1), products.max(axis=1).astype(float)
 
     def add(self, wanted: Gains, bar: Any) -> None:
-        """Solve a turn for these gains."""
-        table, kept = self.table, gos_kept(self.table)
-        gains = wanted(self.chips + table.dice.go * kept[:, None])
-        sizes = self.size(gains)[:, None]
-        to_size_1 = np.divide(1, sizes, out=np.zeros_like(sizes), where=sizes > 0)
-        stopping = wanted(table.chips(table.at_every_spot(gos_solved(table)))) / sizes.max()
-        rolling = solve(table, stopping.astype(np.float32), TOLERANCE, bar)[: len(kept)]
-        self.rolling[len(self.gains) :][: len(kept)] = rolling * sizes.max() * to_size_1
-        self.gains = np.vstack([self.gains, gains * to_size_1])
+        """Solve a turn for the `wanted` gains, and play it to see what it banks."""
+        table, in_hand = self.table, self.table.dice.go * KEPT[:, None]
+        gains = wanted(self.chips + in_hand)
+        sizes = np.sqrt(gains**2 @ WEIGHTS)[:, None]
+        tolerance = TOLERANCE * sizes.max() + 1e-6  # which is more than a float32 rounds away
+        rolling = solve(
+            table, lambda at: wanted(table.chips(at)), self.gos, tolerance, np.float32, bar
+        )
+        scale = np.divide(1, sizes, out=np.zeros_like(sizes), where=sizes > 0)
+        gains, values = gains * scale, rolling[: len(KEPT)] * scale.astype(np.float32)
 
-
-def gos_kept(table: Tables) -> Array:
-    """The counts of Gos that are kept as goals. Below 0, they are chips still to be made up."""
-    has_gos = table.dice.go and table.throws.gos.any()
-    return np.arange(-BEFORE, AFTER) if has_gos else np.array([0])
-
-
-def gos_solved(table: Tables) -> Array:
-    """Those, and enough more that the last goal misses under half a Go."""
-    kept = gos_kept(table)
-    spare = np.count_nonzero(later_gos(table) > 0.5) if len(kept) > 1 else 0
-    return np.arange(kept[0], kept[-1] + 1 + spare)
-
-
-@kernel
-def _best_products(gains: Array, goals: Array) -> tuple[Array, Array]:
-    """The largest entry in each row of `gains @ goals`, and its place.
-
-    A linear algebra library would add in an order of its own, and break ties differently on each
-    processor.
-    """
-    places, largest = np.zeros(len(gains), np.int64), np.zeros(len(gains))
-    products = np.zeros(goals.shape[1], goals.dtype)
-    for row in range(len(gains)):
-        products[:] = 0
-        for point in range(len(goals)):
-            gain = gains[row, point]
-            for goal in range(len(products)):
-                products[goal] += gain * goals[point, goal]
-        for goal in range(len(products)):
-            if products[goal] > largest[row]:
-                places[row], largest[row] = goal, products[goal]
-    return places, largest
+        turns = table.turns(START, len(KEPT) * TURNS)._replace(gos=np.repeat(KEPT, TURNS))
+        ends = side_by_side(_BestPlay(table, wanted, rolling), turns, seeded(len(self.gains)))
+        chips = np.where(ends["jail"], np.nan, ends["score"]).reshape(-1, TURNS) - in_hand
+        edges = [0, *self.chips[:-1] + 1, np.inf]
+        banks = np.array([np.histogram(each, edges)[0] for each in chips]) / TURNS
+        # A control variate: the solver knows the mean gain, so correct the sample to match.
+        error = values[:, table.first_spot[0]] - (banks * gains).sum(axis=1)
+        self.rolling[len(self.gains) :][: len(KEPT)] = values
+        self.gains = np.vstack([self.gains, gains])
+        self.banks = np.vstack([self.banks, banks + error[:, None] * gains * WEIGHTS])

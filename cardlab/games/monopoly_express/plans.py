@@ -8,36 +8,24 @@ rules, the fast simulator and the advice all get their moves here, so they canno
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cardlab._engine.kernels import Array, kernel
-from cardlab.games.monopoly_express.boards import NOWHERE
-from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
+from cardlab.games.monopoly_express.boards import MOST_PLACINGS, NOWHERE
+from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.rules import Position, Roll, placings
 from cardlab.games.monopoly_express.tables import Tables, Turns
 
-PLACED = -1  # in place of the side that a die shows
-
-
-class Moves(NamedTuple):
-    """What each side of each die can do to each board."""
-
-    first: Array  # [die, side] its first move
-    end: Array  # [die, side] one past its last
-    after: Array  # [board, move]
-    richness: Array  # [board] ranks by score, then by dice left
-    first_spot: Array  # [board]
-    most_placings: int  # of one roll
+NO_FACE = 6  # for a die that was not rolled
 
 
 class Outlook(NamedTuple):
-    """How a plan sees some turns. Each function takes those turns after a placing.
+    """How a plan sees some turns.
 
-    A placing to roll on from is rated by `ratings[row[turn], spot]`. The plan rolls again if
-    `rolling(promising)` is more than `stopping(richest)`.
+    A placing to roll on from is rated by `ratings[row[turn], spot]`. The two functions give the
+    values of stopping and of rolling again, for those turns after a placing.
     """
 
     ratings: Array
@@ -53,12 +41,22 @@ class Plan(ABC):
     table: Tables
 
     @abstractmethod
-    def outlook(self, turns: Turns) -> Outlook: ...
+    def outlook(self, turns: Turns) -> Outlook:
+        """The values by which this plan plays these `turns`."""
 
-    def choose(self, turns: Turns, sides: Array) -> tuple[Array, Array]:
-        """Each turn's next board and whether it rolls again, from [turn, die] the sides rolled."""
-        outlook = self.outlook(turns)
-        richest, promising = _best_two(self._moves, turns, sides, outlook.ratings, outlook.row)
+    def choose(self, turns: Turns, faces: Array) -> tuple[Array, Array]:
+        """Each turn's next board and whether it rolls again, from [turn, die] the faces rolled."""
+        outlook, boards = self.outlook(turns), self.table.boards
+        richest, promising = _best_two(
+            turns,
+            faces,
+            boards.needs,
+            boards.after,
+            boards.score,
+            self.table.first_spot,
+            outlook.ratings,
+            outlook.row,
+        )
         stopping = outlook.stopping(turns._replace(board=richest))
         again = outlook.rolling(turns._replace(board=promising)) > stopping
         return np.where(again, promising, richest), again
@@ -70,59 +68,49 @@ class Plan(ABC):
         return self
 
     def __call__(self, now: Position, roll: Roll) -> tuple[dict[int, str], bool]:
-        dice = enumerate(self.table.dice.property_dice, 1)
-        sides = np.array([faces.index(roll[die]) if die in roll else PLACED for die, faces in dice])
-        (board,), (again,) = self.choose(self.table.turns(now), sides[None])
+        """The group for each die of the `roll` that it places, and whether it rolls again."""
+        faces = [
+            sorted(set(sides)).index(roll[die]) if die in roll else NO_FACE
+            for die, sides in enumerate(self.table.dice.property_dice, 1)
+        ]
+        (board,), (again,) = self.choose(self.table.turns(now), np.array([faces]))
         after = placings(self.table.dice, now, roll)
         chosen = next(each for each in after if self.table.board_of(each) == board)
         return {die: group for die, _, group in chosen.board if die in roll}, bool(again)
 
-    @cached_property
-    def _moves(self) -> Moves:
-        menu, boards = self.table.menu, self.table.boards
-        dice = zip(menu.kind_of, self.table.dice.property_dice, strict=True)
-        allowed = [[menu.allowed[kind, face] for face in faces] for kind, faces in dice]
-        return Moves(
-            first=np.array([[moves.start for moves in die] for die in allowed]),
-            end=np.array([[moves.stop for moves in die] for die in allowed]),
-            after=boards.after,
-            richness=boards.score * (MOST_DICE + 1) + boards.free.sum(axis=1),
-            first_spot=self.table.first_spot,
-            most_placings=menu.most_placings,
-        )
-
-
-@kernel
-def _list_placings(moves: Moves, sides: Array, boards: Array) -> int:
-    """After `boards[0]`, list every board that a roll can make from it. Return how many in all."""
-    count = 1
-    for die, side in enumerate(sides):
-        if side == PLACED:
-            continue
-        for earlier in range(count):
-            for move in range(moves.first[die, side], moves.end[die, side]):
-                after = moves.after[boards[earlier], move]
-                if after != NOWHERE:
-                    boards[count] = after
-                    count += 1
-    return count
-
 
 @kernel
 def _best_two(
-    moves: Moves, turns: Turns, sides: Array, ratings: Array, rows: Array
+    turns: Turns,
+    faces: Array,
+    needs: Array,
+    after: Array,
+    score: Array,
+    first_spot: Array,
+    ratings: Array,
+    rows: Array,
 ) -> tuple[Array, Array]:
-    """For each turn, the richest board that its roll can make, and the most promising."""
+    """For each turn, the richest board that its roll can make, and the most promising.
+
+    Of two that are equally rich, the one with the lower number has no more dice, and is taken.
+    """
     richest, promising = turns.board.copy(), turns.board.copy()
-    boards = np.empty(moves.most_placings, np.int32)
-    for turn in range(len(sides)):
-        boards[0] = turns.board[turn]
-        most_richness, best_rating = -1, -np.inf
-        for placing in range(_list_placings(moves, sides[turn], boards)):
-            board = boards[placing]
-            if moves.richness[board] > most_richness:
-                richest[turn], most_richness = board, moves.richness[board]
-            rating = ratings[rows[turn], moves.first_spot[board] + turns.state[turn]]
+    boards = np.empty(MOST_PLACINGS, np.int32)
+    for turn in range(len(faces)):
+        boards[0], count = turns.board[turn], 1
+        for die in range(len(needs)):
+            earlier = count
+            for move in range(needs.shape[1]):
+                if needs[die, move] == faces[turn, die]:
+                    for place in range(earlier):
+                        if after[boards[place], move] != NOWHERE:
+                            boards[count] = after[boards[place], move]
+                            count += 1
+        best_rating = -np.inf
+        for board in boards[:count]:
+            if (score[board], -board) > (score[richest[turn]], -richest[turn]):
+                richest[turn] = board
+            rating = ratings[rows[turn], first_spot[board] + turns.state[turn]]
             if rating > best_rating:
                 promising[turn], best_rating = board, rating
     return richest, promising

@@ -10,123 +10,114 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import whole
-from cardlab.games.monopoly_express.boards import limit
 from cardlab.games.monopoly_express.chains import rolls_to_jail
 from cardlab.games.monopoly_express.dice import Dice, per_dice
 from cardlab.games.monopoly_express.plans import Outlook, Plan
-from cardlab.games.monopoly_express.solver import MOST_GOS, check_size, later_gos, solve
+from cardlab.games.monopoly_express.solver import later_gos, solve
 from cardlab.games.monopoly_express.tables import Tables, Turns, tables
 
-ALL_GOS = 10**9
 
-
-@dataclass(frozen=True)
-class Aim:
+class Aim(NamedTuple):
     """What a turn is played for: a `need` of chips, a `hotel`, or else the most chips."""
 
     error: float  # how far below the truth the value of a whole turn may be
     need: int = 0
     hotel: bool = False
 
-    def worth(self, table: Tables, turns: Turns) -> Array:
-        """The worth of stopping. Jail is worth 0."""
+    def value(self, table: Tables, turns: Turns) -> Array:
+        """The value of stopping. Jail is worth 0."""
         if self.hotel:
             return np.where(table.hotel[turns.state], 1, 0)
-        chips = table.chips(turns)
-        return np.where(chips >= self.need, 1, 0) if self.need else chips
-
-    def enough_gos(self, dice: Dice) -> float:
-        """The count past which Gos add nothing."""
-        if self.hotel or not dice.go:
-            return 0
-        return math.ceil(self.need / dice.go) if self.need else math.inf
+        return np.where(table.chips(turns) >= self.need, 1, 0) if self.need else table.chips(turns)
 
 
 class Page(NamedTuple):
-    """The worth of rolling for a run of counts of Gos, which have no end.
-
-    It is solved for some more Gos than it serves, since those past its last row go unpaid.
-    """
+    """The values for a run of counts of Gos. Gos past its last row go unpaid."""
 
     rolling: Array  # [Gos past the page's first, spot]
     errors: Array  # [Gos past the page's first] the most by which those values are too low
-    serves: int  # the first so many counts
+    serves: int  # so many counts, which are all but the last few
 
 
 @per_dice(8)
 def _page(dice: Dice, aim: Aim, first_gos: int) -> Page:
-    longest = longest_turn(dice)
+    if not dice.can_jail:
+        raise ValueError("these dice never send a player to jail, so no turn need ever end")
     table = tables(dice)
     costs = (1 if aim.need else dice.go) * later_gos(table)  # of paying only for the next k Gos
     last = int(np.sum(costs > aim.error / 100))
-    spare = int(np.sum(costs > aim.error * 100))
-    serves, unpaid = last - spare + 1, np.flip(costs[: last + 1])
-    if (enough := max(aim.enough_gos(dice) - first_gos, 0)) <= last:
-        last = int(enough)
-        serves, unpaid = ALL_GOS, np.zeros(last + 1)
-    limit("Gos in a turn", last, MOST_GOS)
-    check_size(table, last + 1)
+    serves, unpaid = last + 1 - int(np.sum(costs > aim.error * 100)), np.flip(costs[: last + 1])
+    enough = 0 if aim.hotel or not dice.go else (aim.need or math.inf) / dice.go - first_gos
+    if enough <= last:  # more Gos than this add nothing, so the last row serves for them all
+        last = max(math.ceil(enough), 0)
+        serves, unpaid = 10**9, np.zeros(last + 1)
 
-    stopping = np.empty((table.spots.sum(), last + 1))
-    stopping[:] = aim.worth(table, table.at_every_spot(first_gos + np.arange(last + 1)))
-    unsettled = 0.9 * aim.error  # each roll of a turn can add the solver's tolerance to this
-    with progress("solving", last + 1) as bar:
-        rolling = solve(table, stopping, unsettled / longest, bar)
+    unsettled = 0.9 * aim.error  # each roll of the longest turn can add the tolerance to this
+    tolerance = unsettled / float(rolls_to_jail(dice, house_die=True))
+    gos = first_gos + np.arange(last + 1)
+    with progress("solving", len(gos)) as bar:
+        rolling = solve(table, partial(aim.value, table), gos, tolerance, np.float64, bar)
     return Page(rolling, unpaid + unsettled, serves)
-
-
-def longest_turn(dice: Dice) -> float:
-    """The most rolls that any policy can average."""
-    if not dice.can_jail:
-        raise ValueError("these dice never send a player to jail, so no turn need ever end")
-    return float(rolls_to_jail(dice, house_die=True))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solved(Plan):
-    """The best play for an aim. Its `mean` is a float: the truth is at most `error` higher."""
+    """The best policy for one turn. Its expected value is from `mean` to `mean + error`."""
 
     aim: Aim
     first_page: Page
-
-    @property
-    def mean(self) -> float:
-        return float(self.first_page.rolling[0, self.table.first_spot[0]])
-
-    @property
-    def error(self) -> float:
-        return self.error_with(gos=0)
+    mean: float
+    error: float
 
     @property
     def chance(self) -> float:
-        """The chance of banking what the plan is trying for."""
+        """The chance of banking what the policy is trying for."""
         if not (self.aim.need or self.aim.hotel):
             raise ValueError("the best turn has a mean; for a chance, use best_turn(need=6000)")
         return self.mean
-
-    def error_with(self, gos: int) -> float:
-        """The most by which the worth of rolling is too low, after so many Gos."""
-        return self._with(gos)[1]
 
     def outlook(self, turns: Turns) -> Outlook:
         ratings = self.first_page.rolling
         row = np.minimum(turns.gos, len(ratings) - 1)
         if turns.gos.max() >= self.first_page.serves:
             counts, row = np.unique(turns.gos, return_inverse=True)
-            ratings = np.array([self._with(gos)[0] for gos in counts.tolist()])
-        stopping = partial(self.aim.worth, self.table)
+            ratings = np.array([self.after_gos(gos)[0] for gos in counts.tolist()])
+        stopping = partial(self.aim.value, self.table)
         return Outlook(ratings, row, stopping, lambda after: ratings[row, self.table.spot(after)])
 
-    def _with(self, gos: int) -> tuple[Array, float]:
-        """The value of rolling from each spot after so many Gos, and its error."""
+    def after_gos(self, gos: int) -> tuple[Array, float]:
+        """The value of rolling from each spot after so many `gos`, and the most that it is low."""
         past = gos % self.first_page.serves
         page = self.first_page if gos == past else _page(self.table.dice, self.aim, gos - past)
         row = min(past, len(page.rolling) - 1)
         return page.rolling[row], float(page.errors[row])
+
+    def stops(self) -> pd.DataFrame:
+        """When it stops, once its dice are placed, by `police`, `dice_left` and `buildings`.
+
+        `buildings` is -1 until the house die joins, and a hotel counts as one more house. Over all
+        such boards, with up to 15 Gos, `first_stop` is the fewest chips at which it stops and
+        `last_roll` the most at which it rolls. The threshold `stop_at` rolls as often as it does.
+        """
+        table, turns = self.table, self.table.at_every_spot(np.arange(16))
+        rolling = np.column_stack([self.after_gos(gos)[0] for gos in range(16)])
+        chips, again = table.chips(turns), rolling > self.aim.value(table, turns)
+        cells = pd.DataFrame(table.situation(turns))
+        rows = [
+            (
+                *cell,
+                np.min(chips[some] * 1.0, where=~again[some], initial=math.inf),
+                np.append(np.sort(chips[some], axis=None), math.inf)[again[some].sum()],
+                np.max(chips[some], where=again[some], initial=-1),
+            )
+            for cell, some in sorted(cells.groupby(list(cells)).indices.items())
+        ]
+        return pd.DataFrame(rows, columns=[*cells, "first_stop", "stop_at", "last_roll"])
 
     def __repr__(self) -> str:
         if self.aim.hotel:
@@ -138,15 +129,20 @@ class Solved(Plan):
 
 @per_dice(8)
 def solved(dice: Dice, aim: Aim) -> Solved:
-    first_page = _page(dice, aim, 0)
-    return Solved(tables(dice), aim, first_page)
+    """The best policy for an `aim`."""
+    page, table = _page(dice, aim, 0), tables(dice)
+    mean = float(page.rolling[0, table.first_spot[0]])
+    return Solved(table, aim, page, mean, float(page.errors[0]))
 
 
 def best_turn(dice: Dice, need: int | None = None) -> Solved:
-    """The policy with the highest mean score, or with the best chance of banking `need` chips."""
+    """The policy with the highest `mean` score in one turn, found by value iteration.
+
+    With a `need`, it is the policy with the best `chance` of banking that many chips this turn.
+    """
     return solved(dice, Aim(0.01) if need is None else Aim(1e-5, whole("need", need, 1, 10**9)))
 
 
 def best_hotel(dice: Dice) -> Solved:
-    """The policy with the best chance of a hotel."""
+    """The policy with the best `chance` of banking a hotel in one turn."""
     return solved(dice, Aim(1e-11, hotel=True))

@@ -25,17 +25,18 @@ def police_dice(dice: Dice, police: int | Iterable[int], most: int = 2) -> froze
 
 
 def jail_dice_alike(dice: Dice) -> bool:
+    """Whether the three jail dice have the same faces."""
     return len({tuple(sorted(die)) for die in dice.jail_dice}) == 1
 
 
-def scoreboard(dice: Dice, scores: object) -> tuple[int, ...]:
+def scoreboard(target: int, scores: object) -> tuple[int, ...]:
     """The chips that each player has banked in a race that is not yet won."""
     several = isinstance(scores, Iterable) and not isinstance(scores, str)
     listed = list(scores) if several else [scores]  # type: ignore[call-overload]
     whole("the number of scores", len(listed), 1, MOST_PLAYERS)
     banked = tuple(whole("a score", chips, 0, 10**9) for chips in listed)
-    if max(banked) >= dice.target:
-        raise ValueError(f"the race is over: {max(banked):,} chips reach {dice.target:,}")
+    if max(banked) >= target:
+        raise ValueError(f"the race is over: {max(banked):,} chips reach {target:,}")
     return banked
 
 
@@ -51,6 +52,8 @@ def position(
     """A position and a roll from each die's face in order, with placed dice in brackets.
 
     A placed Chance names its group: "[chance as red]". A dash is a die that is not yet rolled.
+    `police` is a count, or a list of jail dice. `houses`, `hotel` and `gos` are this turn's so far,
+    and `scores` are the chips banked: mine, then the others' in order of play.
     """
     shown = re.split(r"[,;、\n]", tidy(faces).strip(",;")) if isinstance(faces, str) else faces
     if not isinstance(shown, Sequence) or len(shown) != len(dice.property_dice):
@@ -60,7 +63,7 @@ def position(
         houses=whole("houses", houses, 0, dice.max_houses),
         hotel=flag("hotel", hotel),
         gos=whole("gos", gos, 0, 1000),
-        scores=scoreboard(dice, scores),
+        scores=scoreboard(dice.target, scores),
     )
     roll = {}
     for die, entry in enumerate(shown, 1):
@@ -68,9 +71,13 @@ def position(
         if text == "-":
             continue
         face, _, group = word(text.strip("[]")).partition("_as_")
-        _check_face(dice, die, face)
+        if face not in dice.property_dice[die - 1]:
+            known = ", ".join(map(spoken, dict.fromkeys(dice.property_dice[die - 1])))
+            raise ValueError(f"die {die} has no face {spoken(face)!r}; its faces are {known}")
         if text.startswith("[") and text.endswith("]"):
-            now = place(dice, now, {die: face}, {die: _group_of(face, group)})
+            if face == "chance" and not group:
+                raise ValueError("say which group the Chance is in, as in 'chance as red'")
+            now = place(dice, now, {die: face}, {die: group or face})
         elif group or text != text.strip("[]"):
             raise ValueError(f"die {die}: a placed die goes between brackets, not {text!r}")
         else:
@@ -80,15 +87,3 @@ def position(
     if now.hotel and now.houses < dice.max_houses:
         raise ValueError(f"a hotel needs {dice.max_houses} houses")
     return now, roll
-
-
-def _check_face(dice: Dice, die: int, face: str) -> None:
-    if face not in dice.property_dice[die - 1]:
-        faces = ", ".join(map(spoken, dict.fromkeys(dice.property_dice[die - 1])))
-        raise ValueError(f"die {die} has no face {spoken(face)!r}; its faces are {faces}")
-
-
-def _group_of(face: str, group: str) -> str:
-    if face == "chance" and not group:
-        raise ValueError("say which group the Chance on the board is in, as in 'chance as red'")
-    return group or face

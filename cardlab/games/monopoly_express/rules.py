@@ -1,4 +1,4 @@
-"""One turn, as it is played at the table. The solver shares no rule with this file."""
+"""One turn, as it is played at the table. The solver has its own placing and scoring."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
@@ -13,12 +13,16 @@ Roll = Mapping[int, str]  # the face of each property die just rolled; dice are 
 
 
 class Placed(NamedTuple):
+    """A die on the board: its number, the face that it shows, and the group that it is on."""
+
     die: int
     face: str
     group: str
 
 
 class Position(NamedTuple):
+    """A turn so far: the `board`, `police`, `houses`, `hotel`, `gos`, `rolls` and `scores`."""
+
     board: tuple[Placed, ...] = ()
     police: frozenset[int] = frozenset()  # the jail dice that show a policeman
     houses: int = 0
@@ -30,6 +34,7 @@ class Position(NamedTuple):
 
     @property
     def jailed(self) -> bool:
+        """Whether the third policeman has come."""
         return len(self.police) == 3
 
 
@@ -39,16 +44,18 @@ Policy = Callable[[Position, Roll], tuple[Mapping[int, str], bool]]
 
 
 def complete(dice: Dice, now: Position) -> list[str]:
+    """The groups that are complete in the position `now`."""
     used = [group for _, _, group in now.board]
     return [name for name in dict.fromkeys(used) if used.count(name) == dice.groups[name].size]
 
 
 def has_house_die(dice: Dice, now: Position) -> bool:
+    """Whether the house die is in play in the position `now`: a colour group is complete."""
     return any(dice.groups[name].colour for name in complete(dice, now))
 
 
 def score(dice: Dice, now: Position) -> int:
-    """The chips that stopping would bank."""
+    """The chips that stopping would bank in the position `now`; 0 in jail."""
     if now.jailed:
         return 0
     done = complete(dice, now)
@@ -73,14 +80,11 @@ def _objection(dice: Dice, now: Position, face: str, group: str) -> str:
     return ""
 
 
-def room(dice: Dice, now: Position, face: str) -> list[str]:
-    """The groups that can take a die showing `face`."""
-    wanted = dice.groups if face == "chance" else [face]
-    return [group for group in wanted if not _objection(dice, now, face, group)]
-
-
 def place(dice: Dice, now: Position, roll: Roll, chosen: Mapping[int, str]) -> Position:
-    """The position after each chosen die goes to its group."""
+    """The position that follows `now` when some dice of a `roll` are placed.
+
+    `chosen` maps each such die's number to its group. An illegal placing raises ValueError.
+    """
     for die, group in chosen.items():
         if die not in roll:
             raise ValueError(f"die {die!r} was not rolled; choose from {list(roll)}")
@@ -92,13 +96,14 @@ def place(dice: Dice, now: Position, roll: Roll, chosen: Mapping[int, str]) -> P
 
 
 def placings(dice: Dice, now: Position, roll: Roll) -> list[Position]:
-    """Every position that a roll can lead to, starting with placing nothing."""
+    """Every position that a `roll` can lead to from `now`, starting with placing nothing."""
     found = [now]
     for die, face in roll.items():
         found += [
             before._replace(board=(*before.board, Placed(die, face, group)))
             for before in found
-            for group in room(dice, before, face)
+            for group in (dice.groups if face == "chance" else [face])
+            if not _objection(dice, before, face, group)
         ]
     return found
 
@@ -131,9 +136,10 @@ def turn(
     *,
     seed: int | None = None,
 ) -> Position:
-    """Play until the policy stops or goes to jail, and return the last position.
+    """Roll on from `now` until the `policy` stops or goes to jail, and return the last position.
 
-    The turn is a fresh one unless given a generator or a seed. The position's `seed` repeats it.
+    The turn is a fresh one unless given a `random` generator or a `seed`. The position's own `seed`
+    repeats it.
     """
     if random is None:
         seed = fresh_seed(seed)

@@ -1,4 +1,4 @@
-"""Simulated turns and races: many at once for a Plan, and by the plain rules for any policy."""
+"""Monte Carlo turns and races: many at once for a Plan, and by the plain rules for any policy."""
 
 import math
 from collections import Counter
@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,10 +20,10 @@ from cardlab.distributions import Distribution
 from cardlab.games.monopoly_express import rules
 from cardlab.games.monopoly_express.chains import WAYS
 from cardlab.games.monopoly_express.dice import Dice, word
-from cardlab.games.monopoly_express.plans import PLACED, Plan
+from cardlab.games.monopoly_express.plans import NO_FACE, Plan
 from cardlab.games.monopoly_express.positions import MOST_PLAYERS, scoreboard
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
-from cardlab.games.monopoly_express.tables import ALONE, JAIL
+from cardlab.games.monopoly_express.tables import ALONE, JAIL, Turns
 
 MOST_ROUNDS = 1000
 LEAST = {"score": 0, "rolls": 1, "turns": 1}  # every other measure is 1 for yes and 0 for no
@@ -33,52 +32,41 @@ Measures = dict[str, Array]  # each measure's value in each trial
 
 @dataclass(frozen=True, repr=False)
 class Sample:
-    """How often each measure of a turn, or of a race, took each value."""
+    """Simulated turns or races: for each measure, how often it took each value."""
 
     tally: dict[str, Distribution]
     trials: int
     seed: int
     unit: str = field(compare=False)
 
-    def _named(self, measure: str) -> str:
-        names = {word(name): name for name in self.tally}
-        return names.get(word(str(measure))) or choice("the measure", measure, self.tally)
-
     def counts(self, measure: str) -> Distribution:
-        return self.tally[self._named(measure)]
+        """How many trials gave each value of a `measure`, such as "score" or "seat 1"."""
+        names = {word(name): name for name in self.tally}
+        name = names.get(word(str(measure))) or choice("the measure", measure, self.tally)
+        return self.tally[name]
 
     def mean(self, measure: str = "score") -> estimates.Estimate:
-        name = self._named(measure)
-        if name not in LEAST:
-            return self.chance(name)
-        total = sum(ways * value for value, ways in self.tally[name].items())
-        squares = sum(ways * value**2 for value, ways in self.tally[name].items())
+        """The mean of a `measure`, with its 95% interval. That of a yes or no is its chance."""
+        if word(measure) not in LEAST:
+            return self.chance(measure)
+        counts = self.counts(measure).items()
+        total, squares = (sum(ways * value**power for value, ways in counts) for power in (1, 2))
         found = estimates.mean(total, squares, self.trials, self.seed, unit=self.unit)
-        return replace(found, low=max(found.low, LEAST[name]), spec=",.2f")
+        return replace(found, low=max(found.low, LEAST[word(measure)]), spec=",.2f")
 
     def chance(self, measure: str, low: float = 1, high: float = math.inf) -> estimates.Estimate:
-        """The chance of a value from `low` to `high`, both included."""
+        """The chance that a `measure` is from `low` to `high`, both included, with its interval."""
         hits = sum(ways for value, ways in self.counts(measure).items() if low <= value <= high)
         return estimates.proportion(hits, self.trials, self.seed, self.unit)
 
     def means(self) -> pd.DataFrame:
-        """The mean of every measure, with its interval."""
+        """A table of the mean of every measure, with its interval."""
         rows = [{"measure": name, "mean": self.mean(name)} for name in self.tally]
         return frames.sampled(rows, main="mean")
 
     def __repr__(self) -> str:
         heading = f"Means of {self.trials:,} {self.unit}, seed {self.seed}, with 95% intervals"
         return "\n".join([heading, *(f"{name}: {self.mean(name)}" for name in self.tally)])
-
-
-class Ends(NamedTuple):
-    """How each of some turns ended."""
-
-    score: Array
-    rolls: Array
-    jail: Array
-    hotel: Array  # banked
-    complete: Array  # [turn, group], even if jail followed
 
 
 @kernel
@@ -89,119 +77,110 @@ def _draws(random: State, outcomes: int, count: int) -> Array:
     return drawn
 
 
-def _side_by_side(plan: Plan, start: Position, scores: Array, random: State) -> Ends:
-    """Play a turn for each row of scores, all of them a roll at a time."""
-    table, count = plan.table, len(scores)
-    rival = scores[:, 1:].max(axis=1, initial=ALONE)
-    turns = table.turns(start, count)._replace(mine=scores[:, 0], rival=rival)
-    rolls, rolling = np.zeros(count, int), np.arange(count)
+def side_by_side(plan: Plan, turns: Turns, random: State) -> Measures:
+    """Play `turns` to their ends, in place, all of them a roll at a time."""
+    table, boards = plan.table, plan.table.boards
+    rolls, rolling = np.zeros_like(turns.board), np.arange(len(turns.board))
     for _ in range(MOST_ROLLS):
-        house_die = table.boards.has_house_die[turns.board[rolling]].astype(int)
+        house_die = boards.has_house_die[turns.board[rolling]].astype(int)
         throw = house_die, turns.state[rolling], _draws(random, WAYS, len(rolling))
-        turns.state[rolling] = table.throws.state[throw]
-        turns.gos[rolling] += table.throws.gos[throw]
+        turns.state[rolling], gos = table.throws[throw].T
+        turns.gos[rolling] += gos
         rolls[rolling] += 1
         rolling = rolling[turns.state[rolling] != JAIL]
         if rolling.size:
-            free = table.boards.free[turns.board[rolling]]
-            sides = np.where(free, _draws(random, 6, free.size).reshape(free.shape), PLACED)
-            turns.board[rolling], again = plan.choose(turns.some(rolling), sides)
+            free = boards.free[turns.board[rolling]]
+            sides = _draws(random, 6, free.size).reshape(free.shape)
+            faces = np.where(free, boards.faces[np.arange(free.shape[1]), sides], NO_FACE)
+            turns.board[rolling], again = plan.choose(Turns(*(p[rolling] for p in turns)), faces)
             rolling = rolling[again]
         if not rolling.size:
             jail = turns.state == JAIL
-            score = np.where(jail, 0, table.chips(turns))
-            hotel = table.hotel[turns.state] & ~jail
-            return Ends(score, rolls, jail, hotel, table.boards.complete[turns.board])
+            complete = zip(table.dice.groups, boards.complete[turns.board].T, strict=True)
+            return {
+                "score": np.where(jail, 0, table.chips(turns)),
+                "rolls": rolls,
+                "jail": jail,
+                "hotel": table.hotel[turns.state] & ~jail,
+            } | {f"complete {name}": done for name, done in complete}
     raise ValueError(ENDLESS)
 
 
-def _by_the_rules(
-    dice: Dice, policy: Policy, start: Position, scores: Array, random: State
-) -> Ends:
-    """Play a turn for each row of scores, one after another."""
+def _turns(dice: Dice, policy: Policy, start: Position, scores: Array, random: State) -> Measures:
+    """Play a turn for each row of scores."""
+    if isinstance(policy, Plan):
+        rival = scores[:, 1:].max(axis=1, initial=ALONE)
+        turns = policy.table.turns(start, len(scores))._replace(mine=scores[:, 0], rival=rival)
+        return side_by_side(policy, turns, random)
     source = Random(int(next_word(random)))
     starts = (start._replace(scores=tuple(row)) for row in scores.tolist())
     ends = [rules.turn(dice, policy, source, now) for now in starts]
-    completed = [rules.complete(dice, end) for end in ends]
-    return Ends(
-        score=np.array([rules.score(dice, end) for end in ends]),
-        rolls=np.array([end.rolls - start.rolls for end in ends]),
-        jail=np.array([end.jailed for end in ends]),
-        hotel=np.array([end.hotel and not end.jailed for end in ends]),
-        complete=np.array([[name in done for name in dice.groups] for done in completed]),
-    )
-
-
-def _play(dice: Dice, policy: Policy, start: Position, scores: Array, random: State) -> Ends:
-    if isinstance(policy, Plan):
-        return _side_by_side(policy, start, scores, random)
-    return _by_the_rules(dice, policy, start, scores, random)
-
-
-def _turns(dice: Dice, policy: Policy, start: Position, random: State, count: int) -> Measures:
-    measures = _play(dice, policy, start, np.tile(start.scores, (count, 1)), random)._asdict()
-    complete = zip(dice.groups, measures.pop("complete").T, strict=True)
-    return measures | {f"complete {name}": done for name, done in complete}
+    complete = [rules.complete(dice, end) for end in ends]
+    return {
+        "score": np.array([rules.score(dice, end) for end in ends]),
+        "rolls": np.array([end.rolls - start.rolls for end in ends]),
+        "jail": np.array([end.jailed for end in ends]),
+        "hotel": np.array([end.hotel and not end.jailed for end in ends]),
+    } | {f"complete {name}": np.array([name in done for done in complete]) for name in dice.groups}
 
 
 def _races(
     dice: Dice,
     policies: Sequence[Policy],
-    scores: tuple[int, ...],
+    start: Position,
     roll_off: bool,
+    totals: Array,
     random: State,
-    count: int,
 ) -> Measures:
-    """Go round the table, playing each seat's turn in all the races that are still on."""
-    seats = len(policies)
+    """Play a race for each row of `totals`, taking each seat's turn in all that are still on."""
+    count, seats = totals.shape
     first = _draws(random, seats, count) if roll_off else np.zeros(count, int)  # a roll-off is fair
-    totals, turns = np.tile(scores, (count, 1)), np.zeros(count, int)
+    turns = np.zeros(count, int)
     for step in range(MOST_ROUNDS * seats):
-        still_on = totals.max(axis=1) < dice.target
-        if not still_on.any():
-            won = totals >= dice.target
+        won = totals >= dice.target
+        if won.any(axis=1).all():
             return {"turns": turns} | {f"seat {seat + 1}": won[:, seat] for seat in range(seats)}
-        seat, due = step % seats, np.flatnonzero(still_on & (step >= first))
+        seat, due = step % seats, np.flatnonzero(~won.any(axis=1) & (step >= first))
         if due.size:
             mine_first = np.roll(totals[due], -seat, axis=1)
-            totals[due, seat] += _play(dice, policies[seat], START, mine_first, random).score
+            ends = _turns(dice, policies[seat], START if step else start, mine_first, random)
+            totals[due, seat] += ends["score"]
             turns[due] = (step - first[due]) // seats + 1
     raise ValueError(f"nobody reached {dice.target:,} chips in {MOST_ROUNDS:,} rounds")
 
 
 def _tally(
-    play: Callable[[State, int], Measures], random: State, count: int
+    play: Callable[[Array, State], Measures], scores: tuple[int, ...], random: State, count: int
 ) -> dict[str, Counter[int]]:
-    return {name: Counter(each.astype(int).tolist()) for name, each in play(random, count).items()}
-
-
-def _added(some: dict[str, Counter[int]], more: dict[str, Counter[int]]) -> dict[str, Counter[int]]:
-    return {name: some[name] + more[name] for name in some}
+    measures = play(np.tile(scores, (count, 1)), random)
+    return {name: Counter(values.astype(int).tolist()) for name, values in measures.items()}
 
 
 def _sample(
-    play: Callable[[State, int], Measures],
+    play: Callable[[Array, State], Measures],
     policies: Sequence[Policy],
+    scores: tuple[int, ...],
     unit: str,
     trials: int,
     seed: int,
-    turns_each: int,
 ) -> Sample:
     fast = all(isinstance(policy, Plan) for policy in policies)
     tally = runs.run(
-        partial(_tally, play),
+        partial(_tally, play, scores),
         trials=trials,
-        chunk=(20_000 if fast else 600) // turns_each,
+        chunk=(20_000 if fast else 600) // (4 * len(policies) if unit == "races" else 1),
         seed=seed,
         label=unit,
-        merge=_added,
+        merge=lambda some, more: {name: some[name] + more[name] for name in some},
         in_order=not fast,
     )
     counts = {name: Distribution(values) for name, values in tally.items()}
     return Sample(counts, *runs.checked(unit, trials, seed), unit)
 
 
-def _ready(dice: Dice, policy: Policy) -> Policy:
+def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
+    if not isinstance(start, Position) or start.jailed:
+        raise ValueError("start must be a position outside jail, such as position(faces)[0]")
     if not callable(policy):
         raise ValueError(f"a policy is a function or a plan for these dice, not {policy!r}")
     return policy.for_game(dice) if isinstance(policy, Plan) else policy
@@ -210,12 +189,13 @@ def _ready(dice: Dice, policy: Policy) -> Policy:
 def simulate(
     dice: Dice, policy: Policy, turns: int = 100_000, seed: int = 1, start: Position = START
 ) -> Sample:
-    """Turns, measured by score, rolls, jail, hotel and "complete GROUP" (even if jail follows)."""
-    if not isinstance(start, Position) or start.jailed:
-        raise ValueError("start must be a position outside jail, such as position(faces)[0]")
-    policy = _ready(dice, policy)
-    start = start._replace(scores=scoreboard(dice, start.scores))
-    return _sample(partial(_turns, dice, policy, start), [policy], "turns", turns, seed, 1)
+    """Play so many `turns` by a `policy`, each rolling on from the position `start`.
+
+    The Sample measures "score", "rolls", "jail", "hotel" (banked), and "complete brown" and so on
+    (even if jail follows). The same `seed` gives the same Sample.
+    """
+    play = partial(_turns, dice, _ready(dice, policy, start), start)
+    return _sample(play, [policy], scoreboard(dice.target, start.scores), "turns", turns, seed)
 
 
 def race(
@@ -225,16 +205,20 @@ def race(
     seed: int = 1,
     roll_off: bool = True,
     scores: Iterable[int] | None = None,
+    start: Position = START,
 ) -> Sample:
-    """Races to the target, measured by the winner's turns and by a win for "seat 1", "seat 2"...
+    """Play so many `races` to the target, with 1 to 6 `policies` seated in order of play.
 
-    Play goes round in the order given, starting with seat 1 if there is no `roll_off`. `scores`
-    are the chips that each seat has already banked.
+    A `roll_off` draws who begins; without one, seat 1 does. `scores` are the chips that each seat
+    has banked already. With a position as `start`, seat 1 begins by rolling on from there.
+    The Sample measures the winner's "turns", and a win for "seat 1", "seat 2" and so on.
     """
     seats = whole("the number of players", len(policies), 1, MOST_PLAYERS)
-    banked = scoreboard(dice, [0] * seats if scores is None else scores)
+    ready = [_ready(dice, policy, start) for policy in policies]
+    if scores is None:
+        scores = [0] * seats if start.scores == START.scores else start.scores
+    banked = scoreboard(dice.target, scores)
     if len(banked) != seats:
         raise ValueError(f"give a score for each of the {seats} players, not {len(banked)}")
-    ready = [_ready(dice, policy) for policy in policies]
-    play = partial(_races, dice, ready, banked, flag("roll_off", roll_off))
-    return _sample(play, ready, "races", races, seed, turns_each=4 * seats)
+    play = partial(_races, dice, ready, start, flag("roll_off", roll_off) and start is START)
+    return _sample(play, ready, banked, "races", races, seed)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab._engine.kernels import Array
-from cardlab.games.monopoly_express.boards import Boards, Menu, Move, boards, futures, menu
-from cardlab.games.monopoly_express.chains import State, chain, held, states
+from cardlab.games.monopoly_express.boards import Boards, boards, futures
+from cardlab.games.monopoly_express.chains import WAYS, chain, state_of
 from cardlab.games.monopoly_express.dice import Dice, per_dice
-from cardlab.games.monopoly_express.rules import Position
+from cardlab.games.monopoly_express.rules import Position, score
 
 JAIL = -1  # in place of a state's number
 ALONE = -1  # in place of the leading rival's score
@@ -24,16 +24,6 @@ class Turns(NamedTuple):
     mine: Array  # the chips banked before this turn
     rival: Array  # the same, for the best of the other players
 
-    def some(self, which: Array) -> "Turns":
-        return Turns(*(part[which] for part in self))
-
-
-class Throws(NamedTuple):
-    """[house die in play, state, way] what the jail dice and the house die do."""
-
-    state: Array
-    gos: Array
-
 
 @dataclass(frozen=True, eq=False)
 class Tables:
@@ -44,10 +34,10 @@ class Tables:
     """
 
     dice: Dice
-    menu: Menu
     boards: Boards
-    states: list[State]
-    throws: Throws
+    states: list[Position]
+    throws: Array  # [house die in play, state, way] the next state, and the Gos rolled
+    chances: Array  # [house die in play, Gos rolled, state, next state]
     buildings: Array  # [state] the chips that they pay
     hotel: Array  # [state]
     reached: Array  # [future, move] the next future
@@ -56,30 +46,41 @@ class Tables:
     first_spot: Array  # [board]; add a state's number to get the spot
 
     def chips(self, turns: Turns) -> Array:
-        """What stopping would bank."""
+        """What stopping would bank in each of the `turns`."""
         go_money = turns.gos * self.dice.go
         return np.asarray(self.boards.score[turns.board] + self.buildings[turns.state] + go_money)
 
     def spot(self, turns: Turns) -> Array:
+        """The spot of each of the `turns`."""
         return np.asarray(self.first_spot[turns.board] + turns.state)
 
+    def situation(self, turns: Turns) -> dict[str, Array]:
+        """What a threshold policy sees of each turn. Buildings are -1 before the house die."""
+        board, state = turns.board.ravel(), turns.state.ravel()
+        built = np.array([each.houses + each.hotel for each in self.states])
+        return {
+            "police": np.array([len(each.police) for each in self.states])[state],
+            "dice_left": self.boards.free[board].sum(axis=1),
+            "buildings": np.where(self.boards.has_house_die[board], built[state], -1),
+        }
+
     def at_every_spot(self, gos: Array) -> Turns:
-        """A turn for each spot and each count of Gos, in arrays that broadcast to [spot, Gos]."""
+        """A turn for each spot and each count of `gos`, in arrays that broadcast to [spot, Gos]."""
         board = np.repeat(self.example, self.spots)
         state = np.arange(len(board)) - self.first_spot[board]
         return Turns(board[:, None], state[:, None], gos, np.array(0), np.array(ALONE))
 
     def board_of(self, now: Position) -> int:
-        board = 0
+        """The number of a position's board."""
+        board, kinds = 0, self.dice.kinds
         for die, face, group in now.board:
-            move = self.menu.moves.index(Move(self.menu.kind_of[die - 1], face, group))
+            move = self.boards.moves.index((kinds[die - 1], face, group))
             board = self.boards.after[board, move]
         return int(board)
 
     def turns(self, now: Position, count: int = 1) -> Turns:
         """So many turns, each at this position."""
-        buildings = now.houses + 1 if now.hotel else now.houses
-        state = self.states.index(State(buildings, held(self.dice, now.police)))
+        state = self.states.index(state_of(self.dice, now))
         mine, *others = now.scores
         parts = self.board_of(now), state, now.gos, mine, max(others, default=ALONE)
         return Turns(*(np.full(count, part, np.int64) for part in parts))
@@ -87,35 +88,32 @@ class Tables:
 
 @per_dice(4)
 def tables(dice: Dice) -> Tables:
-    moves = menu(dice)
-    every_board = boards(dice, moves)
-    future, reached = futures(every_board, moves)
+    """Build the arrays for these dice."""
+    every_board = boards(dice)
+    future, reached = futures(every_board)
     _, example = np.unique(future, return_index=True)
-    every_state = states(dice)
-    built = np.array([state.buildings for state in every_state])
-    hotel = built > dice.max_houses
-    spots = np.where(every_board.has_house_die[example], len(built), np.count_nonzero(built == 0))
+    states = list(chain(dice, False))
+    unbuilt = sum(not state.houses for state in states)
+    spots = np.where(every_board.has_house_die[example], len(states), unbuilt)
+
+    throws = np.full((2, len(states), WAYS, 2), (JAIL, 0))
+    chances = np.zeros((2, 4, len(states), len(states)))
+    for house_die, state in np.ndindex(2, len(states)):
+        used = 0
+        for (after, gos), ways in chain(dice, bool(house_die))[states[state]].items():
+            throws[house_die, state, used : used + ways] = states.index(after), gos
+            chances[house_die, gos, state, states.index(after)] = ways / WAYS
+            used += ways
     return Tables(
-        dice=dice,
-        menu=moves,
-        boards=every_board,
-        states=every_state,
-        throws=_throws(dice, every_state),
-        buildings=np.minimum(built, dice.max_houses) * dice.house + np.where(hotel, dice.hotel, 0),
-        hotel=hotel,
+        dice,
+        every_board,
+        states,
+        throws,
+        chances,
+        buildings=np.array([score(dice, state) for state in states]),
+        hotel=np.array([state.hotel for state in states]),
         reached=reached,
         example=example,
         spots=spots,
         first_spot=(np.cumsum(spots) - spots)[future].astype(np.int32),
     )
-
-
-def _throws(dice: Dice, every_state: list[State]) -> Throws:
-    numbers = {None: JAIL} | {state: number for number, state in enumerate(every_state)}
-    after, gos = [], []
-    for house_die in (False, True):
-        for throws in chain(dice, house_die).values():
-            after.append(np.repeat([numbers[throw.state] for throw in throws], [*throws.values()]))
-            gos.append(np.repeat([throw.gos for throw in throws], [*throws.values()]))
-    shape = 2, len(every_state), -1
-    return Throws(np.reshape(after, shape), np.reshape(gos, shape))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -11,30 +10,29 @@ import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab._input.numbers import plain
-from cardlab.games.monopoly_express.dice import Dice
+from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
 from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.tables import Turns, tables
-
-StopAt = Callable[[int, int, int | None], float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleOfThumb(Plan):
-    stop_at: Array  # [state, house die in play, dice left]
+    """A threshold policy, as `rule_of_thumb` makes it."""
+
+    stop_at: Array  # [police, dice left, buildings]; the last is for no house die
+    greed: Array  # [1, spot] ranks by score, then by dice left
     placing: Plan | None
     all_in_at: float | None  # None if it ignores the scores
     target: int
 
     def outlook(self, turns: Turns) -> Outlook:
-        """Stopping is worth the chips over the line, and rolling a little less than none."""
-        greedy = self._richness_by_spot, np.zeros_like(turns.board)
+        """Stopping is worth the chips over the threshold, and rolling a little less than none."""
+        greedy = self.greed, np.zeros_like(turns.board)
         ratings, row = self.placing.outlook(turns)[:2] if self.placing else greedy
-        return Outlook(ratings, row, self._over_the_line, lambda _: np.full(len(row), -0.5))
+        return Outlook(ratings, row, self._over_the_threshold, lambda _: np.full(len(row), -0.5))
 
-    def _over_the_line(self, turns: Turns) -> Array:
-        boards = self.table.boards
-        house_die = boards.has_house_die[turns.board].astype(int)
-        line = self.stop_at[turns.state, house_die, boards.free[turns.board].sum(axis=1)]
+    def _over_the_threshold(self, turns: Turns) -> Array:
+        line = self.stop_at[tuple(self.table.situation(turns).values())]
         if self.all_in_at is not None:
             need = self.target - turns.mine
             line = np.where(turns.rival >= self.all_in_at, need, np.minimum(line, need))
@@ -46,21 +44,12 @@ class RuleOfThumb(Plan):
             self, placing=self.placing and self.placing.for_game(dice), target=dice.target
         )
 
-    @cached_property
-    def _richness_by_spot(self) -> Array:
-        richness = self._moves.richness[self.table.example]
-        return np.repeat(richness, self.table.spots).astype(float)[None]
-
     def stops(self) -> pd.DataFrame:
-        """The chips to stop at, for each count of policemen and of dice left."""
-        rows = []
-        for state, by_house_die in zip(self.table.states, self.stop_at, strict=True):
-            for lines in by_house_die[1:] if state.buildings else by_house_die:
-                rows += [(len(state.police), left, line) for left, line in enumerate(lines)]
-        frame = pd.DataFrame(dict.fromkeys(rows).keys(), columns=["police", "dice_left", "stop_at"])
-        if frame.duplicated(["police", "dice_left"]).any():
+        """A table of the chips to `stop_at`, for each count of `police` and of `dice_left`."""
+        if (self.stop_at != self.stop_at[..., :1]).any():
             raise ValueError("this rule looks at the buildings, so it has no such table")
-        return frame
+        rows = [(*cell, line) for cell, line in np.ndenumerate(self.stop_at[..., 0])]
+        return pd.DataFrame(rows, columns=["police", "dice_left", "stop_at"])
 
     def __repr__(self) -> str:
         return f"A rule of thumb that places {'by a plan' if self.placing else 'greedily'}"
@@ -68,30 +57,32 @@ class RuleOfThumb(Plan):
 
 def rule_of_thumb(
     dice: Dice,
-    stop_at: float | StopAt,
+    stop_at: float | Callable[[int, int, int | None], float],
     placing: Plan | None = None,
     *,
     all_in_at: float | None = None,
 ) -> RuleOfThumb:
-    """Stop if the roll lets you bank `stop_at` chips, or `stop_at(police, dice left, buildings)`.
+    """A threshold policy: it stops as soon as the roll lets it bank `stop_at` chips.
 
-    Otherwise place as `placing` would or, by default, for the most chips with the fewest dice.
-    Buildings is None before the house die joins, and a hotel counts as one more house.
+    `stop_at` is a number, or a function of `(police, dice_left, buildings)`. `buildings` is None
+    until the house die joins, and a hotel counts as one more house. When it rolls on, it places as
+    the solved policy `placing` would or, by default, for the most chips with the fewest dice.
 
     With `all_in_at`, the rule sees the scores. It stops as soon as it can reach the target, and no
     sooner once a rival has that many chips.
     """
     if not isinstance(placing, Plan | None):
         raise ValueError(f"placing must be a plan for these dice, not {placing!r}")
-    table = tables(dice)
-    lines = np.zeros((len(table.states), 2, len(dice.property_dice) + 1))
-    for number, house_die, left in np.ndindex(lines.shape):
-        state = table.states[number]
-        buildings = state.buildings if house_die else None
-        line = stop_at(len(state.police), left, buildings) if callable(stop_at) else stop_at
-        lines[number, house_die, left] = _chips("stop_at", line)
+    table, buildings = tables(dice), [*range(dice.max_houses + 2), None]
+    lines = np.zeros((3, len(dice.property_dice) + 1, len(buildings)))
+    for police, left, built in np.ndindex(lines.shape):
+        line = stop_at(police, left, buildings[built]) if callable(stop_at) else stop_at
+        lines[police, left, built] = _chips("stop_at", line)
+    richness = table.boards.score * (MOST_DICE + 1.0) + table.boards.free.sum(axis=1)
+    greed = np.repeat(richness[table.example], table.spots)[None]
     all_in_at = None if all_in_at is None else max(_chips("all_in_at", all_in_at), 0)
-    return RuleOfThumb(table, lines, placing and placing.for_game(dice), all_in_at, dice.target)
+    placing = placing and placing.for_game(dice)
+    return RuleOfThumb(table, lines, greed, placing, all_in_at, dice.target)
 
 
 def _chips(name: str, value: object) -> float:

@@ -1,10 +1,13 @@
 """The racer against a brute force on tiny dice, and against simulation on the real ones."""
 
 from itertools import product
+from random import Random
 
 import numpy as np
 import pytest
 
+from cardlab.estimates import proportion
+from cardlab.games.monopoly_express.rules import Position
 from tests.games.monopoly_express.plain import DICE, SMALL, Turn, changed, near
 
 STEP, STEPS = 200, 12
@@ -46,7 +49,10 @@ def truth():
     return turns[:STEPS], wins[:, :STEPS]
 
 
-@pytest.mark.parametrize(("solves", "share", "error"), [(12, 0.07, 0.02), (150, 0.01, 0.004)])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("solves", "share", "error"), [(8, 0.07, 0.02), (12, 0.07, 0.02), (150, 0.01, 0.004)]
+)
 def test_the_racer_nears_brute_force(truth, solves, share, error):
     turns, wins = truth
     racer, scores = TINY.best_racer(solves), range(0, TINY.target, STEP)
@@ -68,8 +74,52 @@ def test_it_plays_as_well_as_brute_force(truth):
 def test_with_more_players_it_races_the_leader():
     faces = "rail, red"
     duel = TINY.advise(faces, police=1, scores=(600, 2000))
-    assert TINY.advise(faces, police=1, scores=(600, 0, 2000, 1800)).equals(duel)
+    table = TINY.advise(faces, police=1, scores=(600, 0, 2000, 1800), races=10)
+    assert table[["place", "then"]].equals(duel[["place", "then"]])
     assert duel["chance"][0] < TINY.advise(faces, police=1, scores=(600, 0))["chance"][0]
+
+
+def plays_on(racer, now, again, random):
+    """Whether the first player wins, by the plain rules, after a placing."""
+    scores, seat = list(now.scores), 0
+    scores[0] += TINY.score(TINY.turn(racer, random, now) if again else now)
+    while max(scores) < TINY.target:
+        seat = (seat + 1) % len(scores)
+        start = Position(scores=(*scores[seat:], *scores[:seat]))
+        scores[seat] += TINY.score(TINY.turn(racer, random, start))
+    return scores[0] >= TINY.target
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("faces", "police", "then"), [("rail, red", 0, "roll"), ("rail, rail", 2, "stop")]
+)
+def test_the_chance_is_for_the_table_that_was_given(faces, police, then):
+    racer, random, scores = TINY.best_racer(), Random(1), (1000, 1400, 1000, 1800)
+    moves = TINY.advise(faces, police=police, scores=scores)
+    now, roll = TINY.position(faces, police=police, scores=scores)
+    chosen, again = racer(now, roll)
+    wins = sum(plays_on(racer, TINY.place(now, roll, chosen), again, random) for _ in range(300))
+    assert moves["then"][0] == then
+    assert near(proportion(wins, 300, seed=1), moves["chance"][0])
+    assert (
+        moves["chance"][0].high
+        < TINY.advise(faces, police=police, scores=(1000, 1800))["chance"][0]
+    )
+    assert moves[["stop", "roll"]].isna().all(axis=None)
+    assert moves["chance"][1:].isna().all()
+
+
+def test_more_level_players_leave_a_smaller_chance():
+    two, four, six = (TINY.advise("rail, red", scores=[0] * n)["chance"][0] for n in (2, 4, 6))
+    assert two > four.high > four.low > six.high
+    assert (six.trials, six.seed) == (2000, 1)
+
+
+def test_a_long_shot_is_sampled(truth):
+    (chance,) = TINY.advise("rail, rail", police=3, scores=(0, 2200), races=20_000)["chance"]
+    assert chance.high < 0.1
+    assert near(chance, 1 - truth[1][11, 0])
 
 
 def test_advice_for_a_player_alone_is_in_turns():
@@ -115,6 +165,7 @@ def test_a_race_past_the_limits_is_refused():
         DICE.best_racer(solves=1000)
 
 
+@pytest.mark.slow
 def test_the_real_racer():
     racer, best = DICE.best_racer(solves=4), DICE.best_turn()
     assert DICE.race(racer, best, races=5000).chance("seat 1").low > 0.52

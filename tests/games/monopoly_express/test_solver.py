@@ -1,6 +1,7 @@
 """The solver against the plain rules, and simulations against both."""
 
 import math
+import pickle
 import threading
 from fractions import Fraction
 from random import Random
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 
 from cardlab import Distribution
-from cardlab.games.monopoly_express import policies
+from cardlab.games.monopoly_express import advice, policies
 from tests.games.monopoly_express.plain import DICE, SMALL, Turn, changed, near, outcomes
 
 EXAMPLE = "[green], chance, dark blue, pink, utility, [green], red"
@@ -74,7 +75,7 @@ def test_the_stated_error_holds_when_it_is_large():
     assert rough.mean + 0.1 < best.mean < rough.mean + rough.error
     for gos in range(12):
         now, _ = SMALL.position("-, -, -, -", gos=gos)
-        assert -0.01 < rolling(best, now) - rolling(rough, now) < rough.error_with(gos)
+        assert -0.01 < rolling(best, now) - rolling(rough, now) < rough.after_gos(gos)[1]
 
 
 @pytest.mark.parametrize("dice", [DICE, SMALL], ids=["real", "small"])
@@ -178,6 +179,38 @@ def test_a_rule_gives_its_table():
         SMALL.rule_of_thumb(lambda police, left, built: built or 0).stops()
 
 
+def test_the_best_turns_thresholds_are_those_of_brute_force():
+    dice = changed(SMALL, property_dice=SMALL.property_dice[:2])
+    turn = Turn(dice, most_gos=26)
+    chips = np.array([dice.score(now) for now in turn.positions])
+    values = np.zeros(len(chips))
+    for _ in range(80):
+        values = turn.one_more_roll(chips, values)
+    cells = {}
+    for now, banked, value in zip(turn.positions, chips, values, strict=True):
+        if now.gos <= 15:
+            buildings = now.houses + now.hotel if dice.has_house_die(now) else -1
+            cell = cells.setdefault((len(now.police), 2 - len(now.board), buildings), ([], []))
+            cell[int(value > banked)].append(banked)
+    stops = dice.best_turn().stops().set_index(["police", "dice_left", "buildings"])
+    assert set(stops.index) == set(cells)
+    for cell, (stopped, rolled) in cells.items():
+        first_stop, stop_at, last_roll = stops.loc[cell]
+        assert (first_stop, last_roll) == (min(stopped, default=math.inf), max(rolled, default=-1))
+        assert stop_at >= first_stop
+
+
+def test_policies_and_results_can_be_pickled():
+    best, racer = SMALL.best_turn(), SMALL.best_racer()
+    thumb = SMALL.rule_of_thumb(lambda police, left, built: 2000, racer, all_in_at=4000)
+    players = [best, SMALL.best_hotel(), racer, thumb]
+    races = SMALL.race(*players, races=100)
+    moves = SMALL.advise("red, red, rail, rail", scores=(0, 0, 0), races=50)
+    dice, copies, kept, advised = pickle.loads(pickle.dumps((SMALL, players, races, moves)))
+    assert dice.race(*copies, races=100) == kept == races
+    assert repr(advised) == repr(moves)
+
+
 def test_the_best_turn_rolls_where_its_advice_does():
     moves = DICE.advise(EXAMPLE, police=1, gos=20)
     assert (moves["stop"][0], round(moves["roll"][0]), moves["then"][0]) == (8300, 8569, "roll")
@@ -193,11 +226,14 @@ def test_advice_is_what_the_policy_does(aim):
         faces = [random.choice(die) for die in SMALL.property_dice]
         others = {"police": random.sample([1, 2, 3], random.randrange(3))}
         others["gos"] = random.choice([0, 1, random.randrange(60)])
-        moves = SMALL.advise(faces, **others, **aim)
+        moves = SMALL.advise(faces, **others, **aim, races=20)
         now, roll = SMALL.position(faces, **others, scores=aim.get("scores", [0]))
         chosen, again = plan(now, roll)
         assert len(moves) == len(SMALL.placings(now, roll))
-        assert moves.iloc[:, -1].round(6).is_monotonic_decreasing
+        worths = [option.worth for option in advice.options(SMALL, plan, now, roll)]
+        assert worths == pytest.approx(sorted(worths, reverse=True), abs=1e-6)
+        shown = [worth for worth in moves.iloc[:, -1] if isinstance(worth, float) and worth >= 0]
+        assert shown == [worth for worth in worths if worth >= 0.1 or "scores" not in aim]
         assert moves["then"][0] == ("roll" if again else "stop")
         assert [int(word) for word in moves["place"][0].split() if word.isdigit()] == [*chosen]
 
