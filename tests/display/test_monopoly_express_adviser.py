@@ -104,7 +104,7 @@ def test_the_board_and_the_buildings():
 
 
 def test_the_chance_is_for_the_table_and_a_long_shot_is_not_nothing():
-    faces = "blank, red, blank, red"  # only dice 1 and 3 have blanks, so there is one reading
+    faces = "blank, rail, blank, rail"  # only dice 1 and 3 have blanks, so there is one reading
     explorer = move_explorer(SMALL, faces, police=[1, 2], scores=(0, 0, 5800))
     for typed, rivals in ("0; 5,800", (0, 5800)), ("5800，0、1,000, 50", (5800, 0, 1000, 50)):
         explorer.controls["rivals"].value = typed

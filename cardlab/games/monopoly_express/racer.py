@@ -125,7 +125,7 @@ def _racer(dice: Dice, target: int, solves: int) -> Racer:
         raise ValueError(f"these dice leave memory for at most {most} solves, not {solves}")
     goals = Goals(best.table, solves, best.mean)
     with progress("solving the race", solves * len(goals.gos)) as bar:
-        goals.add(lambda chips: np.clip(chips / target, 0, 1), bar)
+        goals.add(lambda chips: np.maximum(chips, 0), bar)
         for _ in range(solves - 1):
             goals.add(_worst_fitted(_standings(goals, target, COARSE), goals), bar)
     return Racer(best.table, target, solves, goals, _standings(goals, target, FINE))
