@@ -1,16 +1,32 @@
 """The notebook, with other dice and other parameters."""
 
+from math import inf
+
+import pytest
+
 from tests.games.monopoly_express.plain import SMALL, changed, near
 
+OWN_HOUSE_DIE = {"target": 4000, "house_die": ["house", "hotel", "blank"] * 2}
+NO_GO_MONEY = {"target": 3000, "go": 0}
 
-def test_it_follows_a_readers_own_dice(run_lab, tmp_path):
-    (path := tmp_path / "mine.json").write_text(SMALL.model_dump_json())
-    changes = {"target": 4000, "house_die": ["house", "hotel", "blank"] * 2}
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "stop_at", "words"),
+    [
+        (OWN_HOUSE_DIE, [3000, 2000, 0], "with no policemen, stop at 3,000 chips"),
+        (NO_GO_MONEY, [inf, inf, 900], "with one, always roll on; with two, stop at 900 chips"),
+    ],
+)
+def test_it_follows_a_readers_own_dice(run_lab, tmp_path, changes, stop_at, words):
+    (path := tmp_path / "mine.json").write_text(SMALL.model_dump_json(), encoding="utf-8")
+    roll = "rail, red, rail, red"
     lab = run_lab(
         "monopoly_express",
         FILE=path,
         CHANGES=changes,
-        ROLL="rail, red, rail, red",
+        ROLL=roll,
+        STOP_AT=stop_at,
         MY_NEED=2500,
         RIVAL_NEED=5000,
         PLAYERS=[4, 2],
@@ -20,17 +36,26 @@ def test_it_follows_a_readers_own_dice(run_lab, tmp_path):
     )
     dice = changed(SMALL, **changes)
     best, racer = dice.best_turn(), dice.best_racer()
-    assert f"averages {best.mean:,.0f} chips" in lab.findings
-    assert f"comes before jail {float(dice.hotel_chance()):.2%}" in lab.findings
-    assert f"{dice.race(racer, best, races=600, seed=7).chance('seat 1'):.1%}" in lab.findings
-    assert "At a table of 4" in lab.findings
-    assert f"2,500 chips banks them in **{dice.best_turn(need=2500).chance:.1%}" in lab.text
-    assert "My score: 1,500 · Leading rival: 0" in lab.text
+    duel = dice.race(racer, best, races=600, seed=7).chance("seat 1")
+    first = dice.race(*[best] * 4, races=100, seed=7, roll_off=False).chance("seat 1")
+    six = dice.advise(roll, scores=[0] * 6, races=100, seed=7)["chance"][0]
+    findings = " ".join(lab.findings.split())
+    assert f"averages {best.mean:,.0f} chips" in findings
+    assert f"a hotel before jail {float(dice.hotel_chance()):.2%}" in findings
+    assert f"wins about {duel.value:.0%} of two-player games" in findings
+    assert f"At a table of 4 equal players, whoever starts wins about {first.value:.0%}" in findings
+    assert words in findings
+    assert f"{six:.0%} at a table" in lab.text
+    assert f"My score: {dice.target - 2500:,} · Rivals: 0" in lab.text
     assert "seed 1" not in lab.text
     assert "15,000" not in lab.text
     assert "⚠" not in lab.text
 
-    assert all(lab["chips"](end) == dice.score(end) for end, _ in lab["watched"])
+    assert lab["passes"][-1] == pytest.approx(lab["toy"].best_turn().mean, abs=0.02)
+    assert lab["passes"][0] < lab["passes"][-1]
+    assert near(lab["by_hand"], best.mean)
     assert lab["jail_by"](5) == dice.jail_within(5)
-    caught = lab["proportion"](lab["waits"][True][1], lab["TRIES"], 7)
-    assert near(caught, dice.jail_within(1, house_die=True))
+    assert near(lab["dots"][2], dice.jail_within(3, house_die=True))
+    for theirs, column in lab["again"].items():
+        move = dice.advise(roll, police=[1, 2], scores=(0, theirs), races=1).iloc[0]
+        assert column[0] == (move["then"] == "roll")

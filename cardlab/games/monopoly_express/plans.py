@@ -95,7 +95,7 @@ def _best_two(
     Of two that are equally rich, the one with the lower number has no more dice, and is taken.
     """
     richest, promising = turns.board.copy(), turns.board.copy()
-    boards = np.empty(MOST_PLACINGS, np.int32)
+    boards = np.empty(MOST_PLACINGS + 1, np.int32)
     for turn in range(len(faces)):
         boards[0], count = turns.board[turn], 1
         for die in range(len(needs)):
@@ -103,14 +103,14 @@ def _best_two(
             for move in range(needs.shape[1]):
                 if needs[die, move] == faces[turn, die]:
                     for place in range(earlier):
-                        if after[boards[place], move] != NOWHERE:
-                            boards[count] = after[boards[place], move]
-                            count += 1
-        best_rating = -np.inf
-        for board in boards[:count]:
-            if (score[board], -board) > (score[richest[turn]], -richest[turn]):
-                richest[turn] = board
-            rating = ratings[rows[turn], first_spot[board] + turns.state[turn]]
-            if rating > best_rating:
-                promising[turn], best_rating = board, rating
+                        boards[count] = after[np.uint32(boards[place]), move]
+                        count += boards[count] != NOWHERE
+        rated = ratings[rows[turn], turns.state[turn] :]
+        richness, best_rating = -len(score), -np.inf
+        for place in range(count):
+            board = np.uint32(boards[place])  # unsigned, so that numba checks no index for a sign
+            richness = max(richness, score[board] * len(score) - board)
+            if rated[np.uint32(first_spot[board])] > best_rating:
+                promising[turn], best_rating = board, rated[first_spot[board]]
+        richest[turn] = -richness % len(score)
     return richest, promising
