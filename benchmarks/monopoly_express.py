@@ -110,7 +110,7 @@ def main() -> None:
     duel = timed("40,000 races, racer v best turn", lambda: dice.race(racer, best, races=40_000))
     print(f"{'peak memory':<44}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:8.0f} MB")
     print(f"The racer wins {duel.chance('seat 1')!r}")
-    print(f"Turns alone: {dice.race(racer, races=200_000).mean('turns'):.3f}")
+    print(f"Turns alone: {dice.race(racer, races=100_000).mean('turns'):.3f}")
     for scores in (0, 0), (9000, 14_000), (0, 13_000), (0, 14_500):
         won = dice.race(racer, racer, roll_off=False, scores=scores).chance("seat 1")
         print(f"From {scores}, it says {racer.chance(*scores):.1%} and wins {won:.1%}")

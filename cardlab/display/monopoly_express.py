@@ -32,12 +32,14 @@ def move_explorer(
     *,
     police: int | Sequence[int] = 0,
     scores: Sequence[int] = (),
+    seed: int = 1,
 ) -> Explorer:
     """An explorer that says how to place a roll, and whether to roll again.
 
     It opens on the `faces` just rolled and those `on_the_board`, in any order, as in "two greens,
     chance as red", with so many `police`. `scores` are mine and then my rivals', in order of play.
-    With rivals it plays to win; with only mine, for the fewest turns; with none, for chips.
+    With rivals it plays to win, and samples that chance from the `seed`. With only my score it
+    plays for the fewest turns, and with none for chips.
     """
     if not faces and not on_the_board:
         faces = ", ".join(spoken(die[0]) for die in dice.property_dice)
@@ -49,7 +51,7 @@ def move_explorer(
         for kind, alike in _twins(dice).items()
     }
     explorer = Explorer(
-        partial(_answer, dice),
+        partial(_answer, dice, seed),
         just_rolled=widgets.Text(faces, placeholder="in any order", layout=wide),
         on_the_board=widgets.Text(on_the_board, placeholder="green, chance as green", layout=wide),
         policemen=_police_menu(dice, police_dice(dice, police, most=3)),
@@ -74,7 +76,7 @@ def _police_menu(dice: Game, held: frozenset[int]) -> Any:
     return widgets.Dropdown(options=list(zip(labels, sets, strict=True)), value=tuple(sorted(held)))
 
 
-def _answer(dice: Game, **given: Any) -> Iterator[Part | Adjust]:
+def _answer(dice: Game, seed: int, **given: Any) -> Iterator[Part | Adjust]:
     yield from (Adjust(f"die_{kind + 1}", visible=False) for kind in _twins(dice))
     if given["policemen"] in (3, (1, 2, 3)):
         yield note("Three policemen: go to jail. The turn is over, and banks nothing.")
@@ -106,7 +108,7 @@ def _answer(dice: Game, **given: Any) -> Iterator[Part | Adjust]:
     if scores and not best.again and scores[0] + best.chips >= dice.target:
         yield note("That wins the race.")
     elif len(scores) > 1:
-        yield _chances(dice, positions[worst][0], move, advice[worst], len(advice) > 1)
+        yield _chances(dice, positions[worst][0], move, advice[worst], len(advice) > 1, seed)
     else:
         yield _means(move, list(advice.values()), in_turns=bool(scores))
 
@@ -184,12 +186,18 @@ def _best_for_all(several: list[Advice]) -> list[str]:
     ]
 
 
-def _chances(dice: Game, now: Position, move: str, advice: Advice, in_doubt: bool) -> Part:
+def _chances(
+    dice: Game, now: Position, move: str, advice: Advice, in_doubt: bool, seed: int
+) -> Part:
     """The chance of winning after the best move, and after the best one that does the opposite."""
     again = advice[move].again
     other = max(advice, key=lambda words: advice[words].stop if again else advice[words].roll)
     rows = [
-        (words, "roll" if on else "stop", played_out(dice, now, advice[words]._replace(again=on)))
+        (
+            words,
+            "roll" if on else "stop",
+            played_out(dice, now, advice[words]._replace(again=on), seed=seed),
+        )
         for words, on in [(move, again), (other, not again)]
     ]
     caption = f"Races played out from here by {len(now.scores)} players, who all play to win."

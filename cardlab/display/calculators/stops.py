@@ -21,10 +21,10 @@ def monopoly_express(stops: pd.DataFrame, note: str | tuple[str, str] = "") -> C
     is_best = "last_roll" in stops
     if not is_best:
         stops = stops.assign(buildings=-1, first_stop=stops["stop_at"], last_roll=-math.inf)
-    limits = stops.set_index(["police", "dice_left", "buildings"])
-    limits = limits[["first_stop", "stop_at", "last_roll"]].clip(-1, 1e15)  # JSON has no infinity
+    cells = stops[["police", "dice_left", "buildings"]].astype(str).agg(",".join, axis=1)
+    limits = stops[["first_stop", "stop_at", "last_roll"]].clip(-1, 1e15)  # JSON has no infinity
     tables = {
-        "limits": {",".join(map(str, key)): row for key, row in limits.T.to_dict("list").items()},
+        "limits": dict(zip(cells, limits.to_numpy().tolist(), strict=True)),
         "isBest": is_best,
         "mostDice": int(stops["dice_left"].max()),
         "diceMatter": bool(stops.groupby("police")["stop_at"].nunique().max() > 1),

@@ -105,7 +105,9 @@ def advise(
         return frame.rename(columns={"worth": "turns"})
     frame[values] = frame[values].where((frame[values] >= LONG_SHOT) & (len(now.scores) == 2))
     if pd.isna(frame["worth"][0]):
-        frame["worth"] = [played_out(dice, now, found[0], races, seed), *frame["worth"][1:]]
+        frame["worth"] = pd.Series(
+            [played_out(dice, now, found[0], races, seed), *frame["worth"][1:]]
+        )
     return frame.rename(columns={"worth": "chance"})
 
 

@@ -55,7 +55,7 @@ def _until_jail(dice: Dice, house_die: bool, start: Position) -> dict[object, Fr
     """
     equations: dict[Position, dict[object, Fraction]] = {}
     for state, throws in chain(dice, house_die).items():
-        equations[state] = terms = defaultdict(Fraction, rolls=Fraction(1))
+        terms = equations[state] = defaultdict[object, Fraction](Fraction, rolls=Fraction(1))
         for (after, _), ways in throws.items():
             terms[after] += Fraction(ways, WAYS)
             terms["hotels"] += Fraction(ways, WAYS) * (after.hotel > state.hotel)

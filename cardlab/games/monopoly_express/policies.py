@@ -7,7 +7,7 @@ no end, so that is solved for a *page* of counts of Gos at a time, and later pag
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -108,6 +108,7 @@ class Solved(Plan):
         rolling = np.column_stack([self.after_gos(gos)[0] for gos in range(16)])
         chips, again = table.chips(turns), rolling > self.aim.value(table, turns)
         cells = pd.DataFrame(table.situation(turns))
+        by_cell: dict[Any, Any] = cells.groupby(list(cells)).indices
         rows = [
             (
                 *cell,
@@ -115,7 +116,7 @@ class Solved(Plan):
                 np.append(np.sort(chips[some], axis=None), math.inf)[again[some].sum()],
                 np.max(chips[some], where=again[some], initial=-1),
             )
-            for cell, some in sorted(cells.groupby(list(cells)).indices.items())
+            for cell, some in sorted(by_cell.items())
         ]
         return pd.DataFrame(rows, columns=[*cells, "first_stop", "stop_at", "last_roll"])
 
