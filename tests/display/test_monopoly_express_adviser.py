@@ -74,6 +74,7 @@ def test_it_asks_nothing_where_the_dice_do_not_matter():
     assert "Three policemen: go to jail" in repr(explorer)
 
 
+@pytest.mark.slow
 def test_its_questions_lead_to_the_advice_for_the_true_dice():
     random, asked = Random(2), 0
     explorer = move_explorer(DICE)

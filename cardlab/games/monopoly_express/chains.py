@@ -53,12 +53,12 @@ def _until_jail(dice: Dice, house_die: bool, start: Position) -> dict[object, Fr
 
     Each state has an equation: what its own throw adds, plus a share of each next state's totals.
     """
-    equations: dict[Position, dict[object, Fraction]] = {}
+    equations: dict[Position, defaultdict[object, Fraction]] = {}
     for state, throws in chain(dice, house_die).items():
-        terms = equations[state] = defaultdict[object, Fraction](Fraction, rolls=Fraction(1))
+        equations[state] = defaultdict(Fraction, {"rolls": Fraction(1)})
         for (after, _), ways in throws.items():
-            terms[after] += Fraction(ways, WAYS)
-            terms["hotels"] += Fraction(ways, WAYS) * (after.hotel > state.hotel)
+            equations[state][after] += Fraction(ways, WAYS)
+            equations[state]["hotels"] += Fraction(ways, WAYS) * (after.hotel > state.hotel)
     for state, own in equations.items():
         leaves = 1 - own.pop(state, 0) or 1  # a state that is never left builds no hotel
         own.update({term: share / leaves for term, share in own.items()})

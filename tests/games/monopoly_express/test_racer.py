@@ -61,6 +61,7 @@ def test_the_racer_nears_brute_force(truth, solves, share, error):
     assert chances == pytest.approx(wins, abs=error)
 
 
+@pytest.mark.slow
 def test_it_plays_as_well_as_brute_force(truth):
     turns, wins = truth
     racer = TINY.best_racer()
@@ -158,6 +159,7 @@ def test_odd_games_are_raced_about_as_it_says(changes):
     )
 
 
+@pytest.mark.slow
 def test_a_race_past_the_limits_is_refused():
     with pytest.raises(ValueError, match="too long to solve"):
         changed(TINY, target=10**6).best_racer()

@@ -22,6 +22,7 @@ def rolling(plan, now):
     return plan.outlook(turns).rolling(turns)[0]
 
 
+@pytest.mark.slow
 def test_a_small_game_matches_brute_force():
     dice = changed(SMALL, property_dice=SMALL.property_dice[:3])
     turn, best = Turn(dice, most_gos=16), dice.best_turn()
@@ -42,6 +43,7 @@ def test_a_need_that_cannot_be_met():
 
 
 @pytest.mark.parametrize("dice", [DICE, SMALL], ids=["real", "small"])
+@pytest.mark.slow
 def test_values_obey_the_plain_rules_one_roll_on(dice):
     best, random, seen = dice.best_turn(), Random(1), []
 
@@ -79,6 +81,7 @@ def test_the_stated_error_holds_when_it_is_large():
 
 
 @pytest.mark.parametrize("dice", [DICE, SMALL], ids=["real", "small"])
+@pytest.mark.slow
 def test_both_simulators_confirm_the_solver(dice):
     best, hunt = dice.best_turn(), dice.best_hotel()
     compiled, plain = dice.simulate(best, 60_000), dice.simulate(best.__call__, 2500)
@@ -211,6 +214,7 @@ def test_policies_and_results_can_be_pickled():
     assert repr(advised) == repr(moves)
 
 
+@pytest.mark.slow
 def test_the_best_turn_rolls_where_its_advice_does():
     moves = DICE.advise(EXAMPLE, police=1, gos=20)
     assert (moves["stop"][0], round(moves["roll"][0]), moves["then"][0]) == (8300, 8569, "roll")
@@ -326,6 +330,7 @@ def test_each_seat_keeps_its_own_policy():
         SMALL.race(reckless, reckless, races=5)
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_the_answer():
     def play(seed):
         best = SMALL.best_turn()
