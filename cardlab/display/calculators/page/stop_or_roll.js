@@ -50,7 +50,7 @@ function buildingsMenu() {
   ]);
   return menu({
     name: "buildings",
-    words: ["A complete colour group?", "有凑齐的颜色组吗？"],
+    words: ["Full colour group?", "有凑齐的颜色组吗？"],
     options: [
       [NO_HOUSE_DIE, ["No", "没有"]],
       ...houses,
