@@ -33,6 +33,7 @@ bench: .venv/tools  ## measure cardlab and its peers
 	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/betting.py
 	$(BIN)/python benchmarks/monopoly_express.py
 	$(BIN)/python benchmarks/fairness.py speed
+	$(BIN)/python benchmarks/calculators.py
 
 lint: .venv/tools  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/python -m pip install --quiet -r .ci/requirements.txt

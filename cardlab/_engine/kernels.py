@@ -1,13 +1,11 @@
 """The `@kernel` decorator: compiled on first use, with a disk cache that cannot lie."""
 
 import hashlib
-import inspect
 import pickle
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -19,6 +17,14 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"nogil": True, "forceinline": True}
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+# Taken now, so that it describes the code that this process loaded.
+SOURCE = _digest(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))))
 
 
 def kernel(function: Function) -> Function:
@@ -37,28 +43,26 @@ def inner(function: Function) -> Function:
 def _compiled(function: Function, options: dict[str, bool]) -> Function:
     compiled = numba.njit(**options)(function)
     with suppress(RuntimeError, OSError):  # there is no folder to keep it in
-        compiled._cache = _Cache(function, options)
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, with no index to fall out of step.
+    """numba's cache, which by itself misses a change in another file and fails on a damaged one.
 
-    Each file is named after all that went into it, and starts with a checksum of its content.
+    Each file is named after the package's whole source, and starts with a checksum of its content.
     """
 
-    def __init__(self, function: Any, options: dict[str, bool]) -> None:
+    def __init__(self, function: Any) -> None:
         super().__init__(function)
-        self._options = options
         self._cache_file = self  # numba calls this object's load, save and flush
         self._name = f"{function.__module__}.{function.__name__}.{numba.config.PYVERSION[1]}"
 
     def _path(self, key: Any) -> Path:
         signature, processor, _ = key
-        version = _digest(b"".join(_ingredients(self._py_func, set())))
-        build = numba.__version__, np.__version__, numba.config.BOUNDSCHECK, self._options
+        build = numba.__version__, np.__version__, numba.config.BOUNDSCHECK
         variant = _digest(repr((signature, processor, build)).encode())
-        return Path(self.cache_path, f"{self._name}-{version}-{variant}.nbc")
+        return Path(self.cache_path, f"{self._name}-{SOURCE}-{variant}.nbc")
 
     def load(self, key: Any) -> Any:
         checksum, _, content = self._path(key).read_bytes().partition(b"\n")
@@ -66,8 +70,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def save(self, key: Any, data: Any) -> None:
         path, content = self._path(key), dumps(data)
-        this_version = path.name.rpartition("-")[0]
-        self.flush(keep=this_version)
+        self.flush(keep=f"{self._name}-{SOURCE}")
         draft = path.with_suffix(f".{uuid.uuid4().hex[:8]}")
         draft.write_bytes(_digest(content).encode() + b"\n" + content)
         draft.replace(path)
@@ -84,50 +87,3 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, *arguments: Any) -> None:
         with suppress(OSError):
             super().save_overload(*arguments)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
-
-
-def _ingredients(thing: Any, met: set[int]) -> Iterator[bytes]:
-    """All that the compiler builds in: a kernel's code, and each kernel and constant it names."""
-    thing = inspect.unwrap(thing) if callable(thing) else thing
-    if isinstance(thing, FunctionType) and id(thing) not in met:
-        met.add(id(thing))
-        closed_over = [cell.cell_contents for cell in thing.__closure__ or ()]
-        named = _named(vars(inspect.getmodule(thing)), sorted(set(_names(thing.__code__))), set())
-        yield from _ingredients((thing.__code__, thing.__defaults__, *closed_over, *named), met)
-    elif isinstance(thing, CodeType):
-        yield thing.co_code
-        yield from _ingredients((thing.co_names, thing.co_consts), met)
-    elif isinstance(thing, np.ndarray):
-        yield repr((thing.dtype, thing.shape)).encode() + thing.tobytes()
-    elif isinstance(thing, tuple | list):
-        yield f"({len(thing)}".encode()
-        for part in thing:
-            yield from _ingredients(part, met)
-    elif isinstance(thing, type):  # a NamedTuple is known by its fields, an Enum by its members
-        parts = [getattr(thing, part, "") for part in ("_fields", "_field_defaults", "__members__")]
-        yield repr((thing.__qualname__, parts)).encode()
-    elif isinstance(thing, frozenset):
-        yield repr(sorted(map(repr, thing))).encode()
-    elif not callable(thing):
-        yield repr(thing).encode() + b","
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names(inner)
-
-
-def _named(space: dict[str, Any], names: list[str], met: set[ModuleType]) -> Iterator[Any]:
-    """What these names mean in a module, and in those that it reaches as `module.name`."""
-    for value in (space[name] for name in names if name in space):
-        if not isinstance(value, ModuleType):
-            yield value
-        elif value not in met and value.__name__.partition(".")[0] not in ("numpy", "numba"):
-            met.add(value)
-            yield from _named(vars(value), names, met)

@@ -2,7 +2,7 @@
 
 A card is a joker, or a rank and a suit in either order. The two may touch, or be joined by a
 space, a mark or "of". Any separator, or none, goes between cards. Report pages run `TOKEN`
-too, so it keeps to what `display.calculators.cards.in_javascript` can translate.
+too, so it keeps to what `display.calculators.readers.in_javascript` can translate.
 """
 
 import re

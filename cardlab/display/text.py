@@ -26,6 +26,9 @@ MOST_SEEDS = 4  # to list in a caption
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
+_CHINESE_BREAK = re.compile(
+    r"(?<=[，。；：？、）])\n *(?![-*\s]|\d+\. )"
+)  # it would show as a space
 _CARD = "(?:(?:10|[2-9JQKA])[♠♥♣♦]|Joker)"
 INTERVAL_WORDS = {
     " to ": " 至 ",
@@ -96,7 +99,7 @@ def findings(english: str, chinese: str = "", sampled: Iterable[object] = ()) ->
         shown["text/markdown"] += f"\n\n<small>{small}</small>"
         shown["text/plain"] += f"\n\n{small}"
     if chinese:
-        shown[IN_CHINESE] = unbroken(cleandoc(chinese))
+        shown[IN_CHINESE] = unbroken(_CHINESE_BREAK.sub("", cleandoc(chinese)))
     if chinese and intervals:
         small = re.sub("|".join(INTERVAL_WORDS), lambda word: INTERVAL_WORDS[word[0]], intervals)
         shown[IN_CHINESE] += f"\n\n<small>模拟所得的数字及其 95% 置信区间：{small}。</small>"

@@ -1,27 +1,34 @@
 """A damaged or stale compiled cache costs a recompile and nothing else."""
 
 import importlib
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-HEAD = "import numpy as np\nfrom cardlab._engine.kernels import kernel\n"
+from cardlab._engine import kernels
+
+HEAD = "import numpy as np\nfrom tiny.engine.kernels import kernel\n"
+OUTER = "from tiny.inner import f\n@kernel\ndef g(): return f()\n"
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Write two modules, import them as a new process would, and call `outer.g`."""
+    """Write a package around a copy of kernels.py, import it afresh, and call `outer.g`."""
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr("numba.config.CACHE_DIR", "")
+    (tmp_path / "tiny/engine").mkdir(parents=True)
+    shutil.copy(kernels.__file__, tmp_path / "tiny/engine")
 
-    def call(inner, outer="from inner import f\n@kernel\ndef g(): return f()\n"):
+    def call(inner, outer=OUTER):
         for name, source in {"inner": inner, "outer": outer}.items():
-            (tmp_path / f"{name}.py").write_text(HEAD + source)
-            monkeypatch.delitem(sys.modules, name, raising=False)
+            (tmp_path / f"tiny/{name}.py").write_text(HEAD + source)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "tiny"]:
+            del sys.modules[name]
         importlib.invalidate_caches()
-        g = importlib.import_module("outer").g
+        g = importlib.import_module("tiny.outer").g
         return g(), "cached" if g.stats.cache_hits else "compiled"
 
     return call
@@ -38,20 +45,13 @@ def test_an_unchanged_kernel_is_not_compiled_again(run):
 @pytest.mark.parametrize(
     ("inner", "outer"),
     [
-        (returning("{}"), "from inner import f\n@kernel\ndef g(): return f()"),
-        (returning("{}"), "import inner\n@kernel\ndef g(): return inner.f()"),
-        ("MOST = {}", "from inner import MOST\n@kernel\ndef g(): return MOST"),
-        ("MOST = {}", "import inner\n@kernel\ndef g(): return max([inner.MOST for _ in 'a'])"),
-        (
-            "ROW = np.full(5000, 7); ROW[99] = {}",
-            "from inner import ROW\n@kernel\ndef g(): return ROW[99]",
-        ),
-        ("@kernel\ndef f(n={}): return n", "from inner import f\n@kernel\ndef g(): return f()"),
+        (returning("{}"), OUTER),
+        ("MOST = {}", "from tiny.inner import MOST\n@kernel\ndef g(): return MOST"),
     ],
 )
 def test_a_change_in_another_file_is_noticed(inner, outer, run, tmp_path):
     assert [run(inner.format(value), outer)[0] for value in (1, 2)] == [1, 2]
-    assert len(list(tmp_path.rglob("outer*.nbc"))) == 1  # the stale file has gone
+    assert len(list(tmp_path.rglob("tiny.outer*.nbc"))) == 1  # the stale file has gone
 
 
 @pytest.mark.parametrize(
