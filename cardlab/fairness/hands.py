@@ -124,9 +124,9 @@ class Hands:
 def holdings(cards: Array, dealt: Array) -> Array:
     """An array [deal, card] of how many of each the `cards` have. The last counts hidden ones."""
     found = np.zeros((len(cards), HIDDEN + 1), np.int16)
-    deals = np.arange(len(cards))
+    starts = np.arange(len(cards)) * (HIDDEN + 1)
     for column in cards.reshape(len(cards), prod(cards.shape[1:])).T:
-        found[deals, column] += 1
+        found.ravel()[starts + column] += 1
     found[:, HIDDEN] -= (~dealt).sum(axis=1) * cards.shape[2]
     return found
 

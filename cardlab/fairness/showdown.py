@@ -12,7 +12,7 @@ from cardlab.fairness import nulls
 from cardlab.fairness.counts import Evidence, Impossible
 from cardlab.fairness.hands import Hands, Holder, copies, holdings, tests
 from cardlab.fairness.reading import cells
-from cardlab.fairness.reading.cells import CARDS, HIDDEN, each, quoted
+from cardlab.fairness.reading.cells import CARDS, HIDDEN, quoted
 from cardlab.fairness.reading.columns import counted, natural, some
 from cardlab.fairness.reading.deals import LISTED, MOST_SEATS
 from cardlab.fairness.reading.grids import within
@@ -34,7 +34,7 @@ IF_EMPTY = "If those seats were empty, say shown='all' (--shown all)."
 def evidence(game: Game, log: pd.DataFrame, shown: str) -> Evidence:
     """What a tidy `log` of a `game` shows. `shown` is one of SHOWN; see `fairness.check`."""
     read = partial(cells.hand, game.hand_size)
-    cards = cells.padded(each(read, log["cards"].fillna("")), game.hand_size)
+    cards = cells.padded(log["cards"].fillna(""), game.hand_size, read)
     is_shown = (cards != HIDDEN).all(axis=1)
     cards = np.where(
         np.append(is_shown, False)[:, None], np.pad(cards, ((0, 1), (0, 0))), np.uint8(HIDDEN)

@@ -318,6 +318,11 @@ def test_a_log_of_ones_own_hands_has_a_deal_to_a_row(header, label, saved):
     assert hands_of(deals_in(saved(log))) == [deal[:1] for deal in DEALS]
 
 
+def test_a_hand_that_comes_again_in_another_deal_is_not_an_exported_copy():
+    rows = by_hand(lambda n, seat, held: [n if seat == 1 else "", seat, held if seat < 3 else "fold"])
+    assert fairness.check(GAME, [LONG[0], *rows]).reading.skipped == {}
+
+
 def test_seats_with_the_same_hand_are_all_read():
     assert hands_of(deals_in([TEXTS[0][:1] * 3])) == [DEALS[0][:1] * 3]
 

@@ -80,11 +80,11 @@ def cards(cell: str) -> bytes:
     >>> [CARDS[code] for code in cards("As, 红桃10 King of clubs")]
     [A♠, 10♥, K♣]
     """
-    with suppress(ValueError):
-        return b"".join(map(_card, cell.split()))
-    with suppress(ValueError):
-        return b"".join(map(_card, map(re.Match.group, TOKEN.finditer(cell))))
-    parts = [] if is_blank(cell) else map(spelt, _DOWN.split(cell))
+    words = cell.split() if " " in cell[:5] else map(re.Match.group, TOKEN.finditer(cell))
+    try:
+        return b"".join(map(_card, words))
+    except ValueError:
+        parts = [] if is_blank(cell) else map(spelt, _DOWN.split(cell))
     return FACE_DOWN.join(b"".join(_CODES[Card(*card)] for card in part) for part in parts)
 
 
@@ -166,10 +166,11 @@ def each(function: Callable[[Any], Any], cells: Any, dtype: Any = object) -> Arr
     return np.fromiter(map(function, different), dtype, len(different))[places]
 
 
-def padded(hands: Array, room: int) -> Array:
-    """`hands` of bytes as an array [hand, card], cut or filled out with HIDDEN to `room` cards."""
-    filled = each(lambda hand: hand[:room].ljust(room, FACE_DOWN), hands)
-    return np.frombuffer(b"".join(filled), np.uint8).reshape(-1, room)
+def padded(hands: Any, room: int, read: Callable[[Any], bytes] = bytes) -> Array:
+    """An array [hand, card] of what `read` finds in some `hands`, cut or filled to `room` cards."""
+    places, different = pd.factorize(np.asarray(hands), use_na_sentinel=False)
+    held = np.fromiter((read(hand).ljust(room, FACE_DOWN) for hand in different), f"S{room}")
+    return held.view(np.uint8).reshape(-1, room)[places]
 
 
 def written(hands: Array) -> Array:

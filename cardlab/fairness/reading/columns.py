@@ -257,7 +257,7 @@ class Survey:
 
     def copies(self, columns: Iterable[Column]) -> Array:
         """Which rows repeat an earlier one in all these `columns`."""
-        return pd.DataFrame({c: c.cells for c in columns}, dtype=object).duplicated().to_numpy()
+        return pd.DataFrame({c: pd.factorize(c.cells)[0] for c in columns}).duplicated().to_numpy()
 
     def put_in_order(self, play: Sequence[Column], has_cards: bool) -> None:
         """Where a row is a deal, drop those exported twice and sort the rest as they were played.

@@ -163,9 +163,8 @@ def _dealt(found: Survey, seats: dict[str, list[Column]], size: int) -> Array:
     return np.asarray(reduce(add, hands))
 
 
-def _written(dealt: Iterable[bytes], size: int) -> Array:
-    """The text of each hand that was `dealt`; empty if any of its cards is face down."""
-    hands = np.frombuffer(b"".join(dealt), np.uint8).reshape(-1, size)
+def _written(hands: Array) -> Array:
+    """The text of each of some `hands`; empty if any of its cards is face down."""
     return cells.written(np.where((hands == HIDDEN).any(axis=1)[:, None], np.uint8(HIDDEN), hands))
 
 
@@ -182,8 +181,9 @@ def _by_deal(found: Survey, names: list[str], size: int) -> pd.DataFrame:
     place = np.arange(len(deal)) - (players.cumsum() - players)[deal]
     numbers = np.array([str(number + 1) for number in range(players.max())], object)
     seats = np.array(names, object) if names[1:] else numbers
+    hands = np.frombuffer(b"".join(dealt), np.uint8).reshape(-1, size)
     frame = found.frame.iloc[deal].reset_index(drop=True)
-    frame = frame.assign(deal=deal + 1, seat=seats[place], player="", cards=_written(dealt, size))
+    frame = frame.assign(deal=deal + 1, seat=seats[place], player="", cards=_written(hands))
     is_numbered = re.search(r"\d", "".join(names)) or (frame["said"] == "0").any()
     return frame.assign(
         winner=_winners(frame, seats[place], *([] if is_numbered else [numbers[place]]))
@@ -237,10 +237,27 @@ def _is_grouping(key: Array) -> bool:
 
 
 def _by_hand(found: Survey, size: int) -> pd.DataFrame:
-    is_shown = each(lambda held: HIDDEN not in held, found.frame["dealt"], bool)
-    is_named = bool(found["seat"] or found["player"])  # or else two folds look like one row twice
-    columns = [c for c in found.columns if not (is_named and c in found.free)]
-    found.drop(found.copies(columns) & (is_shown | is_named), "exported twice")
+    found.frame["cards"] = _written(cells.padded(found.frame["dealt"], size))
+    who = [*found["seat"], *found["player"]]
+    if who:
+        again = found.frame.assign(who=found.key(who)).duplicated(["deal", "who", "dealt"])
+    else:  # two folds in one deal may look like one row twice
+        again = found.frame.duplicated(["deal", "dealt"]) & (found.frame["cards"] != "")
+        again &= found.copies(found.columns)
+    found.drop(again.to_numpy(), "exported twice")
+    _find_holders(found)
+    names = {role: _names(found[role][0]) if found[role] else "" for role in ("seat", "player")}
+    frame = found.frame.assign(**names, in_order=True)
+    if not (found["seat"] or found["player"] or any(says(c.name, "place") for c in found.free)):
+        frame["seat"] = f"{LISTED} " + (frame.groupby("deal").cumcount() + 1).astype(str)
+    frame["said"] = _claims(found, [*frame["seat"].unique(), *frame["player"].unique()])
+    frame["winner"] = _winners(frame, frame["seat"], frame["player"])
+    frame = _with_folds(frame, "player" if found["player"] and not found["seat"] else "seat")
+    return frame.sort_values("deal", kind="stable", ignore_index=True)
+
+
+def _find_holders(found: Survey) -> None:
+    """Under any heading, seats and players differ within a deal and come back in other deals."""
 
     def twice(column: Column) -> Array:
         names = found.frame[["deal"]].assign(name=_names(column))
@@ -260,21 +277,16 @@ def _by_hand(found: Survey, size: int) -> pd.DataFrame:
         if (again := twice(column)).any():
             row, name = found.frame["row"][again].iloc[0], quoted(column.cells[again][0])
             raise found.refusal(f"row {row:,} gives {name} a second hand in one round; mend it")
-    names = {role: _names(found[role][0]) if found[role] else "" for role in ("seat", "player")}
-    frame = found.frame.assign(**names, cards=_written(found.frame["dealt"], size), in_order=True)
-    if not (found["seat"] or found["player"] or any(says(c.name, "place") for c in found.free)):
-        frame["seat"] = f"{LISTED} " + (frame.groupby("deal").cumcount() + 1).astype(str)
-    frame["said"] = _claims(found, [*frame["seat"].unique(), *frame["player"].unique()])
-    frame["winner"] = _winners(frame, frame["seat"], frame["player"])
 
-    # Where some deal lists everyone, a seat with no row in another deal may have folded.
-    who = "player" if found["player"] and not found["seat"] else "seat"
+
+def _with_folds(frame: pd.DataFrame, who: str) -> pd.DataFrame:
+    """Where some deal lists everyone, anyone with no row in another deal gets a hidden hand."""
     everyone, sizes = frame[[who]].drop_duplicates(), frame["deal"].value_counts()
-    if sizes.min() < sizes.max() == len(everyone):
-        empty = frame.drop_duplicates("deal").assign(seat="", player="", cards="", winner="")
-        frame = pd.concat([frame, empty.drop(columns=who).merge(everyone, how="cross")])
-        frame = frame.drop_duplicates(["deal", who])
-    return frame.sort_values("deal", kind="stable", ignore_index=True)
+    if not sizes.min() < sizes.max() == len(everyone):
+        return frame
+    empty = frame.drop_duplicates("deal").assign(seat="", player="", cards="", winner="")
+    both = pd.concat([frame, empty.drop(columns=who).merge(everyone, how="cross")])
+    return both.drop_duplicates(["deal", who])
 
 
 def _names(column: Column) -> Array:

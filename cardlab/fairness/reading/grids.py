@@ -149,7 +149,7 @@ def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
-    lines = map(re.Match.group, re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         yield from reader
