@@ -47,7 +47,11 @@ def test_draws_are_hypergeometric(urn):
 
 
 def test_unlike_terms_add_up():
-    terms = [(nulls.coin(0.25), 2), (nulls.one_of(1, 1, 4), 1), (nulls.coin(1.0), 3)]
+    terms = [
+        (nulls.coin(0.25), 2),
+        (nulls.trimmed(np.array([2, 0, 0, 1]) / 3, 1), 1),
+        (nulls.coin(1.0), 3),
+    ]
     ways = Counter(map(sum, product([0, 0, 0, 1], [0, 0, 0, 1], [1, 1, 4], [3])))
     assert as_dict(nulls.total(terms)) == near({k: n / 48 for k, n in ways.items()})
     assert as_dict(nulls.total([])) == {0: 1}
@@ -162,7 +166,9 @@ def test_a_game_with_one_category_has_strong_hands_all_the_same():
 
 
 def heads(seen, two_sided=True, tosses=100):
-    return Count("heads", seen, tosses, "tosses", nulls.coin(0.5).times(tosses), two_sided)
+    return Count(
+        "heads", seen, tosses, "tosses", nulls.coin(0.5).times(tosses), two_sided=two_sided
+    )
 
 
 def test_a_count_fails_just_outside_its_limits():

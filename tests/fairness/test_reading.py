@@ -319,7 +319,9 @@ def test_a_log_of_ones_own_hands_has_a_deal_to_a_row(header, label, saved):
 
 
 def test_a_hand_that_comes_again_in_another_deal_is_not_an_exported_copy():
-    rows = by_hand(lambda n, seat, held: [n if seat == 1 else "", seat, held if seat < 3 else "fold"])
+    rows = by_hand(
+        lambda n, seat, held: [n if seat == 1 else "", seat, held if seat < 3 else "fold"]
+    )
     assert fairness.check(GAME, [LONG[0], *rows]).reading.skipped == {}
 
 
