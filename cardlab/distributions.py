@@ -150,7 +150,7 @@ class Distribution(Mapping[Any, int]):
         return Distribution(changed)
 
     def sum_of(self, times: int) -> "Distribution":
-        """The distribution of the sum of so many independent outcomes."""
+        """The distribution of the sum of `times` independent outcomes."""
         times = whole("times", times, 0, MOST_SUMS)
         exact = self.map(lambda outcome: exactly("an outcome to be summed", outcome))
         least = min(exact)

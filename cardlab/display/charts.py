@@ -88,6 +88,7 @@ class Chart:
         self._panels = {ax: Panel(ax) for ax in self.axes}
 
     def panel(self, place: int, title: str = "") -> Self:
+        """Draw from now on in the panel at `place`, counting from 0, under a `title`."""
         self.ax = self.axes[place]
         self.ax.set_title(title, loc="left", size=TITLE_SIZE)
         return self
@@ -103,9 +104,10 @@ class Chart:
         name_at: float = math.inf,
         **style: Any,
     ) -> Self:
-        """One line, with a band from `low` to `high`, or its Estimates' own.
+        """A line through `x` and `y`, with a band from `low` to `high`, or its Estimates' own.
 
-        It is named at its right end or, for lines that end together, where x is `name_at`.
+        Its `label` stands at its right end or, for lines that end together, where x is
+        `name_at`. `style`, such as color= or ls=, goes to matplotlib's plot. Returns the chart.
         """
         band = _interval(y, low, high)
         x, y = _floats(x), _floats(y)
@@ -134,7 +136,10 @@ class Chart:
     def lines(
         self, frame: pd.DataFrame, x: str, y: str, by: str, band: tuple[str, ...] = (), **style: Any
     ) -> Self:
-        """A line for each value of the column `by`; `band` names the interval's two columns."""
+        """A line through the columns `x` and `y` of a `frame`, for each value of its column `by`.
+
+        `band` names the interval's two columns, and `style` is as for `line`. Returns the chart.
+        """
         groups = frame.groupby(by, sort=False, dropna=False)
         for (label, rows), (dash, colour) in zip(groups, cycle(product(DASHES, COLOURS))):
             edges = [rows[edge] for edge in band]
@@ -146,7 +151,11 @@ class Chart:
     def bars(
         self, values: Any, spec: str, low: Any = None, high: Any = None, color: Any = COLOURS[0]
     ) -> Self:
-        """A labelled bar for each entry of a Series or dict, first at the top, with intervals."""
+        """A labelled bar for each entry of `values`, a Series or dict, first at the top.
+
+        `spec` formats the labels, as ".1%" does. Intervals come from Estimates, or from `low`
+        and `high`. `color` is one colour, or one for each bar. Returns the chart.
+        """
         names = list(values.keys())
         figures = [figure for _, figure in values.items()]
         lengths, band = _floats(figures), _interval(figures, low, high)
@@ -168,7 +177,10 @@ class Chart:
         return self
 
     def heat(self, frame: pd.DataFrame, spec: str, cmap: str = "Blues", **scale: Any) -> Self:
-        """A frame as a grid of shaded cells, each showing its value."""
+        """A `frame` as a grid of shaded cells, each showing its value in the format `spec`.
+
+        `cmap` and `scale`, such as vmin=0, go to matplotlib's imshow. Returns the chart.
+        """
         values = _floats(frame.to_numpy(object).flat).reshape(frame.shape)
         image = self.ax.imshow(values, cmap=cmap, aspect="auto", **scale)
         self.ax.set_xticks(range(values.shape[1]), map(_name, frame.columns))

@@ -47,6 +47,7 @@ class Adjust:
         self.name, self.traits = name, traits
 
     def apply(self, widget: Any) -> None:
+        """Make the change to a `widget`."""
         for trait, value in self.traits.items():
             if trait == "visible":
                 widget.layout.display = None if value else "none"
@@ -99,7 +100,7 @@ class Explorer:
         return self
 
     def press(self, label: str) -> None:
-        """Press a button from code. Unlike a click, this is never taken for a double click."""
+        """Press the button with this `label` from code. That is never taken for a double click."""
         self.update(self._actions[label])
 
     def update(self, action: Action | None = None) -> None:

@@ -33,6 +33,9 @@ def explorer(
 
     It opens on `hand`, which may be part of one, and on the rules that `niuniu.sheet` takes.
     `players` includes the banker. `rounds`, `risk` and `seed` are as for `sheet.banker_risk`.
+
+    It opens on these `multipliers`, `commission` and `specials`, which are as for
+    `niuniu.sheet`.
     """
     specials = niuniu.read_specials(specials)
     pays = niuniu.pays(multipliers, niuniu.SPECIALS) | niuniu.pays(multipliers, specials)

@@ -70,7 +70,7 @@ class Shown:
 
 
 def say(markdown: str) -> Shown:
-    """Prose with computed numbers in it. Pass other people's text through `literal`."""
+    """Show `markdown` with computed numbers in it. Pass other people's text through `literal`."""
     words = cleandoc(markdown)
     return Shown({"text/markdown": unbroken(words), "text/plain": _as_typed(words)})
 
@@ -127,7 +127,9 @@ def names(label: str) -> tuple[str, str]:
 
 
 def answer(markdown: str, *parts: Part) -> Shown:
-    """The answer to a thing to try, with any tables and charts, folded until it is asked for.
+    """The answer to a thing to try, folded until it is asked for.
+
+    It shows the `markdown`, and then any `parts`: notes, tables and charts.
 
     >>> answer("It wins **more** often.", note("Counted exactly."))
     Answer: It wins **more** often.
@@ -178,7 +180,9 @@ def unbroken(text: str) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """Items as a sentence lists them, with runs of whole numbers shortened.
+    """`items` as a sentence lists them, with the word `last` before the last one.
+
+    Runs of whole numbers are shortened.
 
     >>> listed([2, 3, 4, 7, 8]), listed(["pair", "flush"], "or"), listed([])
     ('2 to 4, 7 and 8', 'pair or flush', 'none')
@@ -214,6 +218,8 @@ def table(
     `formats` is a format spec, such as ".2%", for each column or for all that are not integers.
     Estimates show their intervals, and hands their cards. A report links the table's CSV; `csv`
     names another frame to link, which `make refresh` also keeps under data/.
+
+    A `caption` goes underneath.
 
     >>> table(pd.DataFrame({"Hand": ["pair"], "Ways": [3744], "Chance": [0.1694]}), ".1%")
     Hand | Ways | Chance

@@ -101,9 +101,14 @@ class Showdown(Game):
 
         It is negative, 0 or positive as the first hand loses, ties or wins; or else True just when
         the first hand wins.
+
+        `seed` picks those pairs. The result says whether it `passed`, with `examples` if not.
         """
         return audit.audit(self, compare, *checked("pairs", pairs, seed))
 
     def audit_cases(self, pairs: int = 5000, seed: int = 1) -> pd.DataFrame:
-        """The questions of `audit` and their answers, in ASCII, ready for `save_csv`."""
+        """The questions of `audit` and their answers, in ASCII, ready for `save_csv`.
+
+        They cover each boundary between strengths, and so many random `pairs` from a `seed`.
+        """
         return audit.as_frame(self.table, *checked("pairs", pairs, seed))

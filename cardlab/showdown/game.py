@@ -133,7 +133,7 @@ class Game:
         return held
 
     def strength(self, cards: Cards) -> int:
-        """A hand's place in the order of ranks, from 0 for the weakest."""
+        """The place of a hand of `cards` in the order of ranks, from 0 for the weakest."""
         return strength(self._scores([cards])[0])
 
     def rank(self, cards: Cards) -> Rank:
@@ -165,7 +165,7 @@ class Game:
         return list(winners(*self._scores(hands)))
 
     def compare(self, first: Cards, second: Cards) -> int:
-        """1, 0 or -1 as the first of two hands wins, ties or loses."""
+        """1, 0 or -1 as the hand `first` beats, ties or loses to the hand `second`."""
         return outcome(*self._scores([first, second]))
 
     def counts(self, cards: Cards = "", seen: Cards = "") -> pd.DataFrame:
@@ -268,8 +268,8 @@ class Game:
     ) -> Range:
         """The hands that an opponent may hold, for `odds`.
 
-        Give `at_least` a category or a hand. Or give a function of a hand that returns True or
-        False, or the chance that the opponent plays it.
+        Give `at_least` a category or a hand. Or give `weigh`, a function of a hand that returns
+        True or False, or the chance that the opponent plays it.
         """
         if callable(weigh) and at_least is None:
             return ranges.weighed(self.table, weigh)
@@ -332,6 +332,8 @@ class Game:
         `deals` are dealt at each table size; `players` defaults to every size that one deck allows.
         `by` is "category" or "strength". The columns are players, that, rate, low and high. A
         category that was never dealt has no rate, and the interval 0 to 1.
+
+        The same `seed` gives the same result.
         """
         if players is None:
             players = range(2, min(self.most_players, max(2, 54 // self.hand_size)) + 1)

@@ -77,6 +77,8 @@ def match(rounds: int, rules: Rules | str = STATED) -> Distribution:
 
     It assumes a fair shuffle before each round. Its `ahead` is the chance of ending ahead or level,
     where a sheet's `ahead` leaves level out.
+
+    `rules` is a `Rules`, "stated" or "published".
     """
     gains = settlement(rules)
     longest = min(MOST_ROUNDS, MOST_CHIPS // max(gains))

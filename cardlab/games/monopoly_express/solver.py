@@ -18,7 +18,7 @@ from cardlab.games.monopoly_express.boards import NOWHERE, limit
 from cardlab.games.monopoly_express.tables import Tables, Turns
 
 MOST_GOS, MOST_VALUES, MOST_STEPS = 300, 2 * 10**8, 3 * 10**9
-ROOM = 2**28  # bytes for the tables of rolls, which sets how many counts of Gos go together
+ROOM = 2**27  # bytes for the tables of rolls, which sets how many counts of Gos go together
 
 
 class Futures(NamedTuple):
