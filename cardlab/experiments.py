@@ -109,7 +109,6 @@ class Experiment:
         """A Monte Carlo sample of so many `trials`, not counting rounds that fail `given`.
 
         Choices follow `strategy`, so an experiment that has any must be small enough to count.
-
         The same `seed` gives the same result.
         """
         trials, seed = whole("trials", trials, 1, MOST_TRIALS), whole_seed(seed)

@@ -69,8 +69,6 @@ class Solution:
 
         The arguments are those of `advise`. This is the strategy that `bounds` describes, and is
         quick enough to play by.
-
-        `history` is the actions so far, such as "call look".
         """
         spot = self._spot(history)
         chances = self._strategy[spot.history][:, self.kind(hand, spot, has_chinese(hand, history))]

@@ -53,8 +53,6 @@ def bounds(game: Game, rules: Rules | None = None, within: float = WITHIN) -> Bo
 
     The arguments are those of `solve`. This is several times quicker, as it finds no strategy and
     leaves a branch once it is shown to be a mistake.
-
-    `game`, `rules` and `within` are as for `solve`.
     """
     return _narrow(*_prepared(game, rules, within))
 

@@ -43,8 +43,6 @@ def explorer(
 ) -> Explorer:
     """An Explorer of the banker's prospects, with a control for each setting and every pay.
 
-    It opens on the arguments, which are those of `bao.simulate` for one table and match length.
-
     It opens on these `players`, `rounds`, `rules` and `shuffle`. `risk` is the chance of ruin
     that the bankroll allows, and `seed` deals the matches.
     """

@@ -31,11 +31,9 @@ def explorer(
 ) -> Explorer:
     """A hand's chance and mean gain, the return table and the bank's risk, under any house rules.
 
-    It opens on `hand`, which may be part of one, and on the rules that `niuniu.sheet` takes.
-    `players` includes the banker. `rounds`, `risk` and `seed` are as for `sheet.banker_risk`.
-
-    It opens on these `multipliers`, `commission` and `specials`, which are as for
-    `niuniu.sheet`.
+    It opens on `hand`, which may be part of one, and on the `multipliers`, `commission` and
+    `specials` that `niuniu.sheet` takes. `players` includes the banker. `rounds`, `risk` and `seed`
+    are as for `sheet.banker_risk`.
     """
     specials = niuniu.read_specials(specials)
     pays = niuniu.pays(multipliers, niuniu.SPECIALS) | niuniu.pays(multipliers, specials)

@@ -218,7 +218,6 @@ def table(
     `formats` is a format spec, such as ".2%", for each column or for all that are not integers.
     Estimates show their intervals, and hands their cards. A report links the table's CSV; `csv`
     names another frame to link, which `make refresh` also keeps under data/.
-
     A `caption` goes underneath.
 
     >>> table(pd.DataFrame({"Hand": ["pair"], "Ways": [3744], "Chance": [0.1694]}), ".1%")

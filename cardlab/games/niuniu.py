@@ -134,7 +134,6 @@ def sheet(
     """A player against the banker. The loser pays the stake times the winning hand's multiplier.
 
     The banker keeps a share, `commission`, of what a player wins.
-
     `specials` lists the special hands in play, weakest first.
     """
     specials = read_specials(specials)

@@ -214,16 +214,11 @@ class Game:
         deals, seed = checked("deals", whole("deals", deals, 1, MOST_CELLS // players), seed)
         position = self._position([read(cards)], seen, players)
         if choice("by", by, ("category", "strength")) == "strength":
-            seats = list(
-                sampled.each_deal(position, np.arange(len(self.ranks), dtype=np.int32), deals, seed)
-            )
+            strengths = np.arange(len(self.ranks), dtype=np.int32)
+            seats = list(sampled.each_deal(position, strengths, deals, seed))
         else:
-            codes = sampled.each_deal(
-                position,
-                self.table.categories.astype(np.min_scalar_type(-len(self.categories))),
-                deals,
-                seed,
-            )
+            categories = self.table.categories.astype(np.min_scalar_type(-len(self.categories)))
+            codes = sampled.each_deal(position, categories, deals, seed)
             kind = pd.CategoricalDtype(self._index(), ordered=True)
             seats = [pd.Categorical.from_codes(seat, dtype=kind) for seat in codes]
         frame = pd.DataFrame(dict(enumerate(seats)), copy=False)
@@ -332,7 +327,6 @@ class Game:
         `deals` are dealt at each table size; `players` defaults to every size that one deck allows.
         `by` is "category" or "strength". The columns are players, that, rate, low and high. A
         category that was never dealt has no rate, and the interval 0 to 1.
-
         The same `seed` gives the same result.
         """
         if players is None:

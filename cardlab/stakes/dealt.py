@@ -238,7 +238,6 @@ class DealtSheet(Sheet):
 
         `mean`, `sd`, `worst_seen` and `worst_case` are for one round. `ahead` and `bankroll` are
         Estimates for a night of `rounds`; so is `sd`, if the game is too large to count it.
-
         `risk` is the chance of ruin that the bankroll allows, and `seed` deals the `nights`.
         """
         default = range(1, min(self.most_players, 5) + 1)

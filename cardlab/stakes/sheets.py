@@ -163,7 +163,6 @@ class Sheet:
         """The bank's prospects against so many players, who all stake 1 on the same outcome.
 
         `mean`, `sd` and `worst_case` are for one round; `ahead` and `bankroll` for all `rounds`.
-
         `risk` is the chance of ruin that the bankroll allows.
         """
         sizes = wholes("players", players, 1, MOST_PLAYERS)

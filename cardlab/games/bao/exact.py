@@ -77,7 +77,6 @@ def match(rounds: int, rules: Rules | str = STATED) -> Distribution:
 
     It assumes a fair shuffle before each round. Its `ahead` is the chance of ending ahead or level,
     where a sheet's `ahead` leaves level out.
-
     `rules` is a `Rules`, "stated" or "published".
     """
     gains = settlement(rules)

@@ -98,8 +98,6 @@ def rolls_to_jail(
     """The exact mean number of rolls until jail, counting the last, for a player who never stops.
 
     It is infinite if a jail die has no policeman. The arguments are those of `jail_within`.
-
-    `house_die` says whether that die is in play.
     """
     totals = _until_jail(dice, flag("house_die", house_die), _start(dice, police))
     return totals["rolls"] if dice.can_jail else math.inf

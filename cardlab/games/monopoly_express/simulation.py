@@ -212,7 +212,6 @@ def race(
     A `roll_off` draws who begins; without one, seat 1 does. `scores` are the chips that each seat
     has banked already. With a position as `start`, seat 1 begins by rolling on from there.
     The Sample measures the winner's "turns", and a win for "seat 1", "seat 2" and so on.
-
     The same `seed` gives the same result.
     """
     seats = whole("the number of players", len(policies), 1, MOST_PLAYERS)
