@@ -22,8 +22,7 @@ _SHOWN = (
 )
 _ROLES = (
     "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
-    "ranks, suits, round, seat, player and winner, or for baccarat result, player, banker, cards, "
-    "shoe, round, "
+    "round, seat, player and winner, or for baccarat result, player, banker, cards, shoe, round, "
     "and each side's total and pair, as in player_total"
 )
 

@@ -11,8 +11,8 @@ from cardlab._input.labels import choice
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.text import NO_MATHS, Part, Shown, table
 from cardlab.fairness import Verdict
-from cardlab.fairness.reading.columns import counted
-from cardlab.fairness.verdicts import strain
+from cardlab.fairness.verdicts import farthest_first
+from cardlab.fairness.wording import counted
 
 MOST_BARS, FROM_EACH_TEST = 20, 2
 EDGE = 2.0  # of the chart, where the counts that pass run from -1 to 1
@@ -78,13 +78,12 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
     They are those of one `test` or of all: first the counts beyond chance, then two from each
     test. `name` is the figure's, for a notebook that saves it.
     """
-    among = verdict.counts.assign(strain=strain(verdict.counts).astype(float).round(6))
+    among = farthest_first(verdict.counts)
     if test is not None:
         among = among[among["test"] == choice("test", test, verdict.tests)]
-    farthest = among.loc[among["strain"].abs().sort_values(ascending=False, kind="stable").index]
-    leads = farthest.groupby("test").cumcount() < (MOST_BARS if test else FROM_EACH_TEST)
-    is_off = farthest["p_value"] <= verdict.alpha
-    wanted = [farthest[rows] for rows in (is_off & leads, is_off & ~leads, ~is_off & leads)]
+    leads = among.groupby("test").cumcount() < (MOST_BARS if test else FROM_EACH_TEST)
+    is_off = among["p_value"] <= verdict.alpha
+    wanted = [among[rows] for rows in (is_off & leads, is_off & ~leads, ~is_off & leads)]
     shown = pd.concat(wanted).head(MOST_BARS).sort_index()
     picture = Chart(
         _title(verdict, among, shown),

@@ -14,8 +14,9 @@ from cardlab.fairness import baccarat, showdown
 from cardlab.fairness.counts import Impossible
 from cardlab.fairness.reading import deals, rounds
 from cardlab.fairness.reading.cells import plain, results, size
-from cardlab.fairness.reading.columns import MOST_DEALS, Reading, Survey
-from cardlab.fairness.reading.grids import Log, opened, within
+from cardlab.fairness.reading.formats import Log, opened
+from cardlab.fairness.reading.grids import within
+from cardlab.fairness.reading.survey import Reading, Survey
 from cardlab.fairness.verdicts import Verdict
 from cardlab.games import named
 from cardlab.games.baccarat import Rules
@@ -24,6 +25,7 @@ from cardlab.showdown import Game
 __all__ = ["Impossible", "Reading", "Verdict", "check", "read"]
 
 LEAST_ALPHA, MOST_ALPHA = 1e-12, 0.5
+MOST_DEALS = 5_000_000
 
 
 def read(

@@ -14,8 +14,10 @@ from cardlab.fairness import nulls, streaks
 from cardlab.fairness.counts import Count, Evidence, Impossible
 from cardlab.fairness.reading import cells
 from cardlab.fairness.reading.cells import CARDS, HIDDEN, each
-from cardlab.fairness.reading.columns import counted, runs
-from cardlab.fairness.reading.rounds import PAIRS, RANK, ROOM, TOTALS, drawn_rightly, totals_of
+from cardlab.fairness.reading.columns import runs
+from cardlab.fairness.reading.rounds import PAIRS, TOTALS, totals_of
+from cardlab.fairness.reading.sides import RANK, ROOM, drawn_rightly
+from cardlab.fairness.wording import counted
 from cardlab.games.baccarat import Rules
 from cardlab.games.baccarat.rounds import WINNERS
 

@@ -12,11 +12,12 @@ from cardlab.fairness import nulls
 from cardlab.fairness.counts import Evidence, Impossible
 from cardlab.fairness.hands import Hands, Holder, copies, holdings, tests
 from cardlab.fairness.reading import cells
-from cardlab.fairness.reading.cells import CARDS, HIDDEN, quoted
-from cardlab.fairness.reading.columns import counted, natural, some
+from cardlab.fairness.reading.cells import CARDS, HIDDEN
+from cardlab.fairness.reading.columns import natural
 from cardlab.fairness.reading.deals import LISTED, MOST_SEATS
 from cardlab.fairness.reading.grids import within
 from cardlab.fairness.reading.headings import says
+from cardlab.fairness.wording import counted, quoted, some
 from cardlab.showdown import Game
 
 SHOWN = ("auto", "folds", "all", "showdown")
@@ -33,62 +34,60 @@ IF_EMPTY = "If those seats were empty, say shown='all' (--shown all)."
 
 def evidence(game: Game, log: pd.DataFrame, shown: str) -> Evidence:
     """What a tidy `log` of a `game` shows. `shown` is one of SHOWN; see `fairness.check`."""
-    read = partial(cells.hand, game.hand_size)
-    cards = cells.padded(log["cards"].fillna(""), game.hand_size, read)
-    is_shown = (cards != HIDDEN).all(axis=1)
-    cards = np.where(
-        np.append(is_shown, False)[:, None], np.pad(cards, ((0, 1), (0, 0))), np.uint8(HIDDEN)
-    )
+    cards = _cards(game, log)
+    is_shown = cards[:, 0] != HIDDEN
     named = _seats_and_players(log)
-    who, names = (*named, (np.full(len(log), -1), []))[0]
-    grid = _grid(
-        log["deal"], who, is_shown | (shown != "all")
-    )  # -1 is the row of HIDDEN just added
+    who, names = named[0] if named else (np.full(len(log), -1), [])
+    grid = _grid(log["deal"], who, kept=is_shown[:-1] | (shown != "all"))
     rows = log["row"].to_numpy()[grid[:, 0]]
     impossible, possible = _overdrawn(game, holdings(cards[grid], grid >= 0), rows)
     grid, rows = grid[possible], rows[possible]
-
     dealt = grid >= 0
-    hidden = dealt & ~is_shown[grid]
-    holders = [
-        h for its, all_ in named for h in _holders(np.where(dealt, its[grid], -1), all_, hidden)
-    ]
-    hands = Hands(
-        game, cards[grid], dealt, np.where(dealt, who[grid], -1), holders * (grid.shape[1] > 1)
-    )
+    holders: list[Holder] = []
+    for numbers, called in named if grid.shape[1] > 1 else []:
+        holders += _holders(np.where(dealt, numbers[grid], -1), called, dealt & ~is_shown[grid])
+    hands = Hands(game, cards[grid], dealt, np.where(dealt, who[grid], -1), holders)
     claims = np.where(dealt, log["winner"].to_numpy(object, na_value="")[grid], "")
     wrong = list(_wrong_winners(hands, claims, [*names, "the hand"], rows))
+
+    in_order = bool(log["in_order"].all())
+    is_crowded = any(len(called) > MOST_SEATS for _, called in named)
     unread = rows[(claims == "unreadable").any(axis=1)]
-    in_order, missing = bool(log["in_order"].all()), counted(hidden.sum(), "hidden hand")
-    gaps = [
-        (
-            shown == "showdown",
-            "the hands",
-            "No odds apply to hands that were picked for a showdown.",
-        ),
-        (not hands.holders, "seats", "The log does not give two seats or players to compare."),
-        (
-            not in_order,
-            "between deals",
-            "The rows are sorted and not numbered, so their order is lost.",
-        ),
-        (
-            any(len(its) > MOST_SEATS for _, its in named),
-            "some players",
-            f"Only the {MOST_SEATS} busiest players were tested one by one.",
-        ),
-        (hidden.any(), missing, f"{missing} counted in the dealer's favour. {IF_EMPTY}"),
-        (
-            len(unread),
-            counted(len(unread), "winner"),
-            f"The winner is not one of the seats in row {some(unread)}.",
-        ),
-    ]
-    untested = {name: why for applies, name, why in gaps if applies}
+    untested = dict(_gaps(hands, shown, in_order, is_crowded, unread))
     found = tests(hands, in_order) if len(grid) and shown != "showdown" else {}
     doubt = _selection(hands, names) if found and shown == "auto" else ""
-    assumed = [IF_FOLDED] * bool(wrong) + [IF_SHOWDOWN] * bool(found)
+    assumed = [sentence for sentence, cause in [(IF_FOLDED, wrong), (IF_SHOWDOWN, found)] if cause]
     return Evidence(sorted(impossible + wrong), found, untested, assumed, doubt)
+
+
+def _cards(game: Game, log: pd.DataFrame) -> Array:
+    """An array [hand, card], in which a hand is shown whole or not at all.
+
+    It has one more hand than the log, which is hidden, so that the place -1 is an empty seat.
+    """
+    read = partial(cells.hand, game.hand_size)
+    cards = cells.padded(np.append(log["cards"].fillna(""), ""), game.hand_size, read)
+    return np.where((cards == HIDDEN).any(axis=1, keepdims=True), np.uint8(HIDDEN), cards)
+
+
+def _gaps(
+    hands: Hands, shown: str, in_order: bool, is_crowded: bool, unread: Array
+) -> Iterator[tuple[str, str]]:
+    """What could not be tested: its name, and a sentence on why."""
+    if shown == "showdown":
+        yield "the hands", "No odds apply to hands that were picked for a showdown."
+    if not hands.holders:
+        yield "seats", "The log does not give two seats or players to compare."
+    if not in_order:
+        yield "between deals", "The rows are sorted and not numbered, so their order is lost."
+    if is_crowded:
+        yield "some players", f"Only the {MOST_SEATS} busiest players were tested one by one."
+    if hands.hidden.any():
+        missing = counted(hands.hidden.sum(), "hidden hand")
+        yield missing, f"{missing} counted in the dealer's favour. {IF_EMPTY}"
+    if len(unread):
+        cause = f"The winner is not one of the seats in row {some(unread)}."
+        yield counted(len(unread), "winner"), cause
 
 
 def _seats_and_players(log: pd.DataFrame) -> list[tuple[Array, list[str]]]:
@@ -105,11 +104,8 @@ def _seats_and_players(log: pd.DataFrame) -> list[tuple[Array, list[str]]]:
         found.append((pd.Index(names).get_indexer(texts)[places], safe))
     (seats, seat_names), (players, player_names) = found
     pairs = pd.unique((seats * len(log) + players)[(seats >= 0) & (players >= 0)])
-    return (
-        found[1:]
-        if 0 < len(pairs) == len(seat_names) == len(player_names) and players.min() >= 0
-        else [it for it in found if it[1]]
-    )
+    nobody_moves = 0 < len(pairs) == len(seat_names) == len(player_names) and players.min() >= 0
+    return found[1:] if nobody_moves else [(numbers, names) for numbers, names in found if names]
 
 
 def _grid(deals: "pd.Series[int]", who: Array, kept: Array) -> Array:
@@ -180,34 +176,33 @@ def _selection(hands: Hands, names: list[str]) -> str:
     shown = hands.shown.sum(axis=1)
     by_chance = nulls.total((nulls.coin(rate), 1) for rate in hands.shown.mean(axis=0))
     uncontested = len(shown) * by_chance.at_most(min(shown.min(), 2) - 1)  # expected, but not there
+    if not names or names[0] == f"{LISTED} 1":
+        sign = "No seats are named, so the hands may have been picked or sorted by what they held"
+    elif len(names) > hands.dealt.shape[1] > 1:
+        sign = "Players come and go, so hands that folded may have no rows"
+    elif hands.hidden.any() and uncontested > 2:
+        sign = "Many hands are hidden, yet every deal shows some, so other deals may be left out"
+    elif _fills_from_one_side(hands):
+        sign = "The columns always fill from one side, so they may be a showdown's hands, not seats"
+    elif _finishes_in_one_order(hands):
+        sign = "The hands always finish in one order, so they may be listed by finishing place"
+    else:
+        return ""
+    return f"{sign}. If that is not so, say shown='folds' (--shown folds)."
+
+
+def _fills_from_one_side(hands: Hands) -> bool:
+    """Whether a seat is shown only if all the more often shown ones are, in enough deals to tell."""
+    shown = hands.shown.sum(axis=1)
     by_seat = hands.shown[:, np.argsort(-hands.shown.sum(axis=0))]
     in_part = (shown > 0) & (shown < hands.players)
     several_hide = hands.hidden.any(axis=0).sum() > 1 and in_part.sum() >= 5
     last_hides = by_seat.shape[1] > 2 and in_part.mean() > 0.25
-    is_packed = (by_seat[:, :-1] >= by_seat[:, 1:]).all() and (several_hide or last_hides)
+    return bool((by_seat[:, :-1] >= by_seat[:, 1:]).all() and (several_hide or last_hides))
+
+
+def _finishes_in_one_order(hands: Hands) -> bool:
+    """Whether one holder is nearly always best and one worst, and neither is called a seat."""
     unsure = [h for h in hands.holders if h.deals and not says(h.name, "seat", "holder", "player")]
     ends = (hands.finishing(place)[1] for place in (0, -1))
-    signs = [
-        (
-            not names or names[0] == f"{LISTED} 1",
-            "No seats are named, so the hands may have been picked or sorted by what they held",
-        ),
-        (
-            len(names) > hands.dealt.shape[1] > 1,
-            "Players come and go, so hands that folded may have no rows",
-        ),
-        (
-            hands.hidden.any() and uncontested > 2,
-            "Many hands are hidden, yet every deal shows some, so other deals may be left out",
-        ),
-        (
-            is_packed,
-            "The columns always fill from one side, so they may be a showdown's hands, not seats",
-        ),
-        (
-            all(any(may[holder.at].mean() > 0.95 for holder in unsure) for may in ends),
-            "The hands always finish in one order, so they may be listed by finishing place",
-        ),
-    ]
-    otherwise = "If that is not so, say shown='folds' (--shown folds)."
-    return next((f"{sign}. {otherwise}" for is_seen, sign in signs if is_seen), "")
+    return all(any(may[holder.at].mean() > 0.95 for holder in unsure) for may in ends)

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from cardlab.fairness.counts import POWER, Count, Evidence, Impossible
-from cardlab.fairness.reading.columns import Reading, counted, natural, some
+from cardlab.fairness.reading.columns import natural
+from cardlab.fairness.reading.survey import Reading
+from cardlab.fairness.wording import counted, some
 
 IMPOSSIBLE = "impossible rounds"
 MOST_ROWS, MOST_COUNTS = 10, 3  # to put into words: impossible rounds, and counts of one test
@@ -126,14 +128,9 @@ class Verdict:
         for test, counts in self.tests.items():
             for count in counts:
                 limits = count.limits(self.alpha / self._bonferroni(test))
-                figures = (
-                    count.seen,
-                    count.unseen,
-                    count.null.mean,
-                    *limits,
-                    self._p_value(test, count),
-                )
-                rows.append((test, count.what, count.trials, count.unit, *figures))
+                figures = count.seen, count.unseen, count.null.mean, *limits
+                p_value = self._p_value(test, count)
+                rows.append((test, count.what, count.trials, count.unit, *figures, p_value))
         figured = ["seen", "unseen", "expected", "low", "high", "p_value"]
         return pd.DataFrame(rows, columns=["test", "what", "trials", "unit", *figured])
 
@@ -182,12 +179,9 @@ class Verdict:
 
     def _what_is_off(self) -> Passage:
         lines = []
-        for test, off in self.counts[self.counts["p_value"] <= self.alpha].groupby(
-            "test", sort=False
-        ):
-            worst = off.loc[
-                strain(off).abs().round(6).sort_values(ascending=False, kind="stable").index
-            ]
+        beyond = self.counts[self.counts["p_value"] <= self.alpha]
+        for test, off in beyond.groupby("test", sort=False):
+            worst = farthest_first(off)
             lines += [_finding(count) for count in worst.head(MOST_COUNTS).itertuples()]
             if more := len(worst[MOST_COUNTS:]):
                 lines.append(f"And {more:,} more under {test}.")
@@ -221,6 +215,12 @@ def strain(counts: pd.DataFrame) -> "pd.Series[float]":
     gap = nearest - counts["expected"]
     limit = (counts["high"] + 0.5).where(gap > 0, counts["low"] - 0.5)
     return gap / (limit - counts["expected"]).abs()
+
+
+def farthest_first(counts: pd.DataFrame) -> pd.DataFrame:
+    """Some `counts` with a column for their `strain`, in order of its size."""
+    strained = counts.assign(strain=strain(counts).astype(float).round(6))
+    return strained.sort_values("strain", key=abs, ascending=False, kind="stable")
 
 
 def _finding(count: Any) -> str:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab import baccarat, fairness, zhajinhua
 from cardlab.cards import read
-from cardlab.fairness.reading import cells, grids
+from cardlab.fairness.reading import cells, formats, grids
 from cardlab.fairness.reading.cells import CARDS
 
 GAME = zhajinhua.game()
@@ -439,7 +439,7 @@ def test_a_log_past_a_limit_is_refused(tmp_path, monkeypatch):
         deals_in(range(grids.MOST_ROWS + 1))
     pd.DataFrame(TEXTS).to_excel(tmp_path / "log.xlsx")
     assert hands_of(deals_in(tmp_path / "log.xlsx")) == DEALS
-    monkeypatch.setitem(grids.MOST_BYTES, "an unpacked workbook", 10_000)
+    monkeypatch.setitem(formats.MOST_BYTES, "an unpacked workbook", 10_000)
     with pytest.raises(ValueError, match="MB for an unpacked workbook"):
         deals_in(tmp_path / "log.xlsx")
     monkeypatch.setattr(fairness, "MOST_DEALS", 39)

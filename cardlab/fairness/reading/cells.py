@@ -17,6 +17,7 @@ from cardlab._input.cards import SEPARATORS, TOKEN, spelt
 from cardlab._input.labels import tidy
 from cardlab.cards import JOKER, RANKS, Card, deck
 from cardlab.fairness.reading.headings import WORDS
+from cardlab.fairness.wording import quoted
 from cardlab.games.baccarat.rounds import WINNERS
 
 CARDS: list[Card | int] = [*deck(), JOKER, *RANKS]  # a number is a rank with no suit
@@ -38,11 +39,6 @@ _RESULT = re.compile(
     rf"(?:(?P<banker>{WORDS['banker']})|(?P<player>{WORDS['player']})|(?P<tie>{TIE}|t))"
     rf"(?:[ _-]?(?:wins?|won)|[赢贏胜勝])?|(?P<unknown>[^{SEPARATORS}])"
 )
-
-
-def quoted(text: str) -> str:
-    """Someone's `text` in quotation marks, cut short and with no control characters."""
-    return repr(text if len(text) <= 60 else f"{text[:59]}…")
 
 
 def plain(cell: str) -> str:
@@ -157,7 +153,9 @@ def kind(cell: str) -> str:
         return "results"
     if re.fullmatch(r"-?[\d.]+", plain(start)):
         return "number"
-    return "card" if size(cards, start) else ("text", "number", "ranks")[min(size(ranks, start), 2)]
+    if size(cards, start):
+        return "card"
+    return {0: "text", 1: "number"}.get(size(ranks, start), "ranks")
 
 
 def each(function: Callable[[Any], Any], cells: Any, dtype: Any = object) -> Array:

@@ -1,56 +1,20 @@
-"""A file, a DataFrame or a list, as a grid of text."""
+"""A list or a DataFrame as a grid of text, and the limits on a grid's size."""
 
-import csv
-import io
-import json
 import re
-import shlex
 import sys
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from contextlib import suppress
-from functools import partial
-from itertools import chain, islice
-from os import PathLike
-from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
-from warnings import catch_warnings
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
-from cardlab._input.cards import SUIT_NAMES
 from cardlab.cards import Hand
-from cardlab.fairness.reading.cells import FOLDED, TIE, kind, quoted
-from cardlab.fairness.reading.headings import WORDS
+from cardlab.fairness.reading.cells import kind
 
-MOST_BYTES = {"text": 400 * 10**6, "JSON": 50 * 10**6, "an unpacked workbook": 50 * 10**6}
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 20_000_000, 10_000, 100_000_000
-ENCODINGS = ["utf_8", "utf_16", "gbk", "cp950"]  # the last is Big5
-# The Chinese characters that the reader acts on, which tell GBK from Big5
-KNOWN = set(re.findall("[一-鿿]", "".join([*WORDS.values(), *SUIT_NAMES, FOLDED, TIE])))
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", ":": "colons"}
-SEPARATORS |= {"；": "semicolons", "，": "commas", "、": "commas", "：": "colons", " ": "spaces"}
-OTHER_KINDS = {
-    ".xls .xlsb .ods": "a workbook, but not .xlsx. Save it as that, or install python-calamine "
-    "and check this table: pd.read_excel({}, engine='calamine', header=None)",
-    ".gz .bz2 .xz .zip": "compressed. Unpack it, or check this table: pd.read_csv({})",
-    ".parquet": "a Parquet file. Install pyarrow and check this table: pd.read_parquet({})",
-    ".feather .arrow": "an Arrow file. Install pyarrow and check this table: pd.read_feather({})",
-    ".pkl .pickle": "a pickle. If you trust its maker, check this table: pd.read_pickle({})",
-    ".html .htm": "a web page. Install lxml and check this table: pd.read_html({})[0]",
-    ".xml": "XML. Check this table: pd.read_xml({}, parser='etree')",
-    ".db .sqlite .sqlite3": "a database. With your table's name for `deals`, check this table: "
-    "pd.read_sql('select * from deals', sqlite3.connect({}))",
-    ".png .jpg .jpeg .heic": "a picture. Put its deals in a CSV file",
-    ".pdf .doc .docx .numbers": "a document. Put its deals in a CSV file",
-}
-
-Log: TypeAlias = "str | PathLike[str] | pd.DataFrame | Iterable[Any]"
-Worth: TypeAlias = Callable[[str], float]
 
 
 class Grid(NamedTuple):
@@ -62,29 +26,14 @@ class Grid(NamedTuple):
     origin: str
 
 
-def opened(log: Log, encoding: str | None, sheet: str | None, worth: Worth) -> Grid:
-    """A `log` as a grid. A text file's separator is the one that gives cells the most `worth`."""
-    if isinstance(log, str | PathLike):
-        return _of_file(Path(log).expanduser(), encoding, sheet, worth)
-    if isinstance(log, pd.DataFrame | pd.Series | Mapping):
-        return _of_frame(pd.DataFrame(log), "a DataFrame")
-    if isinstance(log, bytes) or not isinstance(log, Iterable):
-        raise ValueError(f"a log is a path, a DataFrame or a list of deals, not {log!r:.40}")
-    within(len(log) if isinstance(log, Sized) else 0, MOST_ROWS, "rows")
-    return _of_list(list(islice(log, MOST_ROWS + 1)), "a list")
-
-
 def within(count: float, most: float, unit: str) -> None:
     """Refuse a log whose `count` of some `unit` is over the `most` allowed."""
     if count > most:
         raise ValueError(f"the log is over the limit of {most:,.0f} {unit}; check it in parts")
 
 
-def _small_enough(size: int, form: str) -> None:
-    within(size / 1e6, MOST_BYTES[form] / 1e6, f"MB for {form}")
-
-
-def _grid(rows: Iterable[Iterable[str]], length: int, origin: str, first: int = 1) -> Grid:
+def of_rows(rows: Iterable[Iterable[str]], length: int, origin: str, first: int = 1) -> Grid:
+    """A grid of about `length` `rows`, which may be ragged and are numbered from `first`."""
     within(length, MOST_ROWS, "rows")
     flat: list[str] = []
     ends = [0]
@@ -104,118 +53,12 @@ def _grid(rows: Iterable[Iterable[str]], length: int, origin: str, first: int = 
     return Grid(cells, widths, first, origin)
 
 
-def _of_file(path: Path, encoding: str | None, sheet: str | None, worth: Worth) -> Grid:
-    name, suffix = quoted(path.name), path.suffix.lower()
-    is_json = suffix in (".json", ".jsonl", ".ndjson")
-    for suffixes, advice in OTHER_KINDS.items():
-        if suffix in suffixes.split():
-            raise ValueError(f"{name} is {advice.format(repr(str(path)))}")
-    try:
-        _small_enough(path.stat().st_size, "JSON" if is_json else "text")
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES["text"] + 1)  # a pipe has no size to ask for
-    except OSError as error:
-        raise ValueError(f"cannot read {quoted(str(path))}: {error.strerror}") from None
-    _small_enough(len(content), "text")
-    if content.startswith(b"PK\3\4") or suffix in (".xlsx", ".xlsm"):
-        return _of_workbook(io.BytesIO(content), name, sheet)
-    text, encoding = _decoded(content, name, encoding)
-    if is_json or re.match(r'\s*(\{\s*"|\[\s*[\[{"])', text):
-        _small_enough(len(content), "JSON")
-        return _of_json(text, f"{name} (JSON)")
-
-    csv.field_size_limit(MOST_BYTES["text"])  # a whole log may be one cell
-    separator = max(SEPARATORS, key=partial(_fit, text[:20_000], worth))
-    split = f", split at {SEPARATORS[separator]}" if separator in text else ""
-    lines = max(text.count("\n"), text.count("\r"))
-    return _grid(_split(text, separator), lines, f"{name} ({encoding}{split})")
-
-
-def _decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding: UTF-8 if that is valid, or else the one with known words."""
-    encodings = [encoding.lower().removesuffix("-sig")] if encoding else ENCODINGS
-    best = max(
-        from_bytes(content, cp_isolation=encodings, threshold=10, preemptive_behaviour=False),
-        key=lambda it: (it.encoding == "utf_8", len(KNOWN.intersection(str(it)[:20_000]))),
-        default=None,
-    )
-    if best is None or "\0" in str(best)[:4]:
-        likely = "utf-16-le" if content[1:2] == b"\0" else "cp1252"
-        raise ValueError(
-            f"{name} is not {encoding or 'UTF-8, UTF-16, GBK or Big5'} text. If it is text, name "
-            f"its encoding, as in encoding={likely!r} (--encoding {likely})"
-        )
-    return str(best), best.encoding.upper().replace("_", "-").replace("CP950", "Big5")
-
-
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise ValueError(
-            f"a quotation mark at or before line {reader.line_num:,} has no pair ({error})"
-        ) from None
-
-
-def _fit(text: str, worth: Worth, separator: str) -> float:
-    """How much of the first rows can be read, if they are split at a separator."""
-    found = 0.0
-    with suppress(ValueError):
-        for row in islice(filter(any, _split(text, separator)), 60):
-            is_table = len(row) > 1 and separator != " "
-            if separator not in " :：" or not any(cell.count('"') % 2 for cell in row):
-                found += sum(map(worth, row)) * (1 if is_table else 0.8) + is_table / 100
-    return found
-
-
-def _of_workbook(file: io.BytesIO, name: str, sheet: str | None) -> Grid:
-    from openpyxl import load_workbook
-
-    grids = {}
-    try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(file).infolist())
-        _small_enough(unpacked, "an unpacked workbook")
-        with catch_warnings(action="ignore"):  # about styles that openpyxl leaves out
-            for page in load_workbook(file, read_only=True, data_only=True).worksheets:
-                page.reset_dimensions()  # some programs misstate them
-                rows = (map(_text, row) for row in page.iter_rows(values_only=True))
-                grids[page.title] = _grid(rows, 0, f"{name} (sheet {quoted(page.title)})")
-    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError) as error:
-        raise ValueError(f"{name} is damaged, locked or not an Excel workbook ({error})") from None
-    filled = [title for title in grids if (grids[title].cells != "").any()] or [*grids]
-    chosen = [title for title in grids if title == sheet] if sheet else filled
-    if len(chosen) != 1:
-        largest = max(grids, key=lambda title: grids[title].cells.size)
-        raise ValueError(
-            f"{name} has the sheets {', '.join(map(quoted, grids))}. Name the one to check, as in "
-            f"sheet={largest!r} (--sheet {shlex.quote(largest)})"
-        )
-    grid = grids[chosen[0]]
-    return grid._replace(widths=np.full_like(grid.widths, grid.cells.shape[1]))
-
-
-def _of_json(text: str, origin: str) -> Grid:
-    """One JSON value, or one to a line."""
-    is_lines = re.search(r'[\]}"][ \t]*[\r\n]\s*[\[{"]', text)  # one value would have a comma there
-    listed = re.sub(r"(?<=\S)(?=[ \t]*[\r\n]\s*\S)", ",", text) if is_lines else text
-    try:
-        values = json.loads(f"[{listed}]")
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{origin} is not valid: {error}") from None
-    whole = values[0] if len(values) == 1 and isinstance(values[0], list | dict) else values
-    parts = list(whole.values()) if isinstance(whole, dict) else []
-    if parts[1:] and all(isinstance(it, list | dict) and len(it) == len(parts[0]) for it in parts):
-        return _of_frame(pd.DataFrame(whole).reset_index(drop=True), origin)  # those are columns
-    return _of_list([whole] if isinstance(whole, dict) else whole, origin)
-
-
-def _of_list(deals: list[Any], origin: str) -> Grid:
+def of_list(deals: list[Any], origin: str) -> Grid:
+    """A grid with a row for each of the `deals`: lists of hands, lines of text or records."""
     if deals and all(isinstance(deal, Mapping) for deal in deals):
         records = [row for deal in deals for row in _flattened(deal)]
-        return _of_frame(pd.DataFrame(records, dtype=object), origin)
-    return _grid(map(_cells, deals), len(deals), origin)
+        return of_frame(pd.DataFrame(records, dtype=object), origin)
+    return of_rows(map(_cells, deals), len(deals), origin)
 
 
 def _flattened(record: Mapping[Any, Any]) -> list[dict[str, Any]]:
@@ -234,38 +77,39 @@ def _flattened(record: Mapping[Any, Any]) -> list[dict[str, Any]]:
                     f"a record has two lists of records; take out {key!r} or the other"
                 )
             rows = [row for item in items for row in _flattened(item)]
-        elif isinstance(value, Mapping) or "cards" in map(kind, map(_text, items)):
+        elif isinstance(value, Mapping) or "cards" in map(kind, map(as_text, items)):
             parts = value.items() if isinstance(value, Mapping) else enumerate(items, start=1)
             fields |= _flattened({f"{key}.{name}": part for name, part in parts})[0]
         else:
             fields[key] = value
-    return [
-        fields | {f"{k}." if k in fields else k: v for k, v in row.items()} for row in rows or [{}]
-    ]
+    renamed = {key: f"{key}." for key in fields}  # an inner field must not replace an outer one
+    return [fields | {renamed.get(key, key): row[key] for key in row} for row in rows or [{}]]
 
 
-def _of_frame(frame: pd.DataFrame, origin: str) -> Grid:
+def of_frame(frame: pd.DataFrame, origin: str) -> Grid:
+    """A grid of a `frame`, with its column names and index unless they only count."""
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
-    names = [re.sub(r"^Unnamed: \d+$", "", _text(name)) for name in frame.columns]
+    names = [re.sub(r"^Unnamed: \d+$", "", as_text(name)) for name in frame.columns]
     header = [] if frame.columns.equals(pd.RangeIndex(frame.shape[1])) else [names]
-    rows = (map(_text, row) for row in frame.itertuples(index=False, name=None))
-    return _grid(chain(header, rows), len(frame), origin, first=1 - len(header))
+    rows = (map(as_text, row) for row in frame.itertuples(index=False, name=None))
+    return of_rows(chain(header, rows), len(frame), origin, first=1 - len(header))
 
 
 def _cells(deal: object) -> list[str]:
     """One entry of a list. If it has hands and all are empty, it is still a deal."""
     if isinstance(deal, str | Hand) or not isinstance(deal, Iterable):
-        return [_text(deal)]
-    cells = list(map(_text, deal))
+        return [as_text(deal)]
+    cells = list(map(as_text, deal))
     return cells if any(cells) else ["-"] * len(cells)
 
 
-def _text(cell: Any) -> str:
+def as_text(cell: Any) -> str:
+    """A `cell` of any type as it would be typed. A list is its items, with spaces between."""
     if isinstance(cell, str | Hand):
         return str(cell)
     if isinstance(cell, Iterable):
-        return " ".join(map(_text, cell))
+        return " ".join(map(as_text, cell))
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return "" if pd.isna(cell) else str(cell)
