@@ -1,10 +1,8 @@
 """`cardlab check GAME FILE`: exit 0 for a pass, 1 a failure, 2 bad input, 3 cannot tell."""
 
 import argparse
-import io
 import json
 import runpy
-import sys
 from contextlib import suppress
 from typing import Any
 
@@ -22,8 +20,8 @@ _SHOWN = (
 )
 _ROLES = (
     "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
-    "round, seat, player and winner, or for baccarat result, player, banker, cards, shoe, round, "
-    "and each side's total and pair, as in player_total"
+    "round, seat, player, winner and banker, or for baccarat result, player, banker, cards, shoe, "
+    "round, and each side's total and pair, as in player_total"
 )
 
 
@@ -72,8 +70,6 @@ def _check(options: argparse.Namespace) -> int:
         encoding=options.encoding,
         skip_bad=options.skip_bad,
     )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # for a terminal that has no ♠ or 金花
     print(verdict, flush=True)
     if options.page:
         from cardlab.display.fairness import parts

@@ -24,6 +24,7 @@ CHINESE = {
     "cards by seat": "各家拿到的牌",
     "seat strength": "各家拿大牌的次数",
     "seat wins": "各家赢的次数",
+    "banker": "庄家拿到最大牌的次数",
     "strong hands meeting": "冤家牌",
     "between deals": "前后两局的关联",
     "results": "庄闲胜负",
@@ -66,7 +67,7 @@ def in_chinese(verdict: Verdict) -> str:
         return f"没通过：这 {log}有问题（{listed(verdict.failed)}）。"
     if verdict.passed:
         but = f"没查到的有：{listed(verdict.left_out)}。" if verdict.left_out else ""
-        return f"通过：{len(verdict.tests)} 项检验都没在这 {log}里查出问题。{but}"
+        return f"通过：{verdict.telling} 项检验都没在这 {log}里查出问题。{but}"
     if min(verdict.p_values.values()) <= verdict.alpha:
         return f"判断不了：这 {log}的牌不寻常，但也可能是记录的方式造成的。"
     return f"判断不了：只凭这 {log}，就算局局作弊也可能查不出来。"
@@ -90,7 +91,7 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
         x="Count seen, against the range that passes",
         source=_source(verdict, len(shown), len(among), test),
         name=name,
-        size=(7.6, 1.7 + 0.42 * max(len(shown), 1)),
+        size=(7.6, 1.7 + 0.48 * max(len(shown), 1)),
     )
     ax, rows = picture.ax, np.arange(len(shown))
     ends = shown["strain"].clip(-EDGE, EDGE).to_numpy()
@@ -127,7 +128,7 @@ def _title(verdict: Verdict, among: pd.DataFrame, shown: pd.DataFrame) -> str:
 
 def _source(verdict: Verdict, shown: int, among: int, test: str | None) -> str:
     others = "the farthest out" if test else "the farthest out in each test"
-    which = f" Of {among:,} counts, {shown} are drawn: any beyond chance first, then {others}."
+    which = f" Of {among:,} counts, {shown} are drawn: those beyond chance, and {others}."
     which = which if shown < among else ""
     log = counted(verdict.reading.size, verdict.reading.unit)
     return f"{log}. Counts in the grey band pass; arrows run off the scale.{which}"

@@ -1,5 +1,6 @@
 """Is it rigged? Check a log of real deals against the exact odds."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from os import PathLike
@@ -16,8 +17,9 @@ from cardlab.fairness.reading import deals, rounds
 from cardlab.fairness.reading.cells import plain, results, size
 from cardlab.fairness.reading.formats import Log, opened
 from cardlab.fairness.reading.grids import within
-from cardlab.fairness.reading.survey import Reading, Survey
+from cardlab.fairness.reading.survey import UNREAD, Reading, Survey
 from cardlab.fairness.verdicts import Verdict
+from cardlab.fairness.wording import counted
 from cardlab.games import named
 from cardlab.games.baccarat import Rules
 from cardlab.showdown import Game
@@ -26,6 +28,7 @@ __all__ = ["Impossible", "Reading", "Verdict", "check", "read"]
 
 LEAST_ALPHA, MOST_ALPHA = 1e-12, 0.5
 MOST_DEALS = 5_000_000
+IF_SKIPPED = "Many rows could not be read, and they may differ from the rest. Mend them first."
 
 
 def read(
@@ -51,9 +54,9 @@ def read(
     - `skip_bad`: True to leave out the rows that cannot be read.
 
     >>> read("zhajinhua", [["Ann", "Bo", "won by"], ["As Kd 7c", "fold", "Ann"]])
-       row  deal seat player     cards winner  in_order
-    0    2     1  Ann         A♠ K♦ 7♣    yes      True
-    1    2     1   Bo                      no      True
+       row  deal seat player     cards winner  banker  in_order
+    0    2     1  Ann         A♠ K♦ 7♣    yes   False      True
+    1    2     1   Bo                      no   False      True
     """
     return _read(_game(game), log, columns, codes, sheet, encoding, skip_bad)[0]
 
@@ -91,8 +94,15 @@ def check(
         raise ValueError("baccarat has no showdown: every hand is shown")
     frame, reading = _read(game, log, columns, codes, sheet, encoding, skip_bad)
     if isinstance(game, Game):
-        return Verdict(alpha, reading, showdown.evidence(game, frame, shown))
-    return Verdict(alpha, reading, baccarat.evidence(game, frame, ties))
+        evidence = showdown.evidence(game, frame, shown)
+    else:
+        evidence = baccarat.evidence(game, frame, ties)
+    if reading.question and len(evidence.impossible) > max(2, reading.size / 10):
+        impossible = counted(len(evidence.impossible), reading.unit)
+        raise ValueError(f"{reading.origin}: {impossible} are impossible {reading.question}")
+    if len(reading.skipped.get(UNREAD, [])) > max(2, math.sqrt(reading.size) / 2):
+        evidence = evidence._replace(doubts=dict.fromkeys(evidence.tests, IF_SKIPPED))
+    return Verdict(alpha, reading, evidence)
 
 
 def _game(game: object) -> Game | Rules:
@@ -122,6 +132,8 @@ def _read(
             raise ValueError(f"{name} must {wanted}, not {value!r}")
     reader, unit = (deals, "deal") if isinstance(game, Game) else (rounds, "round")
     if isinstance(log, pd.DataFrame) and {*reader.COLUMNS} <= {*log} and len(log) and not columns:
+        if reader.repeats(log):
+            raise ValueError(f"two logs seem to be joined; renumber {reader.GROUP!r} in one")
         return log, Reading("a DataFrame", _size(log), unit, "as fairness.read gives them")
     grid = opened(log, encoding, sheet, partial(reader.worth, game))
     found = Survey(grid, reader.PLAY, flag("skip_bad", skip_bad))

@@ -80,7 +80,7 @@ def evidence(rules: Rules, log: pd.DataFrame, ties: bool) -> Evidence:
         )
     assumed = [IF_NO_TIES] if ties and not (results == "tie").any() else []
     assumed += [IF_CHOSEN] if has_cards.any() and lacking else []
-    return Evidence(impossible, tests, untested, assumed)
+    return Evidence(impossible, tests, untested, assumed, doubts={})
 
 
 @lru_cache(4096)

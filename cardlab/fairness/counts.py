@@ -85,7 +85,7 @@ class Evidence(NamedTuple):
     tests: dict[str, list[Count]]
     untested: dict[str, str]  # what could not be tested: its name, and a sentence on why
     assumed: list[str]  # sentences on what a failure may come from, other than the deal
-    doubt: str = ""  # a sign that the log is a selection, which could fail an honest dealer
+    doubts: dict[str, str]  # tests that an honest dealer could fail here, and a sentence on why
 
 
 def kinds(*columns: Array) -> Iterator[tuple[tuple[int, ...], int]]:

@@ -49,6 +49,7 @@ class Hands:
     dealt: Array  # whether there is a hand there
     seats: Array  # a number for whose it is, or -1
     holders: list[Holder]  # those to be compared
+    banks: Array  # whether each hand is the banker's
 
     @cached_property
     def shown(self) -> Array:
@@ -145,6 +146,7 @@ def tests(hands: Hands, in_order: bool) -> dict[str, list[Count]]:
         "cards by seat": list(_cards_by_seat(hands)),
         "seat strength": list(_seat_strength(hands)),
         "seat wins": list(_seat_wins(hands)),
+        "banker": [_banker(hands)],
         "strong hands meeting": list(_meetings(hands)),
         "between deals": list(_between_deals(hands)) if in_order else [],
     }
@@ -188,6 +190,12 @@ def _seat_wins(hands: Hands) -> Iterator[Count]:
         for name, at in hands.holders:
             what = f"{name} holds the {finish} hand"
             yield _lottery(what, sure[at], may[at], hands.players[at[0]], "" if place else name)
+
+
+def _banker(hands: Hands) -> Count:
+    at = np.nonzero(hands.banks & (hands.banks.sum(axis=1, keepdims=True) == 1))
+    sure, may = hands.finishing(0)
+    return _lottery("The banker holds the best hand", sure[at], may[at], hands.players[at[0]])
 
 
 def _lottery(what: str, sure: Array, may: Array, players: Array, helped: str = "") -> Count:

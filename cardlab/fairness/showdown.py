@@ -29,6 +29,9 @@ IF_SHOWDOWN = (
     "This takes the log to have every deal, whatever was in it. If it has only the hands that "
     "reached a showdown, say shown='showdown' (--shown showdown)."
 )
+IF_BID = "The bank may go to whoever bids after seeing good cards"
+NO_SEATS = "then say columns={'seat': None} (--column seat=)"
+IF_NOT = "If that is not so, say shown='folds' (--shown folds)."
 IF_EMPTY = "If those seats were empty, say shown='all' (--shown all)."
 
 
@@ -46,7 +49,8 @@ def evidence(game: Game, log: pd.DataFrame, shown: str) -> Evidence:
     holders: list[Holder] = []
     for numbers, called in named if grid.shape[1] > 1 else []:
         holders += _holders(np.where(dealt, numbers[grid], -1), called, dealt & ~is_shown[grid])
-    hands = Hands(game, cards[grid], dealt, np.where(dealt, who[grid], -1), holders)
+    banks = dealt & log["banker"].to_numpy(bool)[grid]
+    hands = Hands(game, cards[grid], dealt, np.where(dealt, who[grid], -1), holders, banks)
     claims = np.where(dealt, log["winner"].to_numpy(object, na_value="")[grid], "")
     wrong = list(_wrong_winners(hands, claims, [*names, "the hand"], rows))
 
@@ -55,9 +59,10 @@ def evidence(game: Game, log: pd.DataFrame, shown: str) -> Evidence:
     unread = rows[(claims == "unreadable").any(axis=1)]
     untested = dict(_gaps(hands, shown, in_order, is_crowded, unread))
     found = tests(hands, in_order) if len(grid) and shown != "showdown" else {}
-    doubt = _selection(hands, names) if found and shown == "auto" else ""
+    signs = dict.fromkeys(found, _selection(hands, names)) | {"banker": IF_BID} if found else {}
+    doubts = {test: f"{sign}. {IF_NOT}" for test, sign in signs.items() if sign and shown == "auto"}
     assumed = [sentence for sentence, cause in [(IF_FOLDED, wrong), (IF_SHOWDOWN, found)] if cause]
-    return Evidence(sorted(impossible + wrong), found, untested, assumed, doubt)
+    return Evidence(sorted(impossible + wrong), found, untested, assumed, doubts)
 
 
 def _cards(game: Game, log: pd.DataFrame) -> Array:
@@ -141,8 +146,11 @@ def _holders(who: Array, names: list[str], hidden: Array) -> Iterator[Holder]:
 def _overdrawn(game: Game, held: Array, rows: Array) -> tuple[list[Impossible], Array]:
     """The deals that have more of a card than the deck has, and a mask of the others."""
     stock = copies(game)
-    if (crowded := (held.sum(axis=1) > len(game.deck)) & (held[:, HIDDEN] > 0)).any():
-        raise ValueError(f"row {rows[crowded][0]:,} hides more hands than a deck has. {IF_EMPTY}")
+    crowded = held.sum(axis=1) > len(game.deck)
+    if (hiding := crowded & (held[:, HIDDEN] > 0)).any():
+        raise ValueError(f"row {rows[hiding][0]:,} hides more hands than a deck has. {IF_EMPTY}")
+    if crowded.all():
+        raise ValueError(f"every deal has over the deck's {len(game.deck)} cards; is a row a deal?")
     over = held[:, :HIDDEN] > stock.astype(held.dtype)
     faulty = np.asarray(over.any(axis=1))
     found = []
@@ -177,22 +185,20 @@ def _selection(hands: Hands, names: list[str]) -> str:
     by_chance = nulls.total((nulls.coin(rate), 1) for rate in hands.shown.mean(axis=0))
     uncontested = len(shown) * by_chance.at_most(min(shown.min(), 2) - 1)  # expected, but not there
     if not names or names[0] == f"{LISTED} 1":
-        sign = "No seats are named, so the hands may have been picked or sorted by what they held"
-    elif len(names) > hands.dealt.shape[1] > 1:
-        sign = "Players come and go, so hands that folded may have no rows"
-    elif hands.hidden.any() and uncontested > 2:
-        sign = "Many hands are hidden, yet every deal shows some, so other deals may be left out"
-    elif _fills_from_one_side(hands):
-        sign = "The columns always fill from one side, so they may be a showdown's hands, not seats"
-    elif _finishes_in_one_order(hands):
-        sign = "The hands always finish in one order, so they may be listed by finishing place"
-    else:
-        return ""
-    return f"{sign}. If that is not so, say shown='folds' (--shown folds)."
+        return "No seats are named, so the hands may have been picked or sorted by what they held"
+    if len(names) > hands.dealt.shape[1] > 1:
+        return "Players come and go, so hands that folded may have no rows"
+    if hands.hidden.any() and uncontested > 2:
+        return "Many hands are hidden, yet every deal shows some, so other deals may be left out"
+    if _fills_from_one_side(hands):
+        return "The columns always fill from one side, so they may be a showdown's hands, not seats"
+    if _finishes_in_one_order(hands):
+        return f"The hands always finish in one order, so they may be listed by place: {NO_SEATS}"
+    return ""
 
 
 def _fills_from_one_side(hands: Hands) -> bool:
-    """Whether a seat is shown only if all the more often shown ones are, in enough deals to tell."""
+    """Whether, in enough deals to tell, a seat is shown only if all those shown more often are."""
     shown = hands.shown.sum(axis=1)
     by_seat = hands.shown[:, np.argsort(-hands.shown.sum(axis=0))]
     in_part = (shown > 0) & (shown < hands.players)

@@ -76,9 +76,9 @@ class Verdict:
 
     @property
     def failed(self) -> list[str]:
-        """The names of the tests that failed. While the log may be a selection, no count can."""
+        """The names of the tests that failed. One that an honest log may fail is not among them."""
         beyond = [test for test, p_value in self.p_values.items() if p_value <= self.alpha]
-        return [test for test in beyond if test == IMPOSSIBLE or not self.evidence.doubt]
+        return [test for test in beyond if test not in self.evidence.doubts]
 
     @property
     def outcome(self) -> str:
@@ -148,6 +148,11 @@ class Verdict:
         return pd.DataFrame(rows, columns=names).set_index("test")
 
     @property
+    def telling(self) -> int:
+        """The number of tests that could have caught a cheat, the check of the rules aside."""
+        return int(self.power["caught"].notna().sum())
+
+    @property
     def headline(self) -> str:
         """The outcome in a sentence. That of a pass names whatever was left out."""
         log = counted(self.reading.size, self.reading.unit)
@@ -155,7 +160,7 @@ class Verdict:
             return f"Failed: something is off in {log} ({', '.join(self.failed)})."
         if self.passed:
             but = f" Not tested: {'; '.join(self.left_out)}." if self.left_out else ""
-            return f"Passed: {counted(len(self.tests), 'test')} found nothing off in {log}.{but}"
+            return f"Passed: {counted(self.telling, 'test')} found nothing off in {log}.{but}"
         if min(self.p_values.values()) <= self.alpha:
             return f"Cannot tell: the hands in {log} are unusual, but the logging may be why."
         return f"Cannot tell: with what {log} can show, even a cheat in every one could be missed."
@@ -165,9 +170,10 @@ class Verdict:
         """All that there is to say under the headline."""
         passages = [self._impossible_rounds(), self._what_is_off(), self._what_would_be_caught()]
         passages.append(Passage("What could not be tested:", self.untested))
-        if min(self.p_values.values()) <= self.alpha:
-            caveats = [self.evidence.doubt, NO_CULPRIT, *self.evidence.assumed]
-            passages.append(Passage("Before you conclude anything:", [*filter(None, caveats)]))
+        if beyond := [test for test, p_value in self.p_values.items() if p_value <= self.alpha]:
+            doubts = dict.fromkeys(filter(None, map(self.evidence.doubts.get, beyond)))
+            caveats = [*doubts, NO_CULPRIT, *self.evidence.assumed]
+            passages.append(Passage("Before you conclude anything:", caveats))
         passages.append(Passage("How the log was read:", repr(self.reading).splitlines()))
         return [passage for passage in passages if passage.lines]
 

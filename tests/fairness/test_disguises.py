@@ -160,6 +160,13 @@ def test_a_finishing_place_is_not_a_seat(heading, outcome):
     assert fairness.check(GAME, log.assign(**{heading: places})).outcome == outcome
 
 
+def test_the_advice_on_finishing_places_works():
+    log = table(False, by_hand=True)
+    log["position"] = log.cards.map(GAME.strength).groupby(log.index // 4).rank(method="first")
+    assert "columns={'seat': None}" in repr(fairness.check(GAME, log))
+    assert fairness.check(GAME, log, columns={"seat": None}).passed
+
+
 def coded(values, codes):
     return [codes.index(value) for value in values]
 

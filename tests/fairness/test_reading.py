@@ -308,7 +308,7 @@ def test_a_seat_first_shown_far_down_the_log_is_read(saved):
     [
         ([], lambda n: [n, ""]),
         (["game", "n"], lambda n: ["Zha Jin Hua", n]),
-        (["hand", "n"], lambda n: [f"niu {n % 3}", n]),
+        (["hand", "n"], lambda n: [f"niu {n // 2 % 3}", n]),
         (["date", "n"], lambda n: [f"May {n // 9}", n]),
     ],
 )
@@ -373,7 +373,7 @@ def test_the_reading_accounts_for_every_row_and_column(saved):
     [
         ("", "it is empty"),
         ("seat1,seat2\n", "no column holds cards"),
-        ("A K Q,2 3 4\n", "cards with suits"),
+        ("A K Q,2 3 4\n", "row 1: cannot read 'A'.* and a suit"),
         ([*TEXTS[:5], ["As Kd Qx", "2c 3c 4c"]], "row 6: cannot read 'Qx'.*skip_bad=True"),
         ([["As Kd Qx"], *([deal[0]] for deal in TEXTS)], "row 1: cannot read 'Qx'"),
         ([*TEXTS[:5], ["As Kd Qh", "oops", "2c 3c 4c"]], "row 6: cannot read 'oops'"),
@@ -627,7 +627,7 @@ def test_rows_with_no_result_are_reported():
         (["BPBBPXBP", "BBPP"], "row 1: 'BPBBPXBP' has 'x'"),
         ([["B", "P", "X", "B", "B"]], "row 1: 'X' has"),
         ([["mine", "theirs"], *(["B", r] for r in LETTERS)], "all hold results.*'result': 2"),
-        ([["Player wins", "Banker wins"], [30, 22], [21, 34]], "count whole shoes"),
+        ([["Player wins", "Banker wins"], [30, 22], [21, 34]], "count wins"),
         ([["player", "banker", "winner"]], "columns 1, 2 all hold results"),
         ([["B", "P"], ["", "T"], ["P", "P"]], "columns 1, 2 all hold results"),
         ([["result"], [0], [1], [2]], "coded as 0, 1, 2"),

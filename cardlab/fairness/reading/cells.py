@@ -26,7 +26,8 @@ FACE_DOWN = bytes([HIDDEN])
 YES = re.compile(r"1|y|yes|true|w|win|won|winner|[是有赢贏胜勝✓✔√]")
 NO = re.compile(r"0|n|no|false|l|lose|loss|lost|loser|[否输輸负負]")
 FOLDED = (
-    r"fold(?:ed|s)?|muck(?:ed)?|pack(?:ed)?|hidden|not shown|unshown|[弃棄盖蓋]牌?|未[亮开開]牌?"
+    r"fold(?:ed|s)?|muck(?:ed)?|pack(?:ed)?|hidden|not shown|unshown|"
+    r"已?[弃棄盖蓋]牌?|未[亮开開看]牌?"
 )
 TIE = "tied?|draw|split|push|[eé]galit[eé]|[和平]局?"
 

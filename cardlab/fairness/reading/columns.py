@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.fairness.reading.cells import is_blank, kind, plain, size
+from cardlab.fairness.reading.cells import each, is_blank, is_mark, kind, plain, size
 from cardlab.fairness.wording import quoted
 
 SAMPLE = 300  # cells of a column, from which its role is worked out
-DATE = re.compile(r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?=$|[ T日])")
+DATE = re.compile(r"(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?![\d.])")
+TIMES = re.compile(rf"{DATE.pattern}|\b\d\d?(?::\d\d)+")  # whose numbers are no cards
 
 
 def natural(cell: str) -> str:
@@ -70,24 +71,38 @@ class Column:
     @property
     def is_sorted(self) -> bool:
         """Whether equal names, or hands that start with the same sign, all stand together."""
-        starts, different = pd.factorize(
-            self.cells.astype("U1") if self.holds_hands else self.cells
-        )
+        signs = self.cells.astype("U1") if self.holds_hands else self.cells
+        starts, different = pd.factorize(signs)
         stretches = runs(starts)[-1] + 1
         return len(starts) >= 20 and bool(1 < len(different) == stretches <= len(starts) / 2)
 
+    @cached_property
+    def is_dated(self) -> bool:
+        """Whether its cells are dates, with or without times."""
+        return self.share(DATE.match) > 0.9
+
+    @property
+    def is_names(self) -> bool:
+        """Whether most of its cells could be people's names or account numbers."""
+        named = self.share(lambda cell: re.search(r"[^\W\d]|\d{5}", cell) and not is_mark(cell))
+        return named > 0.5 and not self.is_dated
+
+    def days(self) -> "Column":
+        """A column of the same number and name, with only the day of each date and time."""
+        found = each(lambda cell: day[0] if (day := DATE.match(cell)) else cell, self.cells)
+        return Column(self.number, self.name, found)
+
     def ranked(self) -> Array:
-        """Each cell's place in natural order. An empty one is as that above, a time as its day."""
+        """Each cell's place in natural order. An empty one is as that above."""
         places, texts = pd.factorize(self.cells)
-        days = (day[0] if (day := DATE.match(text)) else text for text in texts)
-        keys = np.array([natural(text) or None for text in days], object)
+        keys = np.array([natural(text) or None for text in texts], object)
         ranks = pd.Series(pd.factorize(keys, sort=True)[0][places])
         return np.asarray(ranks.where(ranks >= 0).ffill().fillna(-1) + 1, int)
 
 
 def naming(**roles: Iterable[Column]) -> str:
     """The argument that gives columns these `roles`, in Python and on the command line."""
-    numbers = {role: [column.number for column in columns] for role, columns in roles.items()}
+    numbers = {role: list({c.number: c for c in columns}) for role, columns in roles.items()}
     python = {role: its[0] if len(its) == 1 else its or None for role, its in numbers.items()}
     flags = [f"--column {role}={','.join(map(str, its))}" for role, its in numbers.items()]
     return f"columns={python} ({' '.join(flags)})"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,9 @@ from cardlab.fairness.reading.survey import Survey
 from cardlab.fairness.wording import quoted, some
 from cardlab.showdown import Game
 
-COLUMNS = ["row", "deal", "seat", "player", "cards", "winner", "in_order"]
-ROLES = ("hands", "round", "seat", "player", "winner")
+COLUMNS = ["row", "deal", "seat", "player", "cards", "winner", "banker", "in_order"]
+ROLES = ("hands", "round", "seat", "player", "winner", "banker")
+GROUP = "deal"  # the column that says which cards came from one shuffle
 PLAY = {"card", "cards"}  # kinds of cell
 LISTED = "Hand"  # with a number, stands for the seat where only the order of rows can tell it
 MOST_SEATS = 52
@@ -42,29 +44,41 @@ def read(game: Game, found: Survey, codes: dict[str, str]) -> tuple[pd.DataFrame
     is_single = len(columns) == 1 and seats.held(found["hands"][0]) <= size
     by_hand = is_single and _number_deals(found, game)
     frame = _by_hand(found, size) if by_hand else _by_deal(found, list(columns), size)
-    is_ranked = all(says(column.name, "winner", "place") for column in found["hands"])
-    if is_ranked or ("seat" in found.given and not found["seat"]):
+    if seats.are_places(found) or ("seat" in found.given and not found["seat"]):
         frame["seat"] = ""
     return frame[COLUMNS], "a hand to a row" if by_hand else "a deal to a row"
+
+
+def repeats(log: pd.DataFrame) -> bool:
+    """Whether a tidy `log` gives someone two hands in one deal."""
+    named = log[(log["seat"] != "") | (log["player"] != "")]
+    return bool(named.duplicated(["deal", "seat", "player"]).any())
 
 
 def _by_deal(found: Survey, names: list[str], size: int) -> pd.DataFrame:
     """The frame of a log with a deal to a row, in which the seats have these `names`."""
     found.roles |= {role: [] for role in ("seat", "player") if role not in found.given}
-    found.frame["said"] = winners.said(found, names)
+    if "player" not in found.given:
+        found.roles["player"] = seats.players(found, names)
+    named = found["player"] if len(found["player"]) == len(names) else []
+    winners.note(found, [*names, *(name for column in named for name in set(column.sample))])
     found.put_in_order([*found["hands"], *found["winner"]], has_cards=True)
     dealt = found.frame.pop("dealt").to_numpy()
     players = np.fromiter(map(len, dealt), int) // size
     deal = np.arange(len(dealt)).repeat(players)
     place = np.arange(len(deal)) - (players.cumsum() - players)[deal]
-    numbers = np.array([str(number + 1) for number in range(players.max())], object)[place]
-    seat = np.array(names, object)[place] if len(names) > 1 else numbers
     hands = np.frombuffer(b"".join(dealt), np.uint8).reshape(-1, size)
     frame = found.frame.iloc[deal].reset_index(drop=True)
-    frame = frame.assign(deal=deal + 1, seat=seat, player="", cards=_written(hands))
-    has_own_numbers = re.search(r"\d", "".join(names)) or (frame["said"] == "0").any()
-    labels = [seat] if has_own_numbers else [seat, numbers]
-    return frame.assign(winner=winners.marks(frame, *labels))
+    numbers = np.array(list(map(str, range(players.max() + 1))), object)
+    seat = np.array(names, object)[place] if len(names) > 1 else numbers[place + 1]
+    player = np.full(len(deal), "", object)
+    if named:
+        player = each(_speller(), np.array([column.cells for column in named])[place, deal])
+    frame = frame.assign(deal=deal + 1, seat=seat, player=player, cards=_written(hands))
+    if (frame["winner"] == "0").any():
+        return winners.marked(frame, seat, player, numbers[place])
+    has_own_numbers = re.search(r"\d", "".join(names))
+    return winners.marked(frame, seat, player, seat if has_own_numbers else numbers[place + 1])
 
 
 def _number_deals(found: Survey, game: Game) -> bool:
@@ -105,7 +119,29 @@ def _with_another_column(found: Survey, game: Game, key: Array) -> Array:
             f"rows that agree in column {some(columns)} may be the hands of one deal. If they "
             f"are, say {naming(round=columns)}; if each row is a deal, {naming(round=[])}"
         )
-    return key
+    return key if found["round"] else _by_turns(found, game)
+
+
+def _by_turns(found: Survey, game: Game) -> Array:
+    """The deals, where no column numbers them: a row to each, unless names take turns."""
+    rows = np.arange(len(found.frame))
+    shown = each(lambda cards: HIDDEN not in cards, found.frame["dealt"], bool)
+    headed = [*found["seat"], *found["player"]]
+    for column in [*headed, *(column for column in found.free if column.is_names)]:
+        turns, names = pd.factorize(column.cells[shown])
+        takes_turns = column in headed or np.mean(np.diff(turns) != 0) > 0.95
+        if not (1 < len(names) <= min(MOST_SEATS, len(turns) / 2) and takes_turns):
+            continue
+        deal = rows // len(names)
+        is_regular = (column.cells == column.cells[rows % len(names)]).all()
+        if is_regular and deal[-1] >= FEWEST_DEALS and _fits(found, game, deal):
+            return deal
+        raise found.refusal(
+            f"column {column} names several players, but no column says which hands were dealt "
+            f"together. Add one that numbers the deals or, if each row is a deal, say "
+            f"{naming(round=[])}"
+        )
+    return rows
 
 
 def _is_grouping(key: Array) -> bool:
@@ -136,11 +172,12 @@ def _by_hand(found: Survey, size: int) -> pd.DataFrame:
     found.drop(again.to_numpy(), "exported twice")
     _find_holders(found)
     names = {role: _names(found[role][0]) if found[role] else "" for role in ("seat", "player")}
-    frame = found.frame.assign(**names, in_order=True)
     if not (found["seat"] or found["player"] or any(says(c.name, "place") for c in found.free)):
-        frame["seat"] = f"{LISTED} " + (frame.groupby("deal").cumcount() + 1).astype(str)
-    frame["said"] = winners.said(found, [*frame["seat"].unique(), *frame["player"].unique()])
-    frame["winner"] = winners.marks(frame, frame["seat"], frame["player"])
+        names["seat"] = f"{LISTED} " + (found.frame.groupby("deal").cumcount() + 1).astype(str)
+    found.frame = found.frame.assign(**names, in_order=True)
+    labels = found.frame["seat"], found.frame["player"]
+    winners.note(found, [name for label in labels for name in label.unique()])
+    frame = winners.marked(found.frame, *labels)
     frame = _with_folds(frame, "player" if found["player"] and not found["seat"] else "seat")
     return frame.sort_values("deal", kind="stable", ignore_index=True)
 
@@ -153,8 +190,8 @@ def _find_holders(found: Survey) -> None:
         return np.asarray(names.duplicated() & (names["name"] != ""))
 
     def tells_hands_apart(column: Column) -> bool:
-        named = column.share(lambda c: re.search(r"[^\W\d]|\d{5}", c) and not cells.is_mark(c))
-        is_label = (named > 0.5 or column.is_counter) and not says(column.name, "winner", "place")
+        is_label = column.is_names or column.is_counter
+        is_label &= not says(column.name, "winner", "place")
         return is_label and len(set(column.cells)) <= MOST_SEATS and twice(column).mean() < 0.01
 
     found.assign("seat", lambda column: column.is_counter and tells_hands_apart(column), most=1)
@@ -171,24 +208,27 @@ def _with_folds(frame: pd.DataFrame, who: str) -> pd.DataFrame:
     everyone, sizes = frame[[who]].drop_duplicates(), frame["deal"].value_counts()
     if not sizes.min() < sizes.max() == len(everyone):
         return frame
-    empty = frame.drop_duplicates("deal").assign(seat="", player="", cards="", winner="")
+    nothing = {"seat": "", "player": "", "cards": "", "winner": "", "banker": False}
+    empty = frame.drop_duplicates("deal").assign(**nothing)
     both = pd.concat([frame, empty.drop(columns=who).merge(everyone, how="cross")])
     return both.drop_duplicates(["deal", who])
 
 
 def _names(column: Column) -> Array:
-    """A column's names, where those that differ only in case or spacing are spelt as the first.
+    """Numbers keep their heading, unless it calls them seats or players: they may be places."""
+    is_headed = says(column.name, "seat", "holder")
+    return each(_speller("" if is_headed else f"{column.name or 'No.'} "), column.cells)
 
-    Numbers keep their heading, unless it calls them seats or players: they may be finishing places.
-    """
+
+def _speller(heading: str = "") -> Callable[[str], str]:
+    """A function that spells a name as it first came, in any case. A number gets the `heading`."""
     spelt = {"": ""}
-    heading = "" if says(column.name, "seat", "holder") else f"{column.name or 'No.'} "
 
     def name(cell: str) -> str:
         text = plain(cell)
         return spelt.setdefault(text, heading + text if text.isdecimal() else cell.strip())
 
-    return each(name, column.cells)
+    return name
 
 
 def _written(hands: Array) -> Array:

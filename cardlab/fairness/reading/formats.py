@@ -21,6 +21,7 @@ from charset_normalizer import from_bytes
 
 from cardlab._input.cards import SUIT_NAMES
 from cardlab.fairness.reading.cells import FOLDED, TIE
+from cardlab.fairness.reading.columns import TIMES
 from cardlab.fairness.reading.grids import (
     MOST_ROWS,
     Grid,
@@ -95,7 +96,7 @@ def _of_file(path: Path, encoding: str | None, sheet: str | None, worth: Worth) 
         return _of_json(text, f"{name} (JSON)")
 
     csv.field_size_limit(MOST_BYTES["text"])  # a whole log may be one cell
-    separator = max(SEPARATORS, key=partial(_fit, text[:20_000], worth))
+    separator = max(SEPARATORS, key=partial(_fit, TIMES.sub("", text[:20_000]), worth))
     split = f", split at {SEPARATORS[separator]}" if separator in text else ""
     lines = max(text.count("\n"), text.count("\r"))
     return of_rows(_split(text, separator), lines, f"{name} ({encoding}{split})")
@@ -129,17 +130,20 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
         ) from None
 
 
-def _fit(text: str, worth: Worth, separator: str) -> float:
-    """How much of the first rows can be read, if split at a separator. A table is preferred."""
-    found = 0.0
+def _fit(text: str, worth: Worth, separator: str) -> tuple[bool, float]:
+    """Whether a separator makes a table under a header, and how much of its top can be read."""
+    rows: list[list[str]] = []
     with suppress(ValueError):
-        for row in islice(filter(any, _split(text, separator)), 60):
-            if separator in " :：" and any(cell.count('"') % 2 for cell in row):
-                continue  # it has cut a quoted cell in two
+        rows += islice(filter(any, _split(text, separator)), 60)
+    is_loose = separator in " :："  # these stand inside cells too
+    widths = {len(row) for row in rows[:3]}
+    is_headed = len(rows) > 2 and len(widths) == 1 < max(widths) and not any(map(worth, rows[0]))
+    found = 0.0
+    for row in rows:
+        if not (is_loose and any(cell.count('"') % 2 for cell in row)):  # it cut no quoted cell
             readable = sum(map(worth, row))
-            is_table = len(row) > 1 and separator != " "
-            found += readable + 0.01 if is_table else 0.8 * readable
-    return found
+            found += readable + 0.01 if len(row) > 1 and separator != " " else 0.8 * readable
+    return is_headed and not is_loose, found
 
 
 def _of_workbook(file: io.BytesIO, name: str, sheet: str | None) -> Grid:
@@ -173,11 +177,18 @@ def _of_json(text: str, origin: str) -> Grid:
     is_lines = re.search(r'[\]}"][ \t]*[\r\n]\s*[\[{"]', text)  # one value would have a comma there
     listed = re.sub(r"(?<=\S)(?=[ \t]*[\r\n]\s*\S)", ",", text) if is_lines else text
     try:
-        values = json.loads(f"[{listed}]")
+        values = json.loads(f"[{listed}]", object_hook=_card_or_record)
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"{origin} is not valid: {error}") from None
     whole = values[0] if len(values) == 1 and isinstance(values[0], list | dict) else values
     parts = list(whole.values()) if isinstance(whole, dict) else []
-    if parts[1:] and all(isinstance(it, list | dict) and len(it) == len(parts[0]) for it in parts):
-        return of_frame(pd.DataFrame(whole).reset_index(drop=True), origin)  # those are columns
+    lengths = {len(part) if isinstance(part, list | dict) else 0 for part in parts}
+    if len(parts) > 1 and len(lengths) == 1 and lengths != {0}:  # a table, by rows or by columns
+        if isinstance(parts[0], dict) and len(parts) > len(parts[0]):
+            return of_list(parts, origin)
+        return of_frame(pd.DataFrame(whole).reset_index(drop=True), origin)
     return of_list([whole] if isinstance(whole, dict) else whole, origin)
+
+
+def _card_or_record(fields: dict[str, Any]) -> Any:
+    return "{rank} {suit}".format(**fields) if fields.keys() == {"rank", "suit"} else fields

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab.cards import Hand
 from cardlab.fairness.reading.cells import kind
+from cardlab.fairness.wording import some
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 20_000_000, 10_000, 100_000_000
 
@@ -55,35 +56,44 @@ def of_rows(rows: Iterable[Iterable[str]], length: int, origin: str, first: int 
 
 def of_list(deals: list[Any], origin: str) -> Grid:
     """A grid with a row for each of the `deals`: lists of hands, lines of text or records."""
-    if deals and all(isinstance(deal, Mapping) for deal in deals):
-        records = [row for deal in deals for row in _flattened(deal)]
-        return of_frame(pd.DataFrame(records, dtype=object), origin)
+    if _has_records(deals):
+        return of_frame(pd.DataFrame(_flattened("record", deals), dtype=object), origin)
     return of_rows(map(_cells, deals), len(deals), origin)
 
 
-def _flattened(record: Mapping[Any, Any]) -> list[dict[str, Any]]:
-    """A record's rows: one, or one for each record that it lists.
+def _has_records(value: Any) -> bool:
+    """Whether this is a list of records, or of lists of them."""
+    is_filled = isinstance(value, list) and len(value) > 0
+    return is_filled and all(isinstance(item, Mapping) or _has_records(item) for item in value)
 
-    >>> _flattened({"round": 1, "hands": ["As Kd", None], "bets": [{"by": "Ann"}, {"by": "Bo"}]})[1]
-    {'round': 1, 'hands.1': 'As Kd', 'hands.2': None, 'by': 'Bo'}
+
+def _flattened(name: str, value: Any, prefix: str = "") -> list[dict[str, Any]]:
+    """The rows of a field: one, or one for each record that it lists, however deep.
+
+    >>> _flattened("", {"hands": ["As Kd", None], "bets": [{"by": "Ann"}, {"by": "Bo"}]})[1]
+    {'hands.1': 'As Kd', 'hands.2': None, 'by': 'Bo'}
     """
-    fields: dict[str, Any] = {}
-    rows: list[dict[str, Any]] = []
-    for key, value in record.items():
-        items = value if isinstance(value, list) else []
-        if items and all(isinstance(item, Mapping) for item in items):
-            if rows:
-                raise ValueError(
-                    f"a record has two lists of records; take out {key!r} or the other"
-                )
-            rows = [row for item in items for row in _flattened(item)]
-        elif isinstance(value, Mapping) or "cards" in map(kind, map(as_text, items)):
-            parts = value.items() if isinstance(value, Mapping) else enumerate(items, start=1)
-            fields |= _flattened({f"{key}.{name}": part for name, part in parts})[0]
-        else:
-            fields[key] = value
-    renamed = {key: f"{key}." for key in fields}  # an inner field must not replace an outer one
-    return [fields | {renamed.get(key, key): row[key] for key in row} for row in rows or [{}]]
+    if _has_records(value):
+        records = [_flattened(name, item) for item in value]
+        if len(records) == 1 or max(map(len, records)) == 1:
+            return list(chain(*records))
+        return [{f"#{name}": n} | row for n, rows in enumerate(records, start=1) for row in rows]
+    if isinstance(value, list) and "cards" in map(kind, map(as_text, value)):
+        value = dict(enumerate(value, start=1))
+    if not isinstance(value, Mapping):
+        return [{name: value}]
+    parts = [_flattened(f"{prefix}{key}", part, f"{prefix}{key}.") for key, part in value.items()]
+    if sum(len(rows) > 1 for rows in parts) > 1:
+        raise ValueError(f"a record has two lists of records; keep one of {some(value)}")
+    return [_joined(fields) for fields in product(*parts)]
+
+
+def _joined(parts: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """One row, in which a field never replaces another of its name."""
+    row: dict[str, Any] = {}
+    for part in parts:
+        row |= {f"{key}." if key in row else key: value for key, value in part.items()}
+    return row
 
 
 def of_frame(frame: pd.DataFrame, origin: str) -> Grid:

@@ -13,16 +13,18 @@ WORDS = {
     "holder": r"player|user|account|"
     r"玩家(?:名[称稱])?|用[户戶]名?|姓名|[昵暱][称稱]|[账帳賬][户戶]?",
     "winner": r"winners?|winning|won|win|best|[获獲]?[赢贏胜勝][家者方负負]?|[输輸][赢贏]",
+    "bank": r"banker|bank|dealer|[庄莊]家?",
     "place": r"losers?|losing|lost|runner|place|rank|finish|st|nd|rd|th|[输輸负負]|名次|排名|第.名",
-    "not winner": r"dealer|button|banker|first|me|hero|[庄莊]|[发發]牌",
+    "not winner": r"button|dealt|first|turn|host|owner|me|hero|[发發]牌|先手|房主",
     "player": r"player|punto|p|[闲閒閑]家?",
-    "banker": r"banker|banco|bank|b|[庄莊]家?",
+    "banker": r"banker|banco|bank|dealer|b|[庄莊]家?",
     "card": r"cards?|c|s|hand|dealt|first|second|third|\d+|st|nd|rd|手?牌面?|[补補]牌|第.[张張]牌?",
     "total": r"hand|final|total|score|points?|pts|value|sum|[点點][数數]?",
     "pair": r"pair|[对對]子?",
     "result": r"results?|winners?|outcomes?|won|"
     r"[结結赛賽]果|[赢贏]家|[胜勝][负負方者]|[开開][奖獎]",
-    "bet": r"bets?|wager|stake|pick|guess|odds|predict\w*|prev\w*|last|[注押赔賠]|[预預][测測]",
+    "bet": r"bets?|wager|stake|pick|choice|side|guess|odds|predict\w*|prev\w*|last|"
+    r"[注押赔賠买買]|[预預][测測]|[选選][择擇]|玩法",
 }
 
 

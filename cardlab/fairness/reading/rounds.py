@@ -9,7 +9,7 @@ import pandas as pd
 from cardlab._engine.kernels import Array
 from cardlab.fairness.reading import cells, sides
 from cardlab.fairness.reading.cells import HIDDEN, each, plain
-from cardlab.fairness.reading.columns import naming, runs
+from cardlab.fairness.reading.columns import TIMES, naming, runs
 from cardlab.fairness.reading.headings import says, says_only
 from cardlab.fairness.reading.sides import POINTS, ROOM, SIDES
 from cardlab.fairness.reading.survey import Survey
@@ -20,6 +20,7 @@ from cardlab.games.baccarat.rounds import MOST_CARDS, WINNERS
 TOTALS, PAIRS = ["player_total", "banker_total"], ["player_pair", "banker_pair"]
 COLUMNS = ["row", "shoe", "result", *SIDES, *TOTALS, *PAIRS, "in_order"]
 ROLES = ("result", *SIDES, "cards", *TOTALS, *PAIRS, "shoe", "round")
+GROUP = "shoe"  # the column that says which cards came from one shuffle
 PLAY = {"results", "card", "cards", "ranks"}  # kinds of cell
 
 
@@ -69,6 +70,11 @@ def read(rules: Rules, found: Survey, codes: dict[str, str]) -> tuple[pd.DataFra
     return frame.reindex(columns=COLUMNS).astype(numbers), layout
 
 
+def repeats(log: pd.DataFrame) -> bool:
+    """Whether a tidy `log` has two rounds with cards from one row of one shoe."""
+    return bool(log[log["player"] != ""].dropna(subset="shoe").duplicated(["row", "shoe"]).any())
+
+
 def _by_shoe(found: Survey, read: Callable[[str], bytes]) -> tuple[pd.DataFrame, str]:
     """Results with a shoe to a row, or to a column under "Shoe 1", "Shoe 2" and so on."""
     found.roles = {role: found[role] for role in ("result", "shoe")}
@@ -76,6 +82,9 @@ def _by_shoe(found: Survey, read: Callable[[str], bytes]) -> tuple[pd.DataFrame,
     values = np.transpose(list(found.read(dict.fromkeys(columns, read)).values()))
     by_column = len(columns) > 1 and all(says_only(c.name, "shoe", "card") for c in columns)
     sizes = each(len, values.ravel(), int)
+    is_filled = (values.T if by_column else values) != b""
+    if (is_filled[:, 1:] > is_filled[:, :-1]).sum() > max(2, is_filled.sum() / 20):
+        raise found.refusal("the shoes have gaps, as a big road (大路) has; list results as played")
     at, place = np.indices(values.shape).reshape(2, -1).repeat(sizes, axis=1)
     of_row = runs(found.key(found["shoe"])) if found["shoe"] else np.arange(len(values))
     shoes = place if by_column else of_row[at]
@@ -89,13 +98,17 @@ def _by_shoe(found: Survey, read: Callable[[str], bytes]) -> tuple[pd.DataFrame,
 
 def _by_round(found: Survey, rules: Rules, winner: Callable[[str], str]) -> pd.DataFrame:
     held = [*found["player"], *found["banker"], *found["cards"]]
+    unused = [c for c in found.free if c.holds_hands and not c.share(TIMES.search)]
+    if unused and not (held or found.given):
+        raise found.refusal(
+            f"column {some(unused)} holds cards, but a round needs both sides' cards in one row. "
+            f"Put them so, or leave them out with {naming(cards=[])}"
+        )
     if not (held or found["result"] or all(found[role] for role in TOTALS)):
         cause = "found no baccarat results (B, P, T or 庄, 闲, 和) or cards"
         named = [column for column in found.free if says(column.name, *SIDES)]
         if tallies := [column for column in named if column.share(str.isdecimal) > 0.9]:
-            cause += (
-                f"; columns {some(tallies)} seem to count whole shoes, but each round is needed"
-            )
+            cause += f"; columns {some(tallies)} count wins, but one must give each result"
         raise found.refusal(cause)
     found.refuse_ranks_from_zero(held)
     by_role = {"result": winner} | dict.fromkeys(TOTALS, _total) | dict.fromkeys(PAIRS, _pair)
@@ -111,7 +124,10 @@ def _by_round(found: Survey, rules: Rules, winner: Callable[[str], str]) -> pd.D
         frame["shoe"] = runs(found.key([*found["table"], *found["shoe"]])) + 1
         _refuse_mixed_shoes(found, rules, frame["shoe"][frame["player"] != ""])
     results, (_, winners) = frame["result"].to_numpy(object), totals_of(frame, cards)
-    _refuse_bets(found, (results != winners)[(results != "") & (winners != "")])
+    if not any(says(column.name, "result") for column in found["result"]):
+        found.unsure = ["result"]  # it may be the side that was bet on
+    elif not any(says(column.name, "total") for role in TOTALS for column in found[role]):
+        found.unsure = TOTALS  # they may be stakes
     is_played = (results != "") | (winners != "")
     found.drop(~is_played, "with no result")
     return frame.iloc[np.flatnonzero(is_played)].reset_index(drop=True)
@@ -128,17 +144,6 @@ def _pair(cell: str) -> bool:
     if not (plain(cell) in ("", "-") or cells.is_mark(cell)):
         raise ValueError(f"mark a pair with yes or no, 1 or 0, not {quoted(cell)}")
     return bool(cells.YES.fullmatch(plain(cell)))
-
-
-def _refuse_bets(found: Survey, differs: Array) -> None:
-    """A column of B and P that often `differs` from the side with the higher total may be bets."""
-    is_told = "result" in found.given or any(says(c.name, "result") for c in found["result"])
-    if not is_told and differs.sum() > len(differs) / 4:
-        raise found.refusal(
-            f"column {some(found['result'])} often differs from the side with the higher total. If "
-            f"it is your bet, say {naming(result=[])}; if it is the result, "
-            f"{naming(result=found['result'])}"
-        )
 
 
 def _refuse_mixed_shoes(found: Survey, rules: Rules, shoes: "pd.Series[int]") -> None:

@@ -17,6 +17,7 @@ from cardlab.fairness.reading.survey import Survey
 from cardlab.fairness.wording import coding, counted, some
 
 SUIT_CODES = set("01234")
+NAME = re.compile("(?i)name|[名昵暱]")
 # What a heading may add to its seat's name: nothing, "card 2", or a last number
 CARD_NUMBERS = ("^$", r"(?i)(?<![a-z])(?:cards?|c|第|牌)[ _]?\d+[张張]?牌?", r"\d+$")
 
@@ -39,6 +40,8 @@ def find(found: Survey, size: int, codes: dict[str, str]) -> dict[str, list[Colu
     if "hands" not in found.roles:
         found.roles["hands"] = _hand_columns(found, size)
     if not (columns := found["hands"]):
+        if misprinted := [column for column in found.free if column.holds_hands]:
+            found.read({misprinted[0]: cells.cards})
         raise found.refusal("no column holds cards with suits, such as As Kd 7c or 红桃10")
     width = size if max(map(held, columns)) == 1 else 1
     if spare := len(columns) % width:
@@ -53,6 +56,40 @@ def find(found: Survey, size: int, codes: dict[str, str]) -> dict[str, list[Colu
         if len(named) > 1 and all(name and len(its) == width for name, its in named.items()):
             return named
     return {str(at // width + 1): columns[at : at + width] for at in range(0, len(columns), width)}
+
+
+def are_places(found: Survey) -> bool:
+    """Whether the hands are headed by how they finished, as winner and loser, and not by seat."""
+    return all(says(column.name, "winner", "place") for column in found["hands"])
+
+
+def players(found: Survey, seats: list[str]) -> list[Column]:
+    """A column with the players' names for each of the `seats`, if there plainly is one.
+
+    Such columns differ within a row, and share their names unless their headings explain them.
+    They go with the seats by the numbers in their headings, or else from the left.
+    """
+    named = [
+        column
+        for column in [*found.free, *found["winner"]]
+        if column.is_names
+        and says(column.name, "winner", "place") == are_places(found)
+        and not (says(column.name, "bank", "not winner") or set(column.sample) & set(seats))
+    ]
+    pool = Counter(name for column in named for name in set(column.sample))
+    headed = named if are_places(found) else [c for c in named if NAME.search(c.name)]
+    columns = [c for c in named if c in headed or any(pool[name] > 1 for name in c.sample)]
+    rows = zip(*(column.cells[:SAMPLE] for column in columns), strict=True)
+    repeats = [len({*row} - {""}) < len(row) - row.count("") for row in rows]
+    if not 1 < len(columns) == len(seats) or np.mean(repeats) > 0.05:
+        return []
+    columns.sort(key=lambda column: (_number_in(column.name), column.number))
+    by_seat = dict(zip(sorted(seats, key=_number_in), columns, strict=True))
+    return [by_seat[seat] for seat in seats]
+
+
+def _number_in(heading: str) -> list[int]:
+    return list(map(int, re.findall(r"\d{1,9}", heading)[:1]))
 
 
 def dealt(found: Survey, seats: dict[str, list[Column]], size: int) -> Array:

@@ -31,7 +31,7 @@ def find_by_heading(found: Survey) -> None:
         singles = sorted((c for c in named if _is_cards(c) or not c.sample), key=_which_card)
         if hands or len(singles) > 1:
             found.roles.setdefault(side, hands + singles)
-        totals = [column for column in own if says_only(column.name, side, "total")]
+        totals = [c for c in own if says_only(c.name, side, "total") and not _is_coded(c)]
         pairs = [column for column in own if says_only(column.name, "pair", side)]
         found.assign(f"{side}_total", lambda c: c.share(is_total) >= 0.8, among=totals, most=1)
         found.assign(f"{side}_pair", lambda c: c.share(cells.is_mark) >= 0.8, among=pairs, most=1)
@@ -134,9 +134,12 @@ def _card_columns(found: Survey) -> list[Column]:
 def _is_cards(column: Column) -> bool:
     """Numbers with only three values are flags or codes, and those that count up are rounds."""
     is_ranks = column.share(lambda cell: 0 < cells.size(cells.ranks, cell) <= MOST_CARDS) >= 0.8
-    is_coded = len(column.sample) > FEW and _codes_in([column])
     counts_up = column.is_counter and (np.diff(column.ranked()) == 1).all()
-    return is_ranks and not is_coded and not (counts_up and len(column.sample) > 2)
+    return is_ranks and not _is_coded(column) and not (counts_up and len(column.sample) > 2)
+
+
+def _is_coded(column: Column) -> bool:
+    return len(column.sample) > FEW and bool(_codes_in([column]))
 
 
 def _ranks_if_any(cell: str) -> bytes:
@@ -159,8 +162,9 @@ def _refuse_codes(found: Survey, free: list[Column]) -> None:
     """Ask about numbers under "result" or, if nothing else gives the winner, anywhere."""
     has_winners = found["player"] or found["cards"] or found["player_total"]
     headed = [column for column in free if says(column.name, "result")]
-    suspects = headed if headed or has_winners else free
-    alone = [column for column in suspects if _codes_in([column]) and len(column.sample) > FEW]
+    flags = [column for column in free if says(column.name, *SIDES)]
+    suspects = headed if headed or has_winners or flags else free
+    alone = list(filter(_is_coded, suspects))
     if codes := _codes_in(suspects) or (len(alone) == 1 and _codes_in(alone)):
         raise found.refusal(
             f"the results seem to be coded as {some(sorted(codes))}. Say what each means, as in "

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,17 +16,21 @@ from cardlab._engine.progress import progress
 from cardlab._input.labels import choice, tidy
 from cardlab.fairness.reading import rows
 from cardlab.fairness.reading.cells import each, kind, plain
-from cardlab.fairness.reading.columns import DATE, Column
+from cardlab.fairness.reading.columns import Column, naming
 from cardlab.fairness.reading.grids import Grid
 from cardlab.fairness.reading.headings import says_only
 from cardlab.fairness.wording import counted, quoted, some
 
 HIGHEST_RANK = 14
+UNREAD = "that could not be read"
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How a log was read: its `size`, `layout`, `columns` by role and `skipped` rows by reason."""
+    """How a log was read: its `size`, `layout`, `columns` by role and `skipped` rows by reason.
+
+    `question` asks about columns whose role is unsure, in case they make many rounds impossible.
+    """
 
     origin: str
     size: int
@@ -32,6 +38,7 @@ class Reading:
     layout: str
     columns: dict[str, list[str]] = field(default_factory=dict)
     skipped: dict[str, list[int]] = field(default_factory=dict)
+    question: str = ""
 
     def __repr__(self) -> str:
         lines = [f"Read {counted(self.size, self.unit)} from {self.origin}, {self.layout}."]
@@ -60,6 +67,7 @@ class Survey:
         ]
         self.roles: dict[str, list[Column]] = {}
         self.given: set[str] = set()  # the roles that the caller gave
+        self.unsure: list[str] = []  # roles that neither the caller nor a heading made plain
         self.skipped: dict[str, list[int]] = {}
         is_whole = reasons[rows.EMPTY] | any(names)  # else a short row is a smaller table
         widths = np.where(is_whole, len(names), grid.widths)
@@ -86,7 +94,10 @@ class Survey:
         self.assign("round", partial(_labels, "round"))
         self.assign("shoe", partial(_labels, "shoe"))
         if "round" not in self.given:
-            self.assign("table", lambda c: _labels("table", c) or c.share(DATE.match) > 0.9)
+            days = [column.days() for column in self.free if column.is_dated]
+            self.assign("table", lambda column: _labels("table", column) and not column.is_dated)
+            self.roles["table"] = sorted([*days, *self["table"]], key=attrgetter("number"))
+            self.columns += days  # the times stay free, since they may number the deals
 
     def __getitem__(self, role: str) -> list[Column]:
         return self.roles.get(role, [])
@@ -156,7 +167,7 @@ class Survey:
             cause = f"row {self.frame['row'].iloc[row]:,}: {list(values.values())[place][row]}"
             advice = "Mend the row, or leave out such rows with skip_bad=True (--skip-bad)"
             raise self.refusal(cause if unread.all() else f"{cause}. {advice}")
-        self.drop(unread, "that could not be read")
+        self.drop(unread, UNREAD)
         return {column: its[~unread] for column, its in values.items()}
 
     def refuse_ranks_from_zero(self, columns: Iterable[Column]) -> None:
@@ -181,8 +192,10 @@ class Survey:
 
         counters = [c for c in self.free if c.is_counter and len(set(c.sample)) > HIGHEST_RANK]
         counters.sort(key=lambda column: (np.diff(column.ranked()) > 0).all())  # a new index last
+        times = [column for column in self.free if column.is_dated]
         if "round" not in self.roles:
-            self.roles["round"] = [c for c in counters if is_unique([*self.identity, c])][:1]
+            unique = (c for c in [*counters, *times] if is_unique([*self.identity, c]))
+            self.roles["round"] = list(islice(unique, 1))
         is_numbered = bool(self["round"]) and is_unique(self.identity)
         if is_numbered or (self["round"] and has_cards):
             self.drop(self.copies([*self.identity, *play]), "exported twice")
@@ -193,12 +206,23 @@ class Survey:
         """The account of a log of that `size`, `unit` and `layout`."""
         titles = {role: role.replace("_", " ") for role in self.roles} | {"table": "date or table"}
         roles = {titles[role]: columns for role, columns in self.roles.items()}
-        roles["not used"] = [column for column in self.free if column.name or column.sample]
+        roles["not used"] = [c for c in self.free if (c.name or c.sample) and not c.is_dated]
         names = {role: list(map(str, columns)) for role, columns in roles.items() if columns}
         skipped = dict(self.skipped)
         for header in skipped.pop(rows.HEADER, []):
             layout += f", under a header in row {header}" if header else ""  # 0 is a frame's own
-        return Reading(self.origin, size, unit, layout, names, skipped)
+        return Reading(self.origin, size, unit, layout, names, skipped, self._question())
+
+    def _question(self) -> str:
+        unsure = {role: self[role] for role in self.unsure if self[role] and role not in self.given}
+        if not unsure:
+            return ""
+        columns = some(column for columns in unsure.values() for column in columns)
+        return (
+            f"if column {columns} gives the {' and '.join(unsure).replace('_', ' ')}. To leave it "
+            f"out, say {naming(**dict.fromkeys(unsure, ()))}; to hold it to the cards, "
+            f"{naming(**unsure)}"
+        )
 
 
 def _labels(meaning: str, column: Column) -> bool:

@@ -1,7 +1,8 @@
-"""Who a showdown's log says won each deal."""
+"""Who a showdown's log says won each deal, and who held the bank."""
 
 import re
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,45 +10,82 @@ import pandas as pd
 from cardlab._engine.kernels import Array
 from cardlab.fairness.reading import cells
 from cardlab.fairness.reading.cells import each, plain
-from cardlab.fairness.reading.columns import Column, naming
-from cardlab.fairness.reading.headings import says, words
+from cardlab.fairness.reading.columns import SAMPLE, Column, naming
+from cardlab.fairness.reading.headings import WORDS, says, says_only, words
 from cardlab.fairness.reading.survey import Survey
 from cardlab.fairness.wording import some
 
 MARKS = np.array(["", "yes", "tie", "unreadable", "no"], object)
+BANKER = re.compile(WORDS["bank"], re.IGNORECASE)
 
 
-def said(found: Survey, names: list[str]) -> Array | str:
-    """What the winner's column says. A column of seats' `names` is it, unless headed otherwise."""
+def note(found: Survey, names: list[str]) -> None:
+    """Put what the log says of the `winner` and the `banker` into the frame that was `found`.
+
+    A column of the seats' `names` is the winner's, unless it is headed otherwise.
+    """
     find = _seat_finder(names)
 
-    def may_be_winner(column: Column) -> bool:
-        is_other = says(column.name, "not winner", "place") and not says(column.name, "winner")
-        named = column.share(lambda cell: not plain(cell).isdecimal() and find(cell))
-        return named > 0.5 and not is_other
+    def names_a_seat(cell: str) -> bool:
+        return not _is_number(cell) and bool(find(cell))
 
-    columns = list(filter(may_be_winner, found.free))
-    columns = [column for column in columns if says(column.name, "winner")] or columns
+    naming_seats = [column for column in found.free if column.share(names_a_seat) > 0.5]
+    found.assign("banker", lambda column: says_only(column.name, "bank", "seat"), most=1)
+    found.assign("banker", lambda column: 0 < column.share(BANKER.fullmatch) <= 0.5, most=1)
+    others = "bank", "not winner", "holder", "place"
+    columns = [column for column in naming_seats if says(column.name, "winner")]
+    columns = columns or [column for column in naming_seats if not says(column.name, *others)]
     if "winner" not in found.roles and len(columns) > 1:
         raise found.refusal(
             f"columns {some(columns)} all name seats. Say which has the winner, as in "
             f"{naming(winner=columns[:1])}, or {naming(winner=[])}"
         )
-    if not (winners := found.roles.setdefault("winner", columns)):
-        return ""
-    return each(lambda cell: "" if cells.is_blank(cell) else plain(cell), winners[0].cells)
+    winners = found.roles.setdefault("winner", columns)
+    if any(_is_unsure(found, column) for column in winners):
+        found.unsure = ["winner"]
+    found.frame["winner"] = each(_said, winners[0].cells) if winners else ""
+    found.frame["banker"] = each(_bank, found["banker"][0].cells) if found["banker"] else ""
 
 
-def marks(frame: pd.DataFrame, *labels: Iterable[str]) -> Array:
-    """One of MARKS for each hand of a `frame`, from what is `said` beside it or of its `deal`.
+def marked(frame: pd.DataFrame, *labels: Iterable[str]) -> pd.DataFrame:
+    """A `frame` of hands, with one of MARKS for `winner`, and True or False for `banker`.
 
     `labels` are the names that each hand's holder goes by.
     """
-    own = frame["said"].to_numpy(object)
+    winner, banker = (_marks(frame[role], frame["deal"], labels) for role in ("winner", "banker"))
+    return frame.assign(winner=winner, banker=banker == "yes")
+
+
+def _is_unsure(found: Survey, winner: Column) -> bool:
+    """Marks may be results against a banker, numbers amounts, and a better hand may have folded."""
+    if winner.share(cells.is_mark) > 0.5:
+        return True
+    if winner.share(_is_number) > 0.5 and not re.search("(?i)winner|[家者]", winner.name):
+        return True
+    others = {plain(cell) for column in found.free for cell in column.cells[:SAMPLE]}
+    return any(re.fullmatch(cells.FOLDED, cell) for cell in others)
+
+
+def _is_number(cell: str) -> bool:
+    return plain(cell).isdecimal()
+
+
+def _said(cell: str) -> str:
+    return "" if cells.is_blank(cell) else plain(cell)
+
+
+def _bank(cell: str) -> str:
+    if BANKER.fullmatch(cell):
+        return "yes"
+    return "no" if re.fullmatch("player|[闲閒閑]家?", plain(cell)) else _said(cell)
+
+
+def _marks(said: "pd.Series[str]", deals: "pd.Series[int]", labels: Iterable[Any]) -> Array:
+    """One of MARKS for each hand, from what is `said` beside it or else of its deal."""
+    own = said.to_numpy(object)
     if not any(own):
         return own
-    firsts = frame["said"].mask(own == "").groupby(frame["deal"]).transform("first")
-    claims = firsts.to_numpy(object, na_value="")
+    claims = said.mask(own == "").groupby(deals).transform("first").to_numpy(object, na_value="")
     is_read = each(cells.is_mark, own, bool)
     if is_read[own != ""].mean() > 0.7 and (own != claims).any():  # a yes or no beside each hand
         claims, won = own, each(cells.YES.fullmatch, own, bool)

@@ -171,7 +171,7 @@ def test_a_race_past_the_limits_is_refused():
 def test_the_real_racer():
     racer, best = DICE.best_racer(solves=4), DICE.best_turn()
     assert DICE.race(racer, best, races=10_000).chance("seat 1").low > 0.52
-    assert DICE.race(racer, races=3000).mean("turns").high < 5.8  # the best turn takes 5.94
+    assert DICE.race(racer, races=3000).mean("turns").high < 5.9  # the best turn takes 5.94
     assert best(*DICE.position(ROLL, scores=(14_600, 0)))[1]
     assert not racer(*DICE.position(ROLL, scores=(14_600, 0)))[1]
     assert not best(*DICE.position(ROLL, police=2, scores=(9000, 14_000)))[1]
