@@ -68,7 +68,7 @@ _PACK = [Card(rank, suit) for rank in RANKS for suit in SUITS]
 
 
 class Held(tuple[Card, ...]):
-    """A tuple of cards in which `in` and `count` read text. A game's `rank` is given these."""
+    """Cards in which `in`, `count` and `index` read text. A game's `rank` is given these."""
 
     __slots__ = ()
 
@@ -87,6 +87,10 @@ class Held(tuple[Card, ...]):
             bits = _matching(typed)
             return sum([card.bit in bits for card in self])
         return super().count(wanted)
+
+    def index(self, wanted: Any, *span: Any) -> int:
+        """The place of the first card that `count` would count, within any `span` of places."""
+        return [wanted in Held([card]) for card in self].index(True, *span)
 
 
 @lru_cache

@@ -238,7 +238,9 @@ class Trial(ABC):
             return _Missed
         if outcome is None:
             raise ValueError("the function returned None; return an outcome however a round ends")
-        return _hashable("an outcome", outcome)
+        if _hashable("an outcome", outcome) != outcome:
+            raise ValueError(f"the function returned {outcome!r}, which is not equal to itself")
+        return outcome
 
     def _take(self, count: int) -> tuple[Any, ...]:
         if count > self._left:

@@ -49,29 +49,40 @@ def sheet_document(sheet: Sheet, title: str = "") -> Shown:
     """
     name = "" if sheet.name == title else sheet.name
     bare = Sheet(sheet.lines, name=name, stake=sheet.stake, note=sheet.note)
-    pays = (
-        f"A pay is the bettor's gain, as a multiple of {sheet.stake}: -1 loses it, and 0 is a push."
-    )
-    sections: dict[str, list[Part]] = {"Return table": [note(pays), sheet_table(bare)]}
-    method = "The figures follow exactly from the ways in the table, which were given."
+    pays = f"A pay is the bettor's gain, as a multiple of {sheet.stake}: -1 loses it, 0 is a push."
+    sections: dict[str, list[Part]] = {
+        "Game and rules": [],
+        "Return table": [note(pays), sheet_table(bare)],
+        "Strategy": [],
+        "Method": [],
+    }
     if isinstance(sheet, DealtSheet):
-        sections = {"Game and rules": _rules(sheet), **sections}
-        method = f"Nothing is sampled: all {sheet.gains.total:,} equally likely deals are counted"
-        method += (
-            ", by inclusion and exclusion over the cards that two hands could share"
-            * sheet.has_banker
-            + "."
-        )
-        if sheet.has_choices:
-            strategy = sheet.strategy.rename(columns=str.capitalize).drop(columns="Hands")
-            sections["Strategy"] = [note(sheet.summary[-1]), table(strategy, ".2%")]
-            method += " Each choice is the one with the greatest expected value for the cards seen."
-    sections["Method"] = [note(method), note(f"Made with cardlab {version('cardlab')}.")]
+        sections["Game and rules"] += _rules(sheet)
+        sections["Strategy"] += _strategy(sheet) if sheet.has_choices else []
+        sections["Method"] += [note(_method(sheet))]
+    for heading, words in sheet.sections.items():
+        sections.setdefault(heading, []).extend(map(note, words.splitlines()))
+    given = note("The figures follow exactly from the ways in the table, which were given.")
+    made_with = note(f"Made with cardlab {version('cardlab')}.")
+    sections["Method"] = [*(sections["Method"] or [given]), made_with]
     html = (
-        f"<h2>{escape(head)}</h2>{''.join(p.html for p in parts)}"
-        for head, parts in sections.items()
+        f"<h2>{escape(heading)}</h2>{''.join(part.html for part in parts)}"
+        for heading, parts in sections.items()
+        if parts
     )
     return Shown({"text/html": "".join(html), "text/plain": repr(sheet)})
+
+
+def _strategy(sheet: DealtSheet) -> list[Part]:
+    stretches = sheet.strategy.rename(columns=str.capitalize).drop(columns="Hands")
+    best = "Each choice is the one with the greatest expected value for the cards seen."
+    return [note(best), note(sheet.summary[-1]), table(stretches, ".2%")]
+
+
+def _method(sheet: DealtSheet) -> str:
+    counted = f"Nothing is sampled: all {sheet.gains.total:,} equally likely deals are counted"
+    removal = ", by inclusion and exclusion over the cards that two hands could share"
+    return f"{counted}{removal if sheet.has_banker else ''}."
 
 
 def _rules(sheet: DealtSheet) -> list[Part]:

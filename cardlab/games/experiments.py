@@ -1,5 +1,6 @@
 """`Experiment`, with the question that `stakes` can ask of it."""
 
+import inspect
 from fractions import Fraction
 
 from cardlab import experiments
@@ -13,6 +14,7 @@ class Experiment(experiments.Experiment):
         """The house edge, SD and bankroll of a bet whose outcome is the gain on a stake of 1.
 
         `name` heads the sheet, `stake` says what the edge is a share of, and `note` goes under it.
+        The function's docstring gives the rules on the sheet's own page.
 
         >>> Experiment(lambda trial: 35 if trial.roll(37) == 17 else -1).sheet().edge
         Fraction(1, 37)
@@ -22,7 +24,20 @@ class Experiment(experiments.Experiment):
         if kinds == {bool} or not kinds <= {bool, int, Fraction}:
             raise ValueError(f"a sheet needs exact gains, such as 0.95 or -1, not {gains!r:.80}")
         lines = [(_name(gain), gains[gain], Fraction(gain)) for gain in reversed(gains.ways)]
-        return Sheet(lines, name=name, stake=stake, note=note)
+        return Sheet(lines, name=name, stake=stake, note=note, sections=self._sections())
+
+    def _sections(self) -> dict[str, str]:
+        pieces = ", ".join(
+            f"{copies:,} × {piece}" for piece, copies in zip(*self._pile, strict=True)
+        )
+        rules = inspect.getdoc(self.play) or "The rules are those of the experiment's function."
+        choices = (f"Knowing {known!r}: {best}." for known, best in self.strategy.items())
+        return {
+            "Game and rules": " ".join(rules.split()) + (f"\nPieces: {pieces}." if pieces else ""),
+            "Strategy": "\n".join(choices),
+            "Method": "Nothing is sampled: every sequence of draws and rolls is counted. Each "
+            "choice has the greatest expected value for what is known, at the function's own pays.",
+        }
 
 
 def _name(gain: Fraction) -> str:

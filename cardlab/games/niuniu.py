@@ -15,6 +15,7 @@ from cardlab.games.house_rules import known_rules_only
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
 from cardlab.stakes import DealtSheet
+from cardlab.stakes.amounts import in_words
 
 Ranks: TypeAlias = tuple[int, ...]  # as a card has them, with the ace as 14
 ACE, JACK = 14, 11
@@ -27,6 +28,10 @@ SPECIALS = {
     "five small": "Five small 五小牛",
 }
 MULTIPLIERS = {"niu 7": 2, "niu 8": 2, "niu 9": 2, "niu niu": 3}
+RULES = """An ace counts 1 and a face 10. If three cards make a multiple of 10, the hand has a \
+niu, worth the last digit of the other two. Equal categories go to the highest card, king down to \
+ace, and then to its suit, ♠ > ♥ > ♣ > ♦.
+The loser pays the winning hand's multiplier, and the banker keeps {}% of what a player wins."""
 
 
 def points(ranks: Ranks) -> list[int]:
@@ -142,4 +147,6 @@ def sheet(
     def settle(mine: str, theirs: str, result: int) -> Fraction:
         return kept * times[mine] if result > 0 else -times[theirs]  # suits leave no ties
 
-    return game(specials).banked(settle, name="Niu Niu 牛牛")
+    made = game(specials).banked(settle, name="Niu Niu 牛牛")
+    made.sections["Game and rules"] = RULES.format(in_words(100 * (1 - kept)))
+    return made

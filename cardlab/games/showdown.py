@@ -101,7 +101,6 @@ class Showdown(Game):
 
         It is negative, 0 or positive as the first hand loses, ties or wins; or else True just when
         the first hand wins.
-
         `seed` picks those pairs. The result says whether it `passed`, with `examples` if not.
         """
         return audit.audit(self, compare, *checked("pairs", pairs, seed))

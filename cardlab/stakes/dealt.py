@@ -52,7 +52,7 @@ class DealtSheet(Sheet):
     A choice is made on `sees` of the player's cards and `up` of the banker's.
     """
 
-    def __init__(self, game: Game, wager: Wager, terms: list[Term], **words: str) -> None:
+    def __init__(self, game: Game, wager: Wager, terms: list[Term], **words: Any) -> None:
         self.game, self._wager, self._terms = game, wager, terms
         self.sees, self.up, self.has_banker = wager.sees, wager.meetings.up, wager.has_banker
         self.most_players = game.most_players - wager.has_banker
@@ -74,8 +74,7 @@ class DealtSheet(Sheet):
         changed = (term for term in self._terms if term.outcome in changes)
         gains = {case: changes[term.outcome] for term in changed for case in term.cases}
         wager = replace(self._wager, gains=self._wager.gains | gains)
-        words = {"name": self.name, "stake": self.stake, "note": self.note}
-        return DealtSheet(self.game, wager, self._terms, **words)
+        return DealtSheet(self.game, wager, self._terms, **self._words)
 
     def given(self, cards: Cards, up: Cards = "") -> Sheet:
         """The sheet for a player whose hand starts with `cards`, and who plays best.
@@ -88,7 +87,7 @@ class DealtSheet(Sheet):
         Fraction(1, 25)
         """
         ways = self._wager.given(*self._read(cards, up, chooses=False))
-        return Sheet(self._lines(ways), name=self.name, stake=self.stake, note=self.note)
+        return Sheet(self._lines(ways), **self._words)
 
     def expected_value(self, cards: Cards, up: Cards = "") -> Fraction:
         """The exact mean gain from any part of a hand. `cards` and `up` are as for `given`."""
@@ -116,9 +115,9 @@ class DealtSheet(Sheet):
     def _decision(self, cards: Cards, up: Cards) -> tuple[Array, Array, list[str], int]:
         """What `_read` gives, then the choices offered and the place of the best."""
         wager, (held, ups) = self._with_choices(), self._read(cards, up, chooses=True)
-        kind = (
-            wager.meetings.kinds[self.game.strength(cards)] if wager.sees_all else min(wager.offers)
-        )
+        kind = min(wager.offers)  # on part of a hand, every kind has the same offer
+        if wager.sees_all:
+            kind = wager.meetings.kinds[self.game.strength(cards)]
         return held, ups, wager.offers[kind], wager.choices(held[None], ups).item()
 
     @property
@@ -164,9 +163,8 @@ class DealtSheet(Sheet):
         if self.has_choices or not self.has_banker:
             raise ValueError("this needs a bet against a banker, with no choices")
         wager = self._wager
-        return wager.meetings.kinds.copy(), (wager.chips * wager.chip).astype(float)[
-            wager.case_of[0]
-        ]
+        gains = (wager.chips * wager.chip).astype(float)
+        return wager.meetings.kinds.copy(), gains[wager.case_of[0]]
 
     def _with_choices(self) -> Wager:
         if not self.has_choices:
@@ -182,7 +180,7 @@ class DealtSheet(Sheet):
             rule += f" and the choice is made on {self.sees}" * (not self._wager.sees_all)
             raise ValueError(f"{rule}, but '{held}' has {len(held)}")
         if len(shown) != self.up and (shown or chooses):
-            raise ValueError(f"the banker shows {self.up} face up, but up= has {len(shown)} cards")
+            raise ValueError(f"the banker shows {self.up} face up, but up= has {len(shown)}")
         row = np.array([table.numbers[card] for card in held], np.uint8)
         return row, table.row(shown)[None] if len(shown) == self.up else None
 

@@ -14,7 +14,8 @@ Settle: TypeAlias = Callable[[Any, Any, int], Any]
 NO_CHOICE = ""
 MOST_CHOICES = 50
 RESULTS = {1: "win", 0: "tie", -1: "lose"}
-UNPAID = {1: "lose though ahead", -1: "paid though beaten"}  # the money goes the other way
+UNPAID = {1: "ahead", -1: "beaten"}  # the money goes the other way
+BUT = {"ahead": ", but the bet loses", "beaten": ", but still paid"}
 ANY_RESULT = -2
 LONGEST_LABEL = 50  # letters; a table with a longer one shows each kind's name in one language
 
@@ -93,10 +94,13 @@ def terms(gains: Gains, ways: Counter[Case], kinds: Kinds) -> list[Term]:
     )
 
     def name(line: _Line, words: list[str]) -> str:
-        mine, theirs = (side and kinds.in_words(side, words) for side in (line.mine, line.theirs))
-        against = "against" if mine or line.verb else "banker has"
-        parts = [line.verb, line.verb and mine and "with", mine, theirs and against, theirs]
-        told = " ".join(part for part in parts if isinstance(part, str) and part)
+        mine, theirs = (kinds.in_words(its, words) if its else "" for its in line[2:])
+        if line.verb:
+            against = "by" if line.verb == "beaten" else "against"
+            parts = [line.verb, mine and f"with {mine}", theirs and f"{against} {theirs}"]
+        else:
+            parts = [mine, mine and theirs and "when", theirs and f"banker has {theirs}"]
+        told = " ".join(filter(None, parts)) + BUT.get(line.verb, "")
         return ": ".join(filter(None, [line.cases[0].choice, told])) or "any deal"
 
     is_long = any(len(name(line, labels)) > LONGEST_LABEL for line in lines)

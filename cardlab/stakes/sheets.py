@@ -16,7 +16,7 @@ from cardlab._input.labels import named
 from cardlab._input.numbers import ROUNDING, flag, share, whole, whole_seed, wholes
 from cardlab._input.pays import MOST_PAY, read_pay, read_pays
 from cardlab.distributions import Distribution
-from cardlab.estimates import AtMost, Estimate
+from cardlab.estimates import AtMost, Estimate, percent_spec
 from cardlab.files import save_csv
 from cardlab.stakes import amounts, ruin
 
@@ -39,6 +39,7 @@ class Sheet:
 
     `ways` is a whole number, or a Fraction such as a chance; Fractions are scaled to whole ways.
     `stake` says what the pays and the edge are a share of, and `note` is shown with the table.
+    `sections` maps headings, such as "Game and rules", to words for the sheet's own page.
 
     >>> red = Sheet([("red", 18, 1), ("black", 18, -1), ("zero", 1, -0.5)], name="Red")
     >>> red.edge, red.hit_rate, red.pay_for("red", edge=0)
@@ -52,9 +53,11 @@ class Sheet:
         name: str = "",
         stake: str = "the stake",
         note: str = "",
+        sections: Mapping[str, str] | None = None,
     ) -> None:
         self.lines = _checked(lines)
         self.name, self.stake, self.note = str(name), str(stake), str(note)
+        self.sections = dict(sections or {})
         ways: Counter[Fraction] = Counter()
         for line in self.lines:
             ways[line.pay] += line.ways
@@ -107,7 +110,7 @@ class Sheet:
         """The same bet, with other `pays` for some outcomes, as in {"flush": 3}."""
         changes = read_pays(pays, self._labels, "an outcome of this bet")
         lines = [line._replace(pay=changes.get(line.outcome, line.pay)) for line in self.lines]
-        return Sheet(lines, name=self.name, stake=self.stake, note=self.note)
+        return Sheet(lines, **self._words)
 
     def pay_for(self, outcome: str, edge: Any) -> Fraction:
         """What one `outcome` must pay for the house to have this `edge`, such as 0.03 or "3%"."""
@@ -178,6 +181,10 @@ class Sheet:
             for size in sizes
         ]
         return risk_frame(rows, sizes, rounds, risk)
+
+    @property
+    def _words(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("name", "stake", "note", "sections")}
 
     @cached_property
     def _labels(self) -> dict[str, str]:
@@ -291,6 +298,8 @@ def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:
 
 def _percent(share: Fraction | int) -> str:
     """To four places, or to two figures if those would hide it."""
-    if 0 < abs(float(share)) < 1e-5:
+    if 0 < abs(float(share)) < 1e-12:
         return f"{float(100 * share):.1e}%"
+    if 0 < abs(float(share)) < 1e-5:
+        return format(float(share), percent_spec(abs(share)))
     return f"{float(share):,.4%}"

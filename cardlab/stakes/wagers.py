@@ -145,11 +145,8 @@ class Wager:
 
         Those ways are for the player's hand, once the up cards are dealt.
         """
-        shape, size, up = (
-            (len(self.meetings.ups), len(self.seen)),
-            self.table.hand_size,
-            self.meetings.up,
-        )
+        shape = len(self.meetings.ups), len(self.seen)
+        size, up = self.table.hand_size, self.meetings.up
         chosen, values, ways = np.zeros(shape, np.uint8), np.zeros(shape), np.zeros(shape, np.int64)
         bankers = comb(len(self.table.deck) - size - up, size - up) if self.has_banker else 1
         with progress("choices", len(chosen)) as bar:

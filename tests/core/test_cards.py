@@ -227,3 +227,15 @@ def test_a_seed_deals_what_pythons_own_sample_does(size, cards):
     dealt = Random(7).sample(stock, 6 * cards)
     expected = [tuple(sorted(dealt[seat::6], reverse=True)) for seat in range(6)]
     assert deal(stock, 6, cards, seed=7) == expected
+
+
+def test_index_reads_text_as_in_does():
+    held = hand("As Kd Ks")
+    assert (held.index("kd"), held.index("K", 2), held.index("黑桃"), held.index(held[2])) == (
+        1,
+        2,
+        0,
+        2,
+    )
+    with pytest.raises(ValueError, match="not in"):
+        held.index("Qd")

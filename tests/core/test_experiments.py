@@ -338,3 +338,8 @@ def test_ctrl_c_stops_a_count_and_leaves_the_experiment_usable():
     with pytest.raises(KeyboardInterrupt):
         casino.exact()
     assert casino.exact().mean == Fraction(-142853, 4965115)
+
+
+def test_an_outcome_that_is_not_a_number_is_named():
+    with pytest.raises(ValueError, match="returned nan"):
+        Experiment(lambda trial: trial.roll() * float("nan")).exact()

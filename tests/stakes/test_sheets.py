@@ -99,7 +99,7 @@ def test_a_table_that_favours_the_bettor_is_called_out():
 
 def test_it_shows_every_line_and_its_stake_and_keeps_text_as_text():
     sheet = Sheet([("<b>", 1, 0.95), ("lose", 10**8 - 1, -1)], name="<i>", stake="<u>", note="<s>")
-    assert "<b> | 1 | 1.0e-06% | 0.95 | 9.5e-07%" in repr(sheet)
+    assert "<b> | 1 | 0.0000010% | 0.95 | 0.00000095%" in repr(sheet)
     assert "Total | 100,000,000 | 100.0000% |  | -100.0000%" in repr(sheet)
     assert "100.0000% of <u>" in repr(sheet)
     assert all(f"&lt;{tag}&gt;" in sheet._repr_html_() for tag in "bius")

@@ -171,9 +171,9 @@ def test_three_card_poker_has_its_published_edges_and_strategy():
 def test_lines_are_named_for_what_decides_their_pay():
     pays = THREE_CARD.banked(ante).to_frame().pay
     assert pays["fold"] == pays["play: lose with straight"] == -1
-    assert pays["play: Q high to A high, pair or flush against 5 high to J high"] == 1
+    assert pays["play: Q high to A high, pair or flush when banker has 5 high to J high"] == 1
     assert pays["play: win with Q high to A high, pair or flush"] == 2
-    assert pays["play: paid though beaten with three of a kind"] == 2
+    assert pays["play: beaten with three of a kind, but still paid"] == 2
     assert pays.is_monotonic_decreasing
     even = THREE_CARD.banked(lambda mine, theirs, result: result)
     assert list(even.to_frame().index) == ["win", "tie", "lose"]
@@ -202,7 +202,7 @@ def test_lines_name_only_the_hands_that_best_play_brings_to_them():
     sheet = THREE_CARD.banked(ante)
     assert not any(line.outcome.startswith("play: 5 high") for line in sheet.lines)
     bold = sheet.repriced({"fold": -3})
-    assert bold.line("play: 5 high to J high against 5 high to J high").pay == 1
+    assert bold.line("play: 5 high to J high when banker has 5 high to J high").pay == 1
     assert "fold" not in bold.to_frame().index
 
 

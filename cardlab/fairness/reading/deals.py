@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -171,7 +172,8 @@ def _by_hand(found: Survey, size: int) -> pd.DataFrame:
         again &= found.copies(found.columns)
     found.drop(again.to_numpy(), "exported twice")
     _find_holders(found)
-    names = {role: _names(found[role][0]) if found[role] else "" for role in ("seat", "player")}
+    names: dict[str, Any] = {"seat": "", "player": ""}
+    names |= {role: _names(found[role][0]) for role in names if found[role]}
     if not (found["seat"] or found["player"] or any(says(c.name, "place") for c in found.free)):
         names["seat"] = f"{LISTED} " + (found.frame.groupby("deal").cumcount() + 1).astype(str)
     found.frame = found.frame.assign(**names, in_order=True)
@@ -208,8 +210,8 @@ def _with_folds(frame: pd.DataFrame, who: str) -> pd.DataFrame:
     everyone, sizes = frame[[who]].drop_duplicates(), frame["deal"].value_counts()
     if not sizes.min() < sizes.max() == len(everyone):
         return frame
-    nothing = {"seat": "", "player": "", "cards": "", "winner": "", "banker": False}
-    empty = frame.drop_duplicates("deal").assign(**nothing)
+    firsts = frame.drop_duplicates("deal")
+    empty = firsts.assign(seat="", player="", cards="", winner="", banker=False)
     both = pd.concat([frame, empty.drop(columns=who).merge(everyone, how="cross")])
     return both.drop_duplicates(["deal", who])
 

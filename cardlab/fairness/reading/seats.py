@@ -108,7 +108,7 @@ def dealt(found: Survey, seats: dict[str, list[Column]], size: int) -> Array:
     values = found.read(dict.fromkeys(found["hands"], reader))
     widths = np.maximum(found.frame["width"].to_numpy(), first.number)
     hands = (
-        np.where(widths >= columns[0].number, reduce(add, map(values.get, columns)), b"")
+        np.where(widths >= columns[0].number, reduce(add, map(values.__getitem__, columns)), b"")
         for columns in seats.values()
     )
     return np.asarray(reduce(add, hands))

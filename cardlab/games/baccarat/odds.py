@@ -249,7 +249,9 @@ class Rules:
         best_first = sorted(ways, key=attrgetter("gain"), reverse=True)
         lines = [(paid.name, ways[paid], paid.gain) for paid in best_first]
         note = f"Every round is dealt from the same {shoe.sum()} cards; ways are orders of six."
-        return Sheet(lines, name=self.labels[bet], note=note)
+        method = "Nothing is sampled: every order of the shoe's first six cards is counted."
+        sections = {"Game and rules": self._settings.in_words(), "Method": method}
+        return Sheet(lines, name=self.labels[bet], note=note, sections=sections)
 
     def removal(self, of: str = "edge", seen: Typed = "") -> pd.DataFrame:
         """The effects of removal: the change in each bet (columns) for one card gone (rows).

@@ -1,7 +1,7 @@
 """House rules as data: the rule file and the presets."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -131,6 +131,20 @@ class Settings(BaseModel, frozen=True):
         if self.naturals:
             moves[8:] = moves[:, 8:] = "s"
         return np.asarray(moves == "h", np.int8)
+
+    def in_words(self) -> str:
+        """The shoe and the drawing rules, a sentence to a line."""
+
+        def where(moves: Iterable[str], names: Iterable[str]) -> str:
+            return ", ".join(n for n, move in zip(names, moves, strict=True) if move == "h")
+
+        lines = [f"Baccarat from {self.decks} × 52 cards. A side's total is its last digit."]
+        lines += ["A two-card 8 or 9 ends the round."] if self.naturals else []
+        lines += [f"Player draws on: {where(self.player_rule.values(), TOTALS) or 'nothing'}."]
+        for total, row in self.banker_rule.items():
+            if thirds := where(row, [*TOTALS, "none"]):
+                lines += [f"Banker draws on {total} if Player's third card is worth: {thirds}."]
+        return "\n".join(lines)
 
     def label(self, bet: str) -> str:
         """The name to show for `bet`: its English name, then the file's label or the Chinese."""
