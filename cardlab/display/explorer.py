@@ -22,11 +22,13 @@ WORKING = '<p role="status" style="opacity:.7">Working…</p>'
 
 # An explorer is two outputs: the widget, and then a still for wherever no widget can be drawn. The
 # widget brings the style that hides its still, so that no editor shows both. A widget that has lost
-# its kernel shows its settings in words, in place of its controls.
+# its kernel shows its settings in words, in place of its controls, and no broken-link icons.
 WIDGET_STYLE = """<style>
 .cardlab-understudy-{name}, .cardlab-settings, .cardlab-live.jupyter-widgets-disconnected
   .cardlab-controls {{ display: none; }}
 .cardlab-live.jupyter-widgets-disconnected .cardlab-settings {{ display: block; }}
+.cardlab-live.jupyter-widgets-disconnected::before,
+  .cardlab-live .jupyter-widgets-disconnected::before {{ content: none; }}
 .cardlab-live table {{ margin-left: 0; }}
 </style>"""
 # JupyterLab puts an error where it cannot draw a widget. The still hides that.
@@ -206,8 +208,8 @@ class Explorer:
 
     def _heading(self) -> str:
         return (
-            f"<p {NO_MATHS}><small><b>Explorer.</b> Run this notebook in JupyterLab to change "
-            f"these settings.<br>{escape(self._settings())}</small></p>"
+            f"<p {NO_MATHS}><small><b>Explorer.</b> Run the notebook to change these settings."
+            f"<br>{escape(self._settings())}</small></p>"
         )
 
     def _ipython_display_(self) -> None:
