@@ -18,10 +18,24 @@ function settleWithBanker(dealer, scores, totals) {
   totals[GAIN] += gains[(result + 3) % 3];
 }
 
+// The size of bet, with what it assumes of the banker.
 function betSize({ low, high }) {
-  if (low > 0) return [say("Bet large", "下大注"), say("Each chip gains on average.", "平均是赢钱的。")];
-  if (high < 0) return [say("Bet small", "下小注"), say("Each chip loses on average.", "平均是输钱的。")];
-  return [say("About even", "大小都行"), say("The size hardly matters.", "输赢基本持平。")];
+  let size = say("About even", "大小都行");
+  let ifBid = say("against one, bet small", "这时该下小注");
+  if (low > 0) {
+    size = say("Bet large", "下大注");
+    ifBid = say("against one, bet small if this gain is slight", "这时只是略占优的牌该下小注");
+  } else if (high < 0) {
+    size = say("Bet small", "下小注");
+    ifBid = say("against one, you lose more", "这时输得更多");
+  }
+  return tag(
+    "p",
+    { class: "verdict" },
+    tag("strong", {}, size),
+    tag("b", {}, say(" if the banker's cards are random.", "（前提是庄家的牌随机）")),
+    say(` A banker who bid for the seat tends to hold better; ${ifBid}.`, `抢来的庄，牌往往更好，${ifBid}。`),
+  );
 }
 
 function layout() {
@@ -40,22 +54,17 @@ function layout() {
 
     function show(run) {
       const [chance, gain] = [run.rate(WINS), run.mean(GAIN)];
-      const [verdict, reason] = betSize(gain);
-      const line = (figure, words, look = {}) => tag("p", look, tag("strong", {}, figure), ` ${words}`);
+      const line = (figure, words) => tag("p", {}, tag("strong", {}, figure), ` ${words}`);
       answer.replaceChildren(
         shownHand(held, game),
         line(percent(chance.value), say("chance of beating the banker", "赢庄家的概率")),
         interval(chance, percent),
         line(stakes(gain.value), say("mean gain on a stake of 1", "每押 1 的平均输赢")),
         interval(gain, stakes),
-        line(verdict, reason, { class: "verdict" }),
+        betSize(gain),
         small(assumed(held, game)),
       );
-      const banker = say(
-        "The banker may hold any cards. One who bid for the seat is likely to hold better.",
-        "假设庄家的牌是随机的。抢来的庄，牌往往更好。",
-      );
-      about.replaceChildren(small(say(...tables.note), banker, sampled(run)));
+      about.replaceChildren(small(say(...tables.note), sampled(run)));
     }
     const question = { game, grammar, hand: held, figures: 2, settle: settleWithBanker };
     sharpen(answer, JSON.stringify(held), question, show);
