@@ -31,7 +31,7 @@ WORDS = {  # of the project's house rules; any other is shown by its keyword
     "straight_beats_flush": Words("Straight beats flush", "顺子大于金花"),
     "two_three_five": Words("2-3-5 beats a triple", "235 吃豹子"),
     "suits_break_ties": Words("Suits break ties", "同大比花色"),
-    "jokers": Words("Jokers", "王牌张数"),
+    "jokers": Words("Jokers", "大小王张数"),
     "wild": Words("Wild cards", "癞子"),
     "decks": Words("Decks", "几副牌"),
     "tiebreak": Words("Ties go by", "同牌型比"),

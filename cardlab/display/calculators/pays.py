@@ -25,14 +25,20 @@ PRESET_NAMES = {
 TO_ONE = Words("Pays, to 1", "1 赔")
 BY_CARDS = {2: Words("Two cards", "两张 1 赔"), 3: Words("Three cards", "三张 1 赔")}
 BAO_PAYS = {line: Words.of(_bao.LABELS[line]) for line in _bao.PAID} | {
-    "aces": Words("Ace pair", "A 寶"),
-    "court_pair": Words("J, Q, K pair", "J、Q、K 寶"),
-    "low_pair": Words("2 to 10 pair", "2 至 10 寶"),
+    "aces": Words("Ace pair", "A 宝"),
+    "court_pair": Words("J, Q, K pair", "J、Q、K 宝"),
+    "low_pair": Words("2 to 10 pair", "2 至 10 宝"),
 }
 ZERO_BEATS = {
     "nothing": Words("nothing", "不赢任何牌"),
     "zero": Words("another 0", "赢闲家的零点"),
     "points": Words("any points", "赢任何点数"),
+}
+
+ZERO_MOVES = {
+    "nothing": Words("No pay changes the edge.", "赔率都不影响优势。"),
+    "zero": Words("Only the pay for 0 points changes the edge.", "只有零点的赔率影响优势。"),
+    "points": Words("Only the pays for points change the edge.", "只有点数牌的赔率影响优势。"),
 }
 
 
@@ -67,7 +73,7 @@ def baccarat(rules: Source = "standard") -> Calculator:
         "Exact, for a fresh shoe. Each figure is the house's edge: the mean loss on one chip. A "
         "board that counts the stake shows one more: 1.95 there is 0.95 to 1.",
         "按一靴新牌精确计算。百分比是赌场优势，即每注平均输掉的比例。"
-        "连本金计的赔率要减 1：1.95 即 1 赔 0.95。",
+        "连本金计的赔率要减去 1，比如 1.95 就是 1 赔 0.95。",
     )
     tables = {
         "menus": menus,
@@ -127,14 +133,14 @@ def bao(rules: _bao.Rules | str = "stated") -> Calculator:
     about = Words(
         "Exact, with a fair shuffle. The loser pays these chips by the winner's hand. The edge is "
         "the banker's mean gain from each player in a round, as a share of one chip.",
-        "按公平洗牌精确计算。输家按赢家的牌型赔付。优势是寶官每局从每位闲家平均赢得的筹码比例。",
+        "按公平洗牌精确计算。输家按赢家的牌型赔付。优势是庄家每局从每位闲家平均赢得的筹码比例。",
     )
-    zero = Words("A banker's 0 beats", "寶官的零点")
+    zero = Words("A banker's 0 beats", "庄家的零点")
     tables = {
         "menus": [Menu("zero_beats", zero, list(ZERO_BEATS.items()), own.zero_beats)],
         "sheets": sheets,
         "limits": {"least": 1, "most": _bao.MOST_PAY, "whole": True},
-        "sides": [Words("the banker", "寶官"), Words("the players", "闲家")],
+        "sides": [Words("the banker", "庄家"), Words("the players", "闲家")],
         "about": about,
     }
     pays = ", ".join(f"{words.english} {getattr(own, line)}" for line, words in BAO_PAYS.items())
@@ -154,16 +160,14 @@ def _banker(house: _bao.Rules) -> dict[str, Any]:
         (line, words, Fraction(getattr(house, line)), edge_at(line, 2) - edge_at(line, 1))
         for line, words in BAO_PAYS.items()
     ]
-    moving = [words for _, words, _, slope in pays if slope]
+    only = ZERO_MOVES[house.zero_beats]
     why = Words(
-        "Most pays leave the edge alone: the banker and a player win with that hand equally often, "
-        "so its pay changes only the swings. The rule for the banker's 0 is the one difference. "
-        f"Pays that count under it: {', '.join(words.english for words in moving) or 'none'}.",
-        "多数赔率不影响优势：寶官和闲家靠这种牌赢的机会一样多，赔率只改变输赢的起伏。"
-        "双方唯一的区别是寶官零点的规矩。"
-        f"按现在的规矩，起作用的赔率：{'、'.join(words.chinese for words in moving) or '没有'}。",
+        f"{only.english} Where the banker and a player win with a hand equally often, its pay "
+        "changes only the swings. The rule for the banker's 0 is their one difference.",
+        f"{only.chinese}一种牌要是庄家和闲家赢的机会一样多，它的赔率就只改变输赢的起伏。"
+        "双方唯一的区别是庄家零点的规矩。",
     )
-    return _edge(Words("Banker's edge", "寶官的优势"), _bao.edge(house), pays) | {"note": why}
+    return _edge(Words("Banker's edge", "庄家的优势"), _bao.edge(house), pays) | {"note": why}
 
 
 def _edge(words: Words, edge: Fraction, pays: Sequence[Pay]) -> dict[str, Any]:

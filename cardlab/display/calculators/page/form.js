@@ -19,7 +19,9 @@ function inAddress() {
 }
 
 let inChinese = false;
-const say = (english, chinese) => (inChinese ? chinese : english);
+const simplified = (text) =>
+  text.replace(/./gu, (letter) => readers.simplified[letter.codePointAt(0)] ?? letter);
+const say = (english, chinese) => (inChinese ? simplified(chinese) : english);
 
 class Mistake extends Error {}
 

@@ -6,8 +6,6 @@ const bareName = (typed) =>
     .replace(/_|(?<=[\p{L}\p{N}])-(?=[a-z])/gu, " ")
     .trim()
     .replace(/\s+/g, " ");
-const simplified = (text) =>
-  text.replace(/./gu, (letter) => readers.simplified[letter.codePointAt(0)] ?? letter);
 
 const NAMES = new Map(tables.names.map(([name, covered]) => [bareName(name), covered]));
 const anyOf = (words) => words.sort((a, b) => b.length - a.length).join("|");

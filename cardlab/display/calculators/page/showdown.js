@@ -123,7 +123,7 @@ function houseRules() {
   }
   const opening = tables.wildCards;
   const mostJokers = Math.max(4, opening.jokers);
-  const jokers = numberMenu("jokers", ["Jokers", "王牌张数"], 0, mostJokers, opening.jokers);
+  const jokers = numberMenu("jokers", ["Jokers", "大小王张数"], 0, mostJokers, opening.jokers);
   const wild = textField("wild", say("Wild ranks", "癞子点数"), opening.wild, {
     placeholder: say("none", "没有可不填"),
   });

@@ -23,7 +23,7 @@ function advice(limits, banked) {
   const [stop, roll] = [say("Stop", "停手"), say("Roll", "再掷")];
   const who = tables.isBest ? say("best play", "最优打法") : say("the rule", "这条规则");
   if (firstStop === NEVER)
-    return [roll, say(`Here ${who} never stops.`, `这种局面，${who}总是再掷。`)];
+    return [roll, say("Always roll here, whatever your chips.", "这种局面，不管有多少分都再掷。")];
   if (lastRoll < firstStop)
     return [
       banked >= firstStop ? stop : roll,
