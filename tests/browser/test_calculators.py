@@ -184,6 +184,8 @@ def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish
         "对9": (nines, "finished hands of “Pair”.*type 9 9"),
         "對9 4": (heads_up(9, 9, 4), "Suits left out"),
         "a pair of nines": (nines, "finished hands"),
+        "flush A K 9": (heads_up(14, 13, 9, category="flush"), "Suits left out .* “Flush”"),
+        "顺子 9": (heads_up(9, category="straight"), "“Straight”.*higher or lower"),
         "豹子2": (heads_up(2, 2, 2), "“Three of a kind”"),
     }
     page = visit(publish(lambda: calculators.showdown(game, deals=400_000)))
@@ -192,6 +194,76 @@ def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish
         assert miss(shown["answers"][0], share) < 4, typed
         assert re.search(assumed, shown["answers"][0]), typed
     assert miss(found[2]["answers"][0], nines) > 4
+
+
+@pytest.mark.parametrize(
+    ("make", "hands"),
+    [
+        (
+            zhajinhua.game,
+            {
+                "flush A K 9": "AK9 Flush",
+                "A金花": "A?? Flush",
+                "AKQ同花": "AKQ Straight flush",
+                "順子 9": "9?? Straight",
+                "K high": "K?? K high",
+                "单A": "A?? A high",
+                "单A♠ K♥ 9": "A♠K♥9 A high",
+                "K♠ 9♥ 4♦ K high": "K♠9♥4♦ K high",
+                "散牌 K": "K?? K high / A high",
+                "一对九": "99? Pair",
+                "9对 4": "994 Pair",
+                "4 对9": "499 Pair",
+                "9 9 A pair": "99A Pair",
+                "pair 9s 9h 4d": "9♠9♥4♦ Pair",
+                "a pair of sixes": "66? Pair",
+                "3 of a kind 9": "999 Three of a kind",
+            },
+        ),
+        (
+            suoha.game,
+            {
+                "葫芦 A K": "AAAKK Full house",
+                "葫芦 K A A": "KAA?? Full house",
+                "两对 A K": "AAKK? Two pair",
+                "two pair aces and kings": "AAKK? Two pair",
+                "三条A 对K": "AAAKK Full house",
+                "铁支 9": "9999? Four of a kind",
+            },
+        ),
+    ],
+    ids=["zhajinhua", "suoha"],
+)
+def test_a_categorys_name_may_stand_beside_cards(make, hands, visit, publish, answers):
+    page = visit(publish(lambda: calculators.showdown(make(), deals=100)))
+    found = answers(page, [{"hand": typed} for typed in hands])
+    assert [shown["answers"][0].split(" | ")[0] for shown in found] == list(hands.values())
+
+
+def test_opponents_hold_at_least_the_weakest_hand_with_some_cards(visit, publish, answers):
+    page = visit(f"{publish(zha_jin_hua)}?strong=1&players=2&hand=Ks+Kh+5d")
+    found = answers(page, [{"at_least": t} for t in ["KK", "对K", "Kd Kc 2s", "QQ"]])
+    *kings, queens = (shown["answers"][0].split(" | ")[1] for shown in found)
+    assert (len(set(kings)), queens in kings) == (1, False)
+    assert "“KK (Pair)” or better" in found[0]["answers"][0]
+
+
+def test_the_joker_key_types_its_label_and_points_to_the_menu(visit, publish):
+    page = visit(publish(zha_jin_hua), locale="zh")
+    page.get_by_role("button", name="王", exact=True).tap()
+    hand = page.get_by_label("你的牌")
+    expect(hand).to_have_value("王")
+    expect(hand).to_have_accessible_description(re.compile("设置大小王张数"))
+    page.get_by_label("大小王张数").select_option("2")
+    hand.fill("王 小王 9")
+    expect(page.locator(".category")).to_have_text("豹子")
+
+
+def test_the_size_of_bet_says_what_it_assumes_of_the_banker(visit, publish):
+    page = visit(publish(lambda: calculators.banked(niuniu.sheet(), "Ks Qh 3d 4c", deals=200_000)))
+    expect(page.locator(".verdict")).to_contain_text(re.compile("Bet large if .* random.* bid "))
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".verdict")).to_contain_text(re.compile("下大注.*随机.*抢来的庄"))
 
 
 def test_call_or_fold(visit, publish, answers):
@@ -221,7 +293,7 @@ def test_names_of_hands_are_read_as_the_package_reads_them(visit, publish, answe
         "Flush 金花",
         "ｐａｉｒ",
     ]
-    texts += ["2 high", "trial", "constructor", "", "9s 9h"]
+    texts += ["2 high", "trial", "constructor", ""]
     page = visit(publish(lambda: calculators.showdown(game, "As Ah Ad", deals=100)))
     answers(page, [{"strong": 1}])
     for text, shown in zip(texts, answers(page, [{"at_least": t} for t in texts]), strict=True):
@@ -320,7 +392,14 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
         "As 2d 3d 4d": "3 cards",
         "9 9 9s 9 9": "only 4 9",
         "": "at least one",
-        "joker 2s 3s": "not in",
+        "joker 2s 3s": "set Jokers below",
+        "nonsense": "9 9 4 or 对9",
+        "顺子 A K 9": "cannot make “顺子”",
+        "pair A K 9": "cannot make “pair”",
+        "9对4": "Which rank",
+        "K 9 pair": "Which rank",
+        "flush straight A": "one kind",
+        "a pair": "at least one",
     }
     for text, message in wrong.items():
         hand.fill("As Ah Kd")
@@ -339,10 +418,26 @@ def test_by_touch(visit, publish):
         for key in keys.split():
             page.get_by_role("button", name=key, exact=True).tap()
 
-    tap("K ♠ ♥ 10 2 ♦ Back ♠ Back ♦ ♦ Q")
-    expect(hand).to_have_value("K♠ 10♥ Q")
-    tap("♣")
+    tap("♠ K ♥ 10 ♦ Back ♣ Q")  # over the opening hand
+    expect(hand).to_have_value("K♠ 10♥ Q♣")
     expect(page.locator(".category")).to_have_text("K high")
+    for keys, held in {
+        "K ♠ ♠ 9 ♠ 4 ♥": "K♠ 9♠ 4♥",
+        "9 ♠ ♥ 9 ♦ 4 ♣": "9♥ 9♦ 4♣",
+        "9 9 4 ♠ ♥ ♦": "9 9 4♦",
+        "9 9 4 ♠ ♥ ♦ Back": "9 9",
+        "9 9 4 ♠ 10 ♥": "10♥",
+        "♠ ♠ K ♦ ♥ 9 4 ♣": "K♠ 9♥ 4♣",
+        "♠ K ♥ 9 ♦ 4 ♣ 2 ♥ 3": "2♣ 3♥",
+        "♠ K ♥ 9 ♦ 4 2 ♥ ♣ 3": "2♣ 3",
+        "♠ Back K ♥ ♦ 9": "K♦ 9",
+        "K ♠ Joker ♥ 9": "K♠ Joker 9",
+    }.items():
+        tap(f"Clear {keys}")
+        expect(hand).to_have_value(held)
+    hand.fill("AKQ同花")
+    tap("Back")
+    expect(hand).to_have_value("AKQ")
     for typed, left in {"9s 9h 4": "9s 9h", "9s9h4d": "9s9h", "9s 9h x": "9s 9h", "": ""}.items():
         hand.fill(typed)
         tap("Back")

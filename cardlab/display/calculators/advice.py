@@ -11,6 +11,7 @@ from cardlab.betting.solution import RARE
 from cardlab.cards import Cards, read
 from cardlab.display.calculators.calculator import Calculator, Words, packed
 from cardlab.display.calculators.cards import card_tables
+from cardlab.display.calculators.readers import names_of_hands
 from cardlab.display.text import note, table
 from cardlab.showdown import trees
 
@@ -48,6 +49,8 @@ def betting(
         "arrays": {name: packed(values) for name, values in arrays.items()},
         "root": tree.root,
         "labels": [Words.of(game.labels[name]) for name in game.categories],
+        "order": list(map(str, game.categories)),
+        "names": names_of_hands(game.labels),
         "first": _spot(solved.rules.start, found),
         "rounds": solved.rules.rounds,
         "actions": {action: Words.of(label(action)) for action in ACTIONS},

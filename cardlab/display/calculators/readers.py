@@ -24,7 +24,9 @@ def in_javascript(pattern: str) -> str:
     return re.sub(r"\(\?>([^()]*)\)", atomic, dense).replace("(?P<", "(?<")
 
 
-COPIES = {"pair": 2, "three of a kind": 3, "four of a kind": 4}  # of the rank in 对9 or "trips 9"
+COPIES = {"pair": [2], "three of a kind": [3], "four of a kind": [4]}  # of the rank in 对9
+COPIES |= {"two pair": [2, 2], "full house": [3, 2]}
+HIGH = ("{} high", "单{}", "单 {}")
 READERS = {
     "cards": in_javascript(cards.TOKEN.pattern),
     "replaced": {code: text or "" for code, text in cards.REPLACED.items()},
@@ -38,6 +40,7 @@ READERS = {
         for word in words
         if words[0] in COPIES
     },
+    "high": HIGH,
     "thousands": numbers.THOUSANDS.pattern,
     "decimalComma": numbers.DECIMAL_COMMA.pattern,
     "odds": pays.ODDS.pattern,
@@ -53,7 +56,7 @@ def names_of_hands(labelled: Mapping[Any, str]) -> list[tuple[str, list[str]]]:
     spellings = [
         *(form for name, label in labelled.items() for form in (str(name), label, *names(label))),
         *(word for words in labels.SYNONYMS for word in words),
-        *(high.format(rank) for rank in cards.RANK_NAMES for high in ("{} high", "单{}", "单 {}")),
+        *(high.format(rank) for rank in cards.RANK_NAMES for high in HIGH),
     ]
     found = {typed: list(map(str, labels.covered(typed, labelled))) for typed in spellings}
     return [(typed, covered) for typed, covered in found.items() if covered]

@@ -33,7 +33,7 @@ function betSize({ low, high }) {
     "p",
     { class: "verdict" },
     tag("strong", {}, size),
-    tag("b", {}, say(" if the banker's cards are random.", "（前提是庄家的牌随机）")),
+    tag("b", {}, say(" if the banker's cards are random.", "（前提是庄家的牌随机）。")),
     say(` A banker who bid for the seat tends to hold better; ${ifBid}.`, `抢来的庄，牌往往更好，${ifBid}。`),
   );
 }
@@ -41,7 +41,7 @@ function betSize({ low, high }) {
 function layout() {
   const [game] = Object.values(tables.games);
   const { grammar } = game;
-  const hand = partHandField([grammar]);
+  const hand = handField(tables.hand, [grammar]);
   const [answer, about] = [answerBox(), tag("div")];
   const stakes = (gain, round) => signed(gain, 3, round);
 
@@ -56,18 +56,18 @@ function layout() {
       const [chance, gain] = [run.rate(WINS), run.mean(GAIN)];
       const line = (figure, words) => tag("p", {}, tag("strong", {}, figure), ` ${words}`);
       answer.replaceChildren(
-        shownHand(held, game),
+        shownHand(held),
         line(percent(chance.value), say("chance of beating the banker", "赢庄家的概率")),
         interval(chance, percent),
         line(stakes(gain.value), say("mean gain on a stake of 1", "每押 1 的平均输赢")),
         interval(gain, stakes),
         betSize(gain),
-        small(assumed(held, game)),
+        small(assumed(held)),
       );
       about.replaceChildren(small(say(...tables.note), sampled(run)));
     }
     const question = { game, grammar, hand: held, figures: 2, settle: settleWithBanker };
-    sharpen(answer, JSON.stringify(held), question, show);
+    sharpen(answer, JSON.stringify(dealtAs(held)), question, show);
   }
 
   const asked = tag("div", {}, hand.element, ...hand.keys);

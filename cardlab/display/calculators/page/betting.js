@@ -58,7 +58,7 @@ function refusal(spot, word, taken) {
 }
 
 // Who did what: a row for each round, and a column for each seat.
-function record(steps) {
+function record(steps, mine) {
   if (!steps.length) return "";
   function turn(round, seat) {
     const own = steps.filter(({ spot }) => spot.round === round && spot.seat === seat);
@@ -68,7 +68,8 @@ function record(steps) {
     });
     return tag("td", {}, done.join(say(", ", "，")));
   }
-  const heads = [say("Round", "轮"), seatName(0), seatName(1)].map((head) => tag("th", {}, head));
+  const seats = [0, 1].map((seat) => seatName(seat) + (seat === mine ? say(" (you)", "（你）") : ""));
+  const heads = [say("Round", "轮"), ...seats].map((head) => tag("th", {}, head));
   const rounds = [...new Set(steps.map(({ spot }) => spot.round))];
   const rows = rounds.map((round) =>
     tag("tr", {}, tag("td", {}, String(round)), turn(round, 0), turn(round, 1)),
@@ -76,18 +77,23 @@ function record(steps) {
   return tag("table", { class: "record" }, tag("tr", {}, ...heads), ...rows);
 }
 
-function situation({ seat, round, blinds, paid }) {
+function situation({ seat, round, blinds, paid }, mine) {
   const state = (blind) => (blind ? say("blind", "闷牌中") : say("seen", "已看牌"));
-  const [mine, theirs] = [state(blinds[seat]), state(blinds[1 - seat])];
+  const [you, they] = [state(blinds[mine]), state(blinds[1 - mine])];
   const pot = chips(paid[0] + paid[1]);
   return paragraph(
-    tag("b", {}, say(`${seatName(seat)} to act`, `轮到${seatName(seat)}`)),
+    tag("b", {}, seat === mine ? say("Your turn.", "轮到你。") : say("Their turn.", "轮到对方。")),
     say(
-      `, ${mine}, against a ${theirs} player. Round ${round} of ${tables.rounds}, pot ${pot}.`,
-      `（${mine}），对方${theirs}。第 ${round} 轮，共 ${tables.rounds} 轮，底池 ${pot}。`,
+      ` You are ${you}, they are ${they}. Round ${round} of ${tables.rounds}, pot ${pot}.`,
+      `你${you}，对方${they}。第 ${round} 轮，共 ${tables.rounds} 轮，底池 ${pot}。`,
     ),
   );
 }
+
+const theirTurn = () => [
+  paragraph(tag("strong", {}, say("What did they do?", "对方怎么打？"))),
+  paragraph(say("Tap their action above.", "请在上面点对方的动作。")),
+];
 
 function ending({ paid, gains: [lose, tie, win] }) {
   function result(gain) {
@@ -114,33 +120,96 @@ function ending({ paid, gains: [lose, tie, win] }) {
   ];
 }
 
-// A chance of -1 in the tables marks an action that is clearly worse than the best.
-function advice(spot, cards) {
-  const blind = spot.blinds[spot.seat];
-  const kinds = blind ? 1 : tables.categories.length;
-  const kind = blind ? 0 : lookUp(cards, tables.cards, tables);
-  const options = Object.keys(spot.next).map((action, row) => ({
+// The kind of each hand that holds these cards. Each order of its cards counts.
+function kindsWith(cards, dealt = []) {
+  const { deck, size } = tables.cards;
+  if (dealt.length === size) return [lookUp(dealt, tables.cards, tables)];
+  const typed = cards[dealt.length];
+  const isLeft = (card) => dealt.filter((one) => one === card).length < deck[card][1];
+  return Object.keys(deck)
+    .filter((card) => (!typed || fits(card, typed)) && isLeft(card))
+    .flatMap((card) => kindsWith(cards, [...dealt, card]));
+}
+
+// Typed cards, with the `kinds` that their hand may be. There are none while cards are to come.
+function myHand(typed) {
+  if (!typed.trim()) return { cards: [], missing: tables.cards.size, kinds: [] };
+  const held = heldIn(typed, tables.cards);
+  const isOpen = held.missing > 2 || (held.missing && held.name === undefined);
+  const all = isOpen ? [] : kindsWith(held.cards);
+  const canBe = (category) => all.some((kind) => tables.categories[kind] === category);
+  const order = tables.order ?? tables.labels.map(String);
+  const categories = isOpen ? [] : takenAs(held, order, canBe);
+  const name = categories.map((category) => say(...tables.labels[category])).join(" / ");
+  const kinds = all.filter((kind) => categories.includes(tables.categories[kind]));
+  return { ...held, name, kinds };
+}
+
+// Each action with its mean chance for some kinds of hand. A chance of -1, here and in the tables,
+// marks an action that is clearly worse than the best; here, for any one of the kinds.
+function optionsFor(spot, kinds) {
+  const width = spot.blinds[spot.seat] ? 1 : tables.categories.length;
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+  const rows = Object.keys(spot.next).map((action, row) => {
+    const chances = kinds.map((kind) => tables.advice[spot.start + row * width + kind]);
+    return { action, isWorse: chances.includes(-1), weight: sum(chances.filter((one) => one > 0)) };
+  });
+  const weights = (some) => sum(some.map(({ weight }) => weight));
+  const kept = weights(rows.filter(({ isWorse }) => !isWorse));
+  if (kept <= weights(rows) / 2) return undefined; // they are played too differently
+  const share = kept / weights(rows);
+  return rows.map(({ action, isWorse, weight }) => ({
     action,
-    chance: tables.advice[spot.start + row * kinds + kind],
+    chance: isWorse ? -1 : Math.round(weight / kinds.length / share),
   }));
+}
+
+// What a seen player must add to a hand to be advised.
+function askForRest({ cards, missing }) {
+  let what = say("the suits", "花色");
+  if (!cards.length) what = say("your cards", "你的牌");
+  else if (missing === 1) what = say("your last card", "最后一张牌");
+  else if (missing) what = say(`your other ${missing} cards`, `其余 ${missing} 张牌`);
+  return paragraph(say(`Give ${what} above, for advice.`, `请在上面补上${what}，才能给建议。`));
+}
+
+function remark(options, isPart) {
+  const named = (test) => options.filter(({ chance }) => test(chance)).map((one) => spoken(one.action));
+  const [used, spare] = [named((chance) => chance > 0), named((chance) => chance === 0)];
+  const mix = say(`About equal: ${listed(used)}. Mix them as shown.`, `${listed(used)}差不多，按下面的比例换着打。`);
+  const close = say(
+    `Nearly as good, but not needed: ${listed(spare)}.`,
+    `${listed(spare)}也差不了多少，但用不着。`,
+  );
+  const said = [used.length > 1 && mix, spare.length && close].filter(Boolean).join(say(" ", ""));
+  if (said) return said;
+  if (isPart) return say("No other action suits all such hands.", "别的打法不是每手都合适。");
+  return say("Every other action is worth less.", "别的打法都不如它。");
+}
+
+// For a blind player, `held` is nothing.
+function advice(spot, held) {
+  const options = optionsFor(spot, held?.kinds ?? [0]);
+  const holding = held
+    ? shownHand({ name: "", ...held })
+    : paragraph(say("Blind, so the cards make no difference.", "没看牌，打法与手牌无关。"));
+  if (!options) return [holding, askForRest(held)];
   const best = options.reduce((one, other) => (other.chance > one.chance ? other : one));
-  const equal = options.filter(({ chance }) => chance >= 0).map(({ action }) => spoken(action));
-  const holding = blind
-    ? [say("Blind, so the cards make no difference.", "没看牌，打法与手牌无关。")]
-    : [shownCards(cards), " ", say(...tables.labels[tables.categories[kind]])];
-  const mix = best.chance < 100 ? say(" Mix them as shown.", "可按下面的比例换着打。") : "";
-  const remark =
-    equal.length > 1
-      ? say(`About equal: ${listed(equal)}.`, `${listed(equal)}差不多。`) + mix
-      : say("Every other action is worth less.", "别的打法都不如它。");
+  const anyRest = say(
+    `This suits any “${held?.name}” with these cards; give every card for its own mix.`,
+    `含这些牌的${held?.name}都可以这样打，写全了比例更准。`,
+  );
+  const anySuits = held?.cards.some(lacksSuit) && suitsAssumed(held.name);
   const rare = say(
     "Best play seldom comes here, so this advice is rougher.",
     "最优打法很少走到这一步，建议仅供参考。",
   );
   return [
-    paragraph(...holding),
     paragraph(say("Advice: ", "建议："), tag("strong", {}, actionName(best.action))),
-    paragraph(remark),
+    holding,
+    small(held?.missing ? anyRest : anySuits),
+    paragraph(remark(options, held?.missing)),
+    tag("p", { class: "about bars" }, say("How often to take each action", "各动作的使用比例")),
     ...options.map(({ action, chance }) => option(spot, action, Math.max(chance, 0))),
     spot.rare ? small(rare) : "",
   ];
@@ -165,7 +234,16 @@ function layout() {
     say("Both players' actions so far", "双方至今的动作"),
     tables.history.map(spoken).join(" "),
   );
-  actions.element.classList.add("tapped");
+  // Until the reader chooses, as in an address with no seat, the hand is that of the player to act.
+  const seat = menu({
+    name: "seat",
+    words: ["Your seat", "你的位置"],
+    options: [
+      ["first", ["First", "先手"]],
+      ["second", ["Second", "后手"]],
+    ],
+    opening: actions.read(followed)?.spot.seat ? "second" : "first",
+  });
   const key = (label, press) => button(label, press, { class: "word" });
   function add(action) {
     const taken = followed(actions.control.value).steps.map((step) => step.action);
@@ -179,31 +257,35 @@ function layout() {
     key(say("Undo", "撤销"), () => actions.write(withoutLastAction(actions.control.value))),
     key(say("Restart", "重来"), () => actions.write("")),
   ];
-  const answer = answerBox();
+  const [answer, past] = [answerBox(), tag("div")];
 
   function refresh() {
     const { steps, spot } = actions.read(followed) ?? {};
-    const needsCards = spot?.next && !spot.blinds[spot.seat];
-    const cards = hand.read((text) => (needsCards ? wholeHand(text, tables.cards) : []));
+    const mine = seat.read(() => seat.control.selectedIndex);
+    const isSeen = spot?.next && spot.seat === mine && !spot.blinds[mine];
+    const held = hand.read((typed) => (isSeen ? myHand(typed) : null));
     for (const [action, one] of keys) one.disabled = !spot?.next?.[action];
-    if (!spot) return answer.replaceChildren();
-    const ask = paragraph(
-      say("Give this player's cards above, for advice.", "在上面填好这位玩家的牌，就能看到建议。"),
-    );
-    const advised = () => [situation(spot), ...(cards ? advice(spot, cards) : [ask])];
-    const now = spot.next ? advised() : ending(spot);
-    answer.replaceChildren(...now, record(steps));
+    for (const part of [answer, past]) part.replaceChildren();
+    if (!spot || mine === undefined) return;
+    past.append(record(steps, mine));
+    if (!spot.next) return answer.append(...ending(spot));
+    answer.append(situation(spot, mine));
+    if (spot.seat !== mine) answer.append(...theirTurn());
+    else if (held === undefined) answer.append(askForRest({ cards: [] }));
+    else answer.append(...advice(spot, held));
   }
 
+  const moves = tag("div", { class: "keys actions" }, ...keys.map(([, one]) => one), ...back);
+  moves.addEventListener("click", () => answer.scrollIntoView({ block: "nearest" }));
   const asked = tag(
     "div",
     {},
-    hand.element,
+    tag("div", { class: "seated" }, hand.element, seat.element),
     ...hand.keys,
-    actions.element,
-    tag("div", { class: "keys actions" }, ...keys.map(([, one]) => one)),
-    tag("div", { class: "keys actions" }, ...back),
+    moves,
   );
-  const elements = [tag("div", { class: "sides" }, asked, answer), small(say(...tables.about))];
+  answer.classList.add("advised");
+  const told = tag("div", {}, answer, actions.element, past);
+  const elements = [tag("div", { class: "sides" }, asked, told), small(say(...tables.about))];
   return { title: say("What should I do?", "我该怎么打？"), elements, refresh };
 }

@@ -1,4 +1,4 @@
-// Cards, typed or tapped. The pattern and the spellings are those of _input/cards.py.
+// Cards and names of hands, typed or tapped. The patterns and spellings are those of _input.
 // A card is text such as "10♥" or "Joker". One that was typed without a suit is its rank, "10".
 
 const lacksSuit = (card) => !/[♠♥♣♦]|Joker/.test(card);
@@ -14,32 +14,154 @@ function cleaned(typed) {
 
 const CARD = new RegExp(readers.cards, "giu");
 const tokensIn = (text) => [...text.matchAll(CARD)];
+const cardName = (card) => (card === "Joker" ? say("Joker", "王") : card);
+const isUnknown = ({ groups }) => groups.unknown && groups.unknown !== "王"; // as cardName has it
 
-// Every card in some text, with or without its suit.
-function spelt(typed) {
-  const text = cleaned(typed);
-  const cards = [];
-  for (const { groups: token, index } of tokensIn(text)) {
-    if (token.unknown) {
-      const words = [...text.matchAll(new RegExp(`[^${readers.separators}]+`, "gu"))];
-      const word = words.find((found) => found.index + found[0].length > index)[0].slice(0, 20);
-      throw new Mistake(
-        say(
-          `Cannot read “${word}”. Write cards as in As or 10♥.`,
-          `看不懂“${word}”。牌可以写成 黑桃A、10♥。`,
-        ),
-      );
-    }
-    const rank = token.rank ?? token.led_rank ?? token.bare_rank;
-    const suit = token.suit ?? token.joined_suit ?? token.lead ?? token.joined_lead;
-    if (token.joker) cards.push("Joker");
-    else if (rank)
-      cards.push(readers.ranks[rank.toLowerCase()] + (readers.suits[suit?.toLowerCase()] ?? ""));
-  }
-  return cards;
+// The card that a token stands for, if any.
+function cardOf({ groups: token }) {
+  if (token.joker || token.unknown === "王") return "Joker";
+  const rank = token.rank ?? token.led_rank ?? token.bare_rank;
+  const suit = token.suit ?? token.joined_suit ?? token.lead ?? token.joined_lead;
+  return rank && readers.ranks[rank.toLowerCase()] + (readers.suits[suit?.toLowerCase()] ?? "");
 }
 
-const cardName = (card) => (card === "Joker" ? say("Joker", "王") : card);
+// The tokens of the cards in cleaned text. `forms` are examples for a message, in each language.
+function cardTokens(text, forms) {
+  const tokens = tokensIn(text);
+  const unknown = tokens.find(isUnknown);
+  if (!unknown) return tokens.filter(cardOf);
+  const words = [...text.matchAll(new RegExp(`[^${readers.separators}]+`, "gu"))];
+  const word = words.find(({ index, 0: all }) => index + all.length > unknown.index)[0].slice(0, 20);
+  throw new Mistake(
+    say(`Cannot read “${word}”. Try ${forms[0]}.`, `看不懂“${word}”。可写成 ${forms[1]}。`),
+  );
+}
+
+// Every card in some text, with or without its suit.
+const spelt = (typed) => cardTokens(cleaned(typed), ["2, As or 10♥", "2、黑桃A、10♥"]).map(cardOf);
+
+// As `_bare` in _input/labels.py, but any hyphen is a space.
+const bareName = (typed) => simplified(tidy(typed)).replace(/[\s_-]+/g, " ").trim();
+const byName = (entries) => new Map(entries.map(([name, value]) => [bareName(name), value]));
+const NAMES = byName(tables.names ?? []);
+const REPEATS = byName(Object.entries(readers.repeats));
+const HIGH = byName(
+  readers.high.flatMap((form) =>
+    Object.entries(readers.ranks).map(([name, rank]) => [form.replace("{}", name), rank]),
+  ),
+);
+
+// Any name of a hand, unless it could be cards. Further on, the A of "9 9 A pair" is an ace.
+const NAME = new RegExp(
+  [...NAMES.keys(), ...REPEATS.keys()]
+    .filter((name) => tokensIn(name).some(isUnknown))
+    .sort((a, b) => b.length - a.length)
+    .map((name) =>
+      name
+        .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+        .replace(/^a (?!high)/, "^$&")
+        .replaceAll(" ", "[ _-]+")
+        .replace(/^[a-z]/, "(?<![a-z])$&")
+        .replace(/^\d/, "(?<!\\d)$&")
+        .replace(/[a-z]$/, "$&(?![a-z])")
+        .replace(/\d$/, "$&(?!\\d)"),
+    )
+    .join("|")
+    .replace(/.+/, "($&)(?: +of\\b *)?"),
+  "gi",
+);
+
+// The names of hands in cleaned text, and that text with commas in their place.
+// The rank of "K high" or 单K stays, as a card.
+function withoutNames(text) {
+  const plain = simplified(text);
+  const names = tokensIn(text).some(isUnknown) ? [...plain.matchAll(NAME)] : [];
+  if (!names.length) return { names, rest: text };
+  const blank = (words) => ",".repeat(words.length);
+  const rest = plain
+    .replace(NAME, (name) => name.replace(HIGH.has(bareName(name)) ? /单|.high/i : /.+/, blank))
+    .replace(/(?<=six)es/gi, ",,")
+    .replace(/[二三四五六七八九十]/g, (numeral) => "23456789T"["二三四五六七八九十".indexOf(numeral)]);
+  return { names, rest };
+}
+
+// The tokens of the `count` ranks that a name such as 对 repeats: those on the side that it touches.
+function repeatedBy({ index, 0: name }, tokens, count) {
+  const before = tokens.filter((token) => token.index < index);
+  const after = tokens.slice(before.length);
+  const touchesBefore = before.some((token) => token.index + token[0].length === index);
+  const touchesAfter = after[0]?.index === index + name.length;
+  if (!before.length || (touchesAfter && !touchesBefore)) return after.slice(0, count);
+  const isBefore = !after.length || (touchesBefore && !touchesAfter);
+  if (isBefore && before.length <= count) return before;
+  throw new Mistake(
+    say("Which rank is repeated? Write it out, as in 9 9 4.", "哪张是重复的？请逐张写出，如 9 9 4。"),
+  );
+}
+
+// The cards in some text, and the name of a hand beside them: "flush A K 9", "单A" or "对9".
+// A name that adds cards, as 对 adds a second 9, `isRepeat`.
+function handIn(typed, size) {
+  const { names, rest } = withoutNames(cleaned(typed).trim());
+  const tokens = cardTokens(rest, ["9s 9h 4d, 9 9 4 or 对9", "黑桃A、9 9 4、对9"]);
+  const cards = tokens.map((token) => [cardOf(token)]);
+  const held = (rank) => tokens.filter((token) => rankOf(cardOf(token)) === rank).length;
+  const words = names.map((name) => bareName(name[1]));
+  if (words.length > 1 && !words.every((word) => REPEATS.has(word)))
+    throw new Mistake(say("Name one kind of hand.", "请只写一种牌型。"));
+  const high = HIGH.get(words[0]);
+  const again = tokens.findIndex((token) => token.index >= names[0]?.index && cardOf(token) === high);
+  if (again >= 0 && held(high) > 1) cards[again] = []; // "K 9 4, K high" has one king
+  names.forEach((name, number) => {
+    const [, copies] = REPEATS.get(words[number]) ?? [];
+    if (!copies || tokens.length >= size) return;
+    const repeated = repeatedBy(name, tokens, copies.length);
+    const ranks = repeated.map((token) => rankOf(cardOf(token)));
+    if (ranks.some((rank) => held(rank) > 1)) return; // they are written out
+    repeated.forEach((token, group) => {
+      const isPlural = /^s$/i.test(token.groups.suit); // "a pair of 9s"
+      const first = isPlural ? ranks[group] : cardOf(token);
+      cards[tokens.indexOf(token)] = [first, ...Array(copies[group] - 1).fill(ranks[group])];
+    });
+  });
+  const isRepeat = cards.flat().length > tokens.length;
+  const name = words.length === 1 ? (REPEATS.get(words[0])?.[0] ?? words[0]) : undefined;
+  return { cards: cards.flat(), name, isRepeat, word: names[0]?.[1] };
+}
+
+// As handIn, for a hand that this deck can hold. `missing` counts its other cards.
+function heldIn(typed, grammar) {
+  const hand = handIn(typed, grammar.size);
+  if (!hand.cards.length)
+    throw new Mistake(say("Give at least one card.", "请至少给出一张牌。"));
+  checkHeld(hand.cards, grammar);
+  return { ...hand, missing: grammar.size - hand.cards.length };
+}
+
+// The numbers of the categories that a name covers. `order` has their own names, weakest first.
+function categoriesNamed(typed, order) {
+  const names = order.includes(typed) ? [typed] : (NAMES.get(bareName(typed)) ?? []);
+  return [...order.keys()].filter((number) => names.includes(order[number]));
+}
+
+// The categories that a hand is taken to be of, among those that it `canBe`: the named ones, or
+// else the weakest for a whole hand. There are none if its other cards are still to come.
+function takenAs({ name, word, isRepeat, missing }, order, canBe) {
+  const named = name === undefined ? [] : categoriesNamed(name, order);
+  const every = [...order.keys()];
+  let found = named.filter(canBe);
+  if (named.length && !found.length && !isRepeat) {
+    // A suited A K Q is called a flush, and is a straight flush.
+    const isWider = (wide) => named.some((one) => order[wide].split(" ").includes(order[one]));
+    found = every.filter(isWider).filter(canBe);
+    if (!found.length)
+      throw new Mistake(say(`These cards cannot make “${word}”.`, `这些牌凑不成“${word}”。`));
+  }
+  return missing ? found : [found[0] ?? every.find(canBe)];
+}
+
+const suitsAssumed = (name) =>
+  say(`Suits left out are taken as any that make it “${name}”.`, `没写花色，按牌型是${name}来算。`);
 
 // Refuse cards that one hand from this deck cannot hold. `deck` gives [position, copies] by card.
 function checkHeld(cards, { deck, size }) {
@@ -49,12 +171,18 @@ function checkHeld(cards, { deck, size }) {
       .filter(isOne)
       .reduce((sum, other) => sum + deck[other][1], 0);
     const name = cardName(card);
-    if (!copies) throw new Mistake(say(`${name} is not in this deck.`, `这副牌里没有 ${name}。`));
-    if (cards.filter(isOne).length > copies) {
+    if (cards.filter(isOne).length <= copies) continue;
+    const hasMenu = tables.wildCards || tables.menus?.some((one) => one.name === "jokers");
+    if (card === "Joker" && hasMenu) {
+      const [english, chinese] = copies ? ["Too few", "王不够"] : ["No", "没有王"];
       throw new Mistake(
-        say(`The deck has only ${copies} ${name}.`, `这副牌里只有 ${copies} 张 ${name}。`),
+        say(`${english} jokers in this deck: set Jokers below.`, `这副牌${chinese}，请在下面设置大小王张数。`),
       );
     }
+    if (!copies) throw new Mistake(say(`${name} is not in this deck.`, `这副牌里没有 ${name}。`));
+    throw new Mistake(
+      say(`The deck has only ${copies} ${name}.`, `这副牌里只有 ${copies} 张 ${name}。`),
+    );
   }
   if (cards.length > size) throw wrongSize(cards, size);
 }
@@ -66,16 +194,6 @@ const wrongSize = (cards, size) =>
       `一手牌有 ${size} 张，现在是 ${cards.length} 张。`,
     ),
   );
-
-// A whole hand, with every suit, that the deck can deal.
-function wholeHand(typed, grammar) {
-  const cards = spelt(typed);
-  const bare = cards.find(lacksSuit);
-  if (bare) throw new Mistake(say(`Give the suit of the ${bare}.`, `请给出 ${bare} 的花色。`));
-  checkHeld(cards, grammar);
-  if (cards.length < grammar.size) throw wrongSize(cards, grammar.size);
-  return cards;
-}
 
 // Where a hand leads in a tree of cardlab/showdown/trees.py.
 function lookUp(cards, grammar, tree) {
@@ -91,53 +209,80 @@ const shownCards = (cards) =>
     ...cards.map((card) => tag("span", { class: colour(card) }, cardName(card))),
   );
 
-// A field for a hand, and keys. A rank goes in at once, and a suit may come before or after it.
-// `read` gives the cards that some text holds.
-function handField(opening, grammars, read = spelt) {
+function shownHand({ cards, missing, name }) {
+  const all = shownCards([...cards, ...Array(missing).fill("?")]);
+  return tag("p", {}, all, " ", tag("b", { class: "category" }, name));
+}
+
+// A field for a hand, and keys. A rank goes in at once, and a suit then sets or replaces its suit.
+// Only in a hand that was begun with a suit does a suit wait for the next rank.
+function handField(opening, grammars) {
+  const { size } = grammars[0];
   const hand = textField(
     "hand",
-    say("Your hand: type it, or tap ranks and suits", "你的牌：可输入，也可点选点数和花色"),
-    opening,
+    say("Your hand: type it or tap it", "你的牌：可输入，也可点选"),
+    opening.replaceAll("Joker", cardName("Joker")),
   );
   hand.element.classList.add("tapped", "cards");
-  const typed = () => cleaned(hand.control.value).trimEnd();
+  const typed = () => cleaned(hand.control.value).trim();
   let waiting = null; // the key of a suit that was tapped before its rank
+  let order = "typed"; // or, once keys are used, "rank first" or "suit first"
 
   function wait(key) {
     waiting?.setAttribute("aria-pressed", "false");
     key?.setAttribute("aria-pressed", "true");
     waiting = key;
   }
-  function put(text) {
+  hand.control.addEventListener("input", () => {
     wait(null);
+    order = "typed";
+  });
+  function put(text) {
+    const isSuitFirst = order === "suit first" && text.trim();
     hand.write(text.trim());
+    order = isSuitFirst ? "suit first" : "rank first";
   }
-  function count(text) {
+  function isWhole() {
     try {
-      return read(text).length;
+      return handIn(typed(), size).cards.length >= size;
     } catch {
-      return NaN;
+      return false;
     }
   }
-  function add(card) {
-    const isWhole = count(typed()) >= grammars[0].size;
-    put(isWhole ? card : `${typed()} ${card}`); // a whole hand starts anew
+  function add(rank) {
+    const suit = rank === "Joker" ? "" : (waiting?.textContent ?? "");
+    if (isWhole()) put(""); // a whole hand starts anew
+    put(`${typed()} ${cardName(rank)}${suit}`);
   }
   function pressSuit({ currentTarget: key }) {
-    const suited = typed() + key.textContent;
-    const completesRank = count(suited) === count(typed());
-    if (completesRank) put(suited);
-    else wait(key === waiting ? null : key);
+    const text = typed();
+    const tokens = tokensIn(withoutNames(text).rest);
+    const last = tokens.findLast((token) => cardOf(token) && cardOf(token) !== "Joker");
+    const isLast = last && !/[\p{L}\p{N}🃏]/u.test(text.slice(last.index + last[0].length));
+    const isBare = isLast && lacksSuit(cardOf(last));
+    const startsAnew = !isBare && order !== "rank first" && isWhole();
+    if (startsAnew) put("");
+    if (startsAnew || !last || (order === "suit first" && !isBare)) {
+      order = "suit first";
+      wait(key);
+    } else if (isLast) {
+      const card = rankOf(cardOf(last)) + key.textContent;
+      put(text.slice(0, last.index) + card + text.slice(last.index + last[0].length));
+    }
   }
   function back() {
-    if (waiting) wait(null);
-    else put(typed().slice(0, tokensIn(typed()).at(-1)?.index ?? 0));
+    if (waiting) {
+      wait(null);
+      if (!typed()) order = "rank first";
+      return;
+    }
+    const { names, rest } = withoutNames(typed());
+    const starts = [...names, ...tokensIn(rest)].map(({ index }) => index);
+    put(typed().slice(0, Math.max(0, ...starts)));
   }
 
   const names = (keys) => [...new Set(grammars.flatMap((grammar) => grammar[keys]))];
-  const ranks = names("rankKeys").map((rank) =>
-    button(rank, () => add(rank + (waiting?.textContent ?? ""))),
-  );
+  const ranks = names("rankKeys").map((rank) => button(rank, () => add(rank)));
   const suits = names("suitKeys").map((suit) =>
     button(suit, pressSuit, { "aria-pressed": "false", class: colour(suit) }),
   );

@@ -1,87 +1,43 @@
 // A hand as far as it is known: some of its cards, ranks without suits, or words such as 对9.
 
-// As `_bare` in _input/labels.py.
-const bareName = (typed) =>
-  simplified(tidy(typed))
-    .replace(/_|(?<=[\p{L}\p{N}])-(?=[a-z])/gu, " ")
-    .trim()
-    .replace(/\s+/g, " ");
-
-const NAMES = new Map(tables.names.map(([name, covered]) => [bareName(name), covered]));
-const anyOf = (words) => words.sort((a, b) => b.length - a.length).join("|");
-const REPEATED = new RegExp(
-  `(${anyOf(Object.keys(readers.repeats))}) *(?:of +)?(${anyOf(Object.keys(readers.ranks))})(?:e?s)?`,
-  "gi",
-);
-
-// The numbers of the categories that a name covers, weakest first.
-function categoriesNamed(typed, game) {
-  const names = game.categories.includes(typed) ? [typed] : (NAMES.get(bareName(typed)) ?? []);
-  return [...game.categories.keys()].filter((number) => names.includes(game.categories[number]));
-}
-
 const leastScore = (game, category) => (game.firsts[category] ?? Infinity) * 2 ** ROLE_BITS;
-const categoryOf = (game, score) => game.firsts.filter((one) => one <= score >> ROLE_BITS).length - 1;
 const labelOf = (game, category) => say(...tables.labels[game.categories[category]]);
 
-// The cards in some text, where 对9 is two nines, and the name of the hand in each such word.
-function speltWithNames(typed) {
-  const names = [];
-  const text = simplified(cleaned(typed)).replace(REPEATED, (_, word, rank) => {
-    const [name, copies] = readers.repeats[word.toLowerCase()];
-    names.push(name);
-    return `,${rank},`.repeat(copies);
-  });
-  return { cards: spelt(text), names };
-}
-
-const partHandField = (grammars) =>
-  handField(tables.hand, grammars, (typed) => speltWithNames(typed).cards);
-
 // Typed cards, and the scores from `least` up to `beyond` that their hand is taken to have.
-// A named hand is of that category, if it can be. A whole one is of the weakest that suits allow.
+// weakest() gives the lowest score that it can have.
 function partHand(typed, game, grammar) {
-  const { cards, names } = speltWithNames(typed);
-  if (!cards.length) throw new Mistake(say("Give at least one card.", "请至少给出一张牌。"));
-  checkHeld(cards, grammar);
-  const missing = grammar.size - cards.length;
-  const [named] = missing && names.length === 1 ? categoriesNamed(names[0], game) : [];
-  const open = { cards, missing, least: 0, beyond: Infinity };
-  if (missing && named === undefined) return open;
-  const weakest = new Dealer(game, grammar).weakest(cards, leastScore(game, named ?? 0));
-  if (missing && weakest >= leastScore(game, named + 1)) return open;
-  const category = categoryOf(game, weakest);
-  const [least, beyond] = [leastScore(game, category), leastScore(game, category + 1)];
-  return { cards, missing, category, weakest, least, beyond };
+  const held = heldIn(typed, grammar);
+  const { cards, missing, isRepeat } = held;
+  const lowestFrom = (least) => new Dealer(game, grammar).weakest(cards, least);
+  const canBe = (one) => lowestFrom(leastScore(game, one)) < leastScore(game, one + 1);
+  const categories = takenAs(held, game.categories, canBe);
+  const [least, beyond] = categories.length
+    ? [leastScore(game, categories[0]), leastScore(game, categories.at(-1) + 1)]
+    : [0, Infinity];
+  const name = categories.map((one) => labelOf(game, one)).join(" / ");
+  return { cards, missing, isRepeat, name, least, beyond, weakest: () => lowestFrom(least) };
 }
 
-function shownHand({ cards, missing, category }, game) {
-  const name = category === undefined ? "" : labelOf(game, category);
-  const all = shownCards([...cards, ...Array(missing).fill("?")]);
-  return tag("p", {}, all, " ", tag("b", { class: "category" }, name));
-}
+// What a run for a hand depends on, in either language.
+const dealtAs = ({ cards, least, beyond }) => ({ cards, least, beyond });
 
 // What was assumed of a hand, or nothing if all of it was given.
-function assumed({ cards, missing, category }, game) {
+function assumed({ cards, missing, isRepeat, name }) {
   const lacksSuits = cards.some(lacksSuit);
-  if (category === undefined) {
+  if (!missing) return lacksSuits ? suitsAssumed(name) : "";
+  if (!name) {
     const rest = missing === 1 ? "The last card is" : `The other ${missing} cards are`;
     return say(
       `${rest} still to come, at random${lacksSuits ? ", and suits left out may be any" : ""}.`,
       `还有 ${missing} 张牌随机发${lacksSuits ? "，没写的花色按任意花色算" : ""}。`,
     );
   }
-  const name = labelOf(game, category);
-  if (missing) {
-    return say(
-      `Averaged over all finished hands of “${name}” with these cards. If cards are still to come, type ${cards.join(" ")}.`,
-      `按发完牌仍是${name}来算，其余的牌任意。如果牌还没发完，请输入 ${cards.join(" ")}。`,
-    );
-  }
-  if (!lacksSuits) return "";
+  const [english, chinese] = isRepeat
+    ? [`If cards are still to come, type ${cards.join(" ")}.`, `如果牌还没发完，请输入 ${cards.join(" ")}。`]
+    : ["The rest may be higher or lower, so give every card if you can.", "其余的牌可大可小，写全了才准。"];
   return say(
-    `Suits left out are taken as any that make it “${name}”.`,
-    `没写花色，按牌型是${name}来算。`,
+    `Averaged over all finished hands of “${name}” with these cards. ${english}`,
+    `按含这些牌、发完是${name}的所有牌平均来算。${chinese}`,
   );
 }
 

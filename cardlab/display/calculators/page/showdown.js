@@ -30,21 +30,22 @@ function seatsFor({ deck, size }) {
   return Math.min(Math.floor(cards / size), tables.mostPlayers);
 }
 
-// The least score of an opponent who holds a named category, or a hand, or better.
+// The least score of an opponent who holds a named category, or the weakest hand with some cards.
 function atLeast(typed, game, grammar) {
-  const [category] = categoriesNamed(typed, game);
+  const [category] = categoriesNamed(typed, game.categories);
   if (category !== undefined)
     return { least: leastScore(game, category), name: labelOf(game, category) };
   try {
-    const { weakest } = partHand(typed, game, grammar);
-    if (weakest !== undefined) return { least: weakest & ~(SPOILER | VICTIM), name: typed.trim() };
+    const least = partHand(typed, game, grammar).weakest() & ~(SPOILER | VICTIM);
+    const kind = labelOf(game, game.firsts.findLastIndex((first) => first <= least >> ROLE_BITS));
+    return { least, name: say(`${typed.trim()} (${kind})`, ` ${typed.trim()}（${kind}）`) };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
   }
   throw new Mistake(
     say(
-      `Give a kind of hand, such as ${labelOf(game, game.categories.length - 1)}, or all ${grammar.size} cards of one.`,
-      `请写牌型（如${labelOf(game, game.categories.length - 1)}），或写出完整的 ${grammar.size} 张牌。`,
+      `Give a kind of hand, such as ${labelOf(game, game.categories.length - 1)}, or cards, such as K K.`,
+      `请写牌型（如${labelOf(game, game.categories.length - 1)}），或写出牌（如 K K）。`,
     ),
   );
 }
@@ -147,7 +148,7 @@ function houseRules() {
 // A field for what strong opponents hold, with a key for each category above a high card.
 function atLeastField() {
   const [game] = Object.values(tables.games);
-  const highCards = [0, ...categoriesNamed("high card", game)];
+  const highCards = [0, ...categoriesNamed("high card", game.categories)];
   const offered = [...game.categories.keys()].filter((number) => !highCards.includes(number));
   const names = offered.map((category) => labelOf(game, category));
   const label = say("They hold at least", "他们至少是");
@@ -159,7 +160,7 @@ function atLeastField() {
 
 function layout() {
   const rules = houseRules();
-  const hand = partHandField(rules.grammars);
+  const hand = handField(tables.hand, rules.grammars);
   const most = Math.max(...rules.grammars.map(seatsFor));
   const players = numberMenu("players", ["Players, with you", "人数（含你）"], 2, most, tables.players);
   const strong = numberMenu("strong", ["Strong opponents", "几家对手有好牌"], 0, most - 1, 0);
@@ -198,11 +199,11 @@ function layout() {
       const here = points.find((point) => point.players === count);
       const rate = say(` win rate with ${count} players`, ` 胜率（${count} 人）`);
       answer.replaceChildren(
-        shownHand(held, game),
+        shownHand(held),
         tag("p", {}, tag("strong", {}, percent(here.value)), rate),
         interval(here, percent),
         amounts.every(Number.isFinite) ? callOrFold(here, ...amounts) : "",
-        small(assumed(held, game), strongOpponents(ranged, others - ranged, range.name)),
+        small(assumed(held), strongOpponents(ranged, others - ranged, range.name)),
       );
       picture.replaceChildren(points.length > 1 ? chart(points, here) : "");
       const meaning = say(
@@ -211,7 +212,7 @@ function layout() {
       );
       about.replaceChildren(small(meaning, sampled(run), say(...game.note)));
     }
-    const asked = { hand: held, strong: ranged, least: range.least };
+    const asked = { hand: dealtAs(held), strong: ranged, least: range.least };
     const question = { ...asked, game, grammar, figures: seats, settle: shareOfPot };
     sharpen(answer, JSON.stringify([key, asked]), question, show);
   }
