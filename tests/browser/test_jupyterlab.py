@@ -21,6 +21,8 @@ from cardlab.report import notebooks
 
 PATIENCE = 180_000  # milliseconds
 DEAD = re.compile("Error displaying widget|model not found|Loading widget|Working…|Traceback")
+BROKEN_LINKS = """widgets => widgets.filter(widget => widget.checkVisibility()
+    && getComputedStyle(widget, "::before").content != "none").length"""
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -65,6 +67,9 @@ class Reader:
     def sees_once(self, words):
         shown = self.outputs.get_by_text(words).filter(visible=True)
         expect(shown).to_have_count(1, timeout=PATIENCE)
+
+    def sees_no_broken_links(self):
+        assert self.page.eval_on_selector_all(".jupyter-widgets-disconnected", BROKEN_LINKS) == 0
 
     def sees_no(self, words):
         expect(self.outputs.filter(has_text=words)).to_have_count(0, timeout=PATIENCE)
@@ -165,12 +170,14 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
     reader.sees_once("at a table of 3")
     reader.sees_no(DEAD)
     expect(cards).to_have_count(0)
+    reader.sees_no_broken_links()
 
     reader.command("notebook:run-all-cells")
     expect(cards).to_have_value("As Ah Kd", timeout=PATIENCE)
     reader.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    reader.sees_once("Run this notebook")
+    reader.sees_once("Run the notebook to change these settings")
     expect(cards).to_be_hidden()
+    reader.sees_no_broken_links()
 
 
 def test_an_explorer_shows_once_in_an_editor_with_other_class_names(browser):

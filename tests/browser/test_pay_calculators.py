@@ -161,3 +161,28 @@ def test_bao_at_any_pays(visit, publish, answers):
         check_edge(shown["answers"][0], bao.edge(bao.rules(**case)), ["banker", "players"])
     (shown,) = answers(page, [{"aces": "2.5"}])
     assert (shown["answers"], "whole number" in shown["message"]) == ([""], True)
+
+
+def test_bao_says_which_pays_change_the_edge(visit, publish):
+    page = visit(publish(calculators.bao))
+    for beats, (words, lines) in {
+        "nothing": ("No pay changes", []),
+        "zero": ("Only the pay for 0 points changes", ["zero"]),
+        "points": ("Only the pays for points change", list(bao.PAID[3:])),
+    }.items():
+        page.get_by_label("A banker's 0 beats").select_option(beats)
+        expect(page.locator(".bet")).to_contain_text(words)
+        rules = bao.rules(zero_beats=beats)
+        edges = {line: bao.edge(bao.rules(rules, **{line: 99})) for line in bao.PAID}
+        assert [line for line in edges if edges[line] != bao.edge(rules)] == lines
+
+
+@pytest.mark.parametrize("make", [calculators.baccarat, calculators.bao])
+def test_chinese_is_simplified_under_every_rule(make, visit, publish):
+    page = visit(publish(make), locale="zh")
+    rules = page.get_by_role("combobox").first
+    for index in range(rules.locator("option").count()):
+        rules.select_option(index=index)
+        text = page.text_content(".calculator form")
+        "".join(re.findall("[一-鿿]", text)).encode("gb2312")  # which has no traditional forms
+        assert "庄" in text

@@ -87,3 +87,6 @@ def test_best_play_agrees_with_advise(visit, publish, answers):
     assert page.locator(".unused").count() == 0
     page = visit(f"{address}?police=2&dice=7&chips=1400&lang=zh")
     assert page.inner_text(".answer").startswith("再掷")
+    never = DICE.rule_of_thumb(2500).stops().assign(stop_at=float("inf"))
+    page = visit(publish(lambda: calculators.monopoly_express(never)))
+    assert page.inner_text(".answer").endswith("Always roll here, whatever your chips.")
