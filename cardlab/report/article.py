@@ -98,15 +98,26 @@ def _lift(tree: Tag) -> None:
         *tree.select(".cell.tag-findings"),
     ]
     for cell in lifted:
-        before, after = cell.find_previous_sibling(), cell.find_next_sibling()
-        ends_section = after is None or after.name == "h2"
-        if before is not None and before.name == "h2" and ends_section:
-            cell.insert(0, before.extract())  # its heading would be left over nothing
+        after = cell.find_next_sibling()
+        if after is None or after.name == "h2":  # its heading would be left over nothing
+            for part in _lead_in(cell):
+                cell.insert(0, part.extract())
         cell.extract()
     opening_ends = tree.select_one(":scope > h2, :scope > h1 ~ .cell")
     place = tree.index(opening_ends) if opening_ends else len(tree) if tree.h1 else 0
     for cell in reversed(lifted):
         tree.insert(place, cell)
+
+
+def _lead_in(cell: Tag) -> list[Tag]:
+    """A `cell`'s own heading and, for findings, any paragraphs under it; nearest first."""
+    parts = []
+    for part in cell.find_previous_siblings():
+        parts.append(part)
+        is_prose = part.name == "p" or part.has_attr("data-in")
+        if not (is_prose and "tag-findings" in cell["class"]):
+            return parts if part.name == "h2" else []
+    return []
 
 
 def _name_headings(tree: Tag) -> None:

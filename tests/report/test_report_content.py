@@ -99,6 +99,22 @@ def test_findings_rise_to_the_top_with_their_heading_and_answers_stay_folded():
     assert not tree.select_one("details.cardlab-answer").has_attr("open")
 
 
+def test_a_sentence_before_the_findings_rises_with_them():
+    findings = showing(display.findings("- Found.", "- 找到了。"), "findings")
+    chinese = new_markdown_cell("总之：", metadata={"tags": ["zh"]})
+    tree = render("# Title", "## Method", "How.", "## Findings\n\nIn short:", chinese, findings)
+    words = [tag.get_text() for tag in tree.select("h1, h2, p, li")]
+    lifted = ["Findings结论", "In short:", "总之：", "Found.", "找到了。"]
+    assert words == ["Title", *lifted, "Method", "How."]
+
+
+def test_a_heading_stays_over_the_work_that_led_to_the_findings():
+    work, findings = showing(display.say("Work.")), showing(display.say("- Found."), "findings")
+    tree = render("# Title", "## Method", work, "So:", findings)
+    words = [tag.get_text() for tag in tree.select("h1, h2, p, li")]
+    assert words == ["Title", "Found.", "Method", "Work.", "So:"]
+
+
 def said_in(language, tree):
     return [" ".join(part.get_text().split()) for part in tree.select(f"[data-in={language}]")]
 
