@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgba
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cardlab._engine.kernels import Array
-from cardlab.betting import ACTIONS, CHINESE_SEATS, SEATS, Bounds, Decision, Solution, label
+from cardlab.betting import ACTIONS, CHINESE_SEATS, SEATS, Bounds, Decision, Solution, Spot, label
 from cardlab.betting.histories import History, as_text, has_chinese
 from cardlab.betting.solution import RARE
 from cardlab.cards import Cards, read
@@ -29,7 +29,7 @@ SHADES = {
     "call": COLOURS[5],
     "raise": COLOURS[4],
 }
-SLICES, NAME_WIDTH = 60, 5  # of a strategy chart; a name is so many slices wide
+SLICES = 60  # across a strategy chart
 LEAST_TICKED = 0.1  # share of a range, for a category to be named under it
 LEAST_SPAN = 0.05  # antes, across a chart of gains
 SENTENCES = {  # the adviser's, in English and Chinese
@@ -97,9 +97,17 @@ def strategy_chart(title: str, decisions: Sequence[Decision], name: str = "") ->
     )
     for place, decision in enumerate(decisions):
         often = f"{decision.frequency:.0%} of deals" if decision.frequency >= 0.01 else "seldom met"
-        heading = f"{SEATS[decision.spot.seat].capitalize()} seat, {decision.spot} ({often})"
+        heading = f"{'. '.join(_who_did_what(decision.spot))} ({often})"
         _draw_strategy(chart.panel(place, heading).ax, decision)
     return chart
+
+
+def _who_did_what(spot: Spot) -> list[str]:
+    """Each seat's actions so far, such as "They: look, call". "You" are the one to act."""
+    done: dict[str, list[str]] = {}
+    for at, action in zip(spot.before, spot.history, strict=True):
+        done.setdefault("You" if at.seat == spot.seat else "They", []).append(action)
+    return [f"{who}: {', '.join(actions)}" for who, actions in done.items()] or ["You start"]
 
 
 def _draw_strategy(ax: Any, decision: Decision) -> None:
@@ -120,20 +128,23 @@ def _draw_strategy(ax: Any, decision: Decision) -> None:
 
 
 def _name_area(ax: Any, action: str, floor: Array, heights: Array) -> None:
-    """Write an action's name where its area is thickest, unless it has next to none."""
-    thickness = sliding_window_view(heights, NAME_WIDTH).mean(axis=1).round(2)
-    start = median_high(np.flatnonzero(thickness == thickness.max()))
-    if thickness[start] >= 0.1:
-        under = slice(start, start + NAME_WIDTH)
-        height = np.average(floor[under] + heights[under] / 2, weights=heights[under])
-        middle = (start + NAME_WIDTH / 2) / SLICES
-        ax.text(middle, np.clip(height, 0.1, 0.9), action, ha="center", va="center", size=9)
+    """Write an action's name inside its area, on its side if need be, unless there is no room."""
+    letters = len(action)
+    for turned, width, height in (0, letters * 3 // 2, 0.15), (90, 3, 0.06 * letters):  # on a phone
+        bottoms = sliding_window_view(floor, width).max(axis=1)
+        room = (sliding_window_view(floor + heights, width).min(axis=1) - bottoms).round(2)
+        start = median_high(np.flatnonzero(room == room.max()))
+        if room[start] >= height:
+            middle = (start + width / 2) / SLICES, bottoms[start] + room[start] / 2
+            ax.text(*middle, action, ha="center", va="center", size=9, rotation=turned)
+            return
 
 
 def sheet_chart(title: str, sheet: pd.DataFrame, source: str = "", name: str = "") -> Chart:
     """A `sheet` of actions, with a row for each situation and a column for each category.
 
-    A cell may also say "depends". `title`, `source` and `name` are as for `Chart`.
+    A row that is named by a Spot says who did what. A cell may also say "depends". `title`,
+    `source` and `name` are as for `Chart`.
     """
     chart = Chart(title, source=source, name=name, size=(7.6, 2.4 + 0.58 * len(sheet)))
     ax = chart.ax
@@ -149,7 +160,8 @@ def sheet_chart(title: str, sheet: pd.DataFrame, source: str = "", name: str = "
             )
     ax.hlines(np.arange(len(sheet) - 1) + 0.5, -0.5, sheet.shape[1] - 0.5, color="white")
     ax.set_xticks(range(sheet.shape[1]), sheet.columns, rotation=90)
-    ax.set_yticks(range(len(sheet)), sheet.index)
+    rows = ["\n".join(_who_did_what(row)) if isinstance(row, Spot) else row for row in sheet.index]
+    ax.set_yticks(range(len(sheet)), rows)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return chart
