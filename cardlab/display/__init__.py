@@ -14,7 +14,18 @@ from cardlab.display.showdown import (
 )
 from cardlab.display.showdown_explorers import odds_explorer, table_explorer
 from cardlab.display.stakes import risk_table, sheet_explorer, sheet_html, sheet_table
-from cardlab.display.text import answer, figure, findings, listed, literal, names, note, say, table
+from cardlab.display.text import (
+    answer,
+    cited,
+    figure,
+    findings,
+    listed,
+    literal,
+    names,
+    note,
+    say,
+    table,
+)
 from cardlab.distributions import Distribution
 from cardlab.estimates import percent
 from cardlab.frames import estimates
@@ -27,6 +38,7 @@ __all__ = [
     "Chart",
     "Explorer",
     "answer",
+    "cited",
     "count_chart",
     "distribution_chart",
     "estimates",

@@ -27,8 +27,9 @@ NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a labe
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
 _CHINESE_BREAK = re.compile(
-    r"(?<=[，。；：？、）])\n *(?![-*\s]|\d+\. )"
+    r"(?<=[，。；：？、）])\n *(?![-*\s]|\d+\. )|(?<=[\u3000-\u9fff，；：？）])\s+(?=约 )"
 )  # it would show as a space
+_CITED = re.compile(r"about (\S+?)<!--(.+?)\|(.+?)-->")  # a figure, its interval and its run
 _CARD = "(?:(?:10|[2-9JQKA])[♠♥♣♦]|Joker)"
 INTERVAL_WORDS = {
     " to ": " 至 ",
@@ -75,45 +76,64 @@ def say(markdown: str) -> Shown:
     return Shown({"text/markdown": unbroken(words), "text/plain": _as_typed(words)})
 
 
-def findings(english: str, chinese: str = "", sampled: Iterable[object] = ()) -> Shown:
+def findings(english: str, chinese: str = "") -> Shown:
     """A notebook's findings, as Markdown in `english` and, for a report's switch, in `chinese`.
 
-    Put figures in the sentences with `figure`, and list the same values in `sampled`. Those that
-    are Estimates get their intervals, trials and seed in a small line underneath.
+    Put figures in the sentences with `cited`. Each sampled one gets a numbered footnote, with its
+    interval in the sentence's own format, and its trials and seed.
 
     >>> from cardlab.estimates import proportion
-    >>> wins = proportion(412, 1000, seed=1, unit="deals")
-    >>> findings(f"It wins {figure(wins, '.0%')} of deals.", sampled=[wins])
+    >>> wins = cited(proportion(412, 1000, seed=1, unit="deals"), ".0%")
+    >>> findings(f"It wins {wins} of deals.", f"胜率 {wins}。")
     It wins about 41% of deals.
     <BLANKLINE>
-    Sampled figures, with 95% intervals: 41.20% (38.12% to 44.33%), from 1,000 deals, seed 1.
+    Sampled figures, with 95% intervals: [1] 41% (38% to 45%), from 1,000 deals, seed 1.
     """
-    runs: dict[str, list[str]] = defaultdict(list)
-    for each in sampled:
-        if isinstance(each, Estimate):
-            runs[each.run].append(format(each))
-    intervals = "; ".join(f"{', '.join(figures)}, from {run}" for run, figures in runs.items())
-    shown = say(english).data
-    if intervals:
-        small = f"Sampled figures, with 95% intervals: {intervals}."
-        shown["text/markdown"] += f"\n\n<small>{small}</small>"
+    words, notes = _footnoted(english, "about ", "intervals")
+    shown = say(words).data
+    shown["text/plain"] = re.sub(r'<sup><a href="#intervals">.*?</sup>', "", shown["text/plain"])
+    if notes:
+        small = f"Sampled figures, with 95% intervals: {notes}."
+        shown["text/markdown"] += f'\n\n<small id="intervals">{small}</small>'
         shown["text/plain"] += f"\n\n{small}"
     if chinese:
-        shown[IN_CHINESE] = unbroken(_CHINESE_BREAK.sub("", cleandoc(chinese)))
-    if chinese and intervals:
-        small = re.sub("|".join(INTERVAL_WORDS), lambda word: INTERVAL_WORDS[word[0]], intervals)
-        shown[IN_CHINESE] += f"\n\n<small>模拟所得的数字及其 95% 置信区间：{small}。</small>"
+        words, notes = _footnoted(chinese, "约 ", "intervals-zh")
+        shown[IN_CHINESE] = unbroken(_CHINESE_BREAK.sub("", cleandoc(words)))
+    if chinese and notes:
+        small = re.sub("|".join(INTERVAL_WORDS), lambda word: INTERVAL_WORDS[word[0]], notes)
+        small = f"模拟所得的数字及其 95% 置信区间：{small}。"
+        shown[IN_CHINESE] += f'\n\n<small id="intervals-zh">{small}</small>'
     return Shown(shown)
 
 
-def figure(number: Any, spec: str = ".1%", *, chinese: bool = False) -> str:
-    """A `number` in the format `spec`, for a finding. An Estimate is "about" its value.
+def _footnoted(markdown: str, about: str, anchor: str) -> tuple[str, str]:
+    """The `markdown` with a numbered link to `anchor` on each `cited` figure, and their notes."""
+    marks = {each: f"[{n}]" for n, each in enumerate(dict.fromkeys(_CITED.findall(markdown)), 1)}
+    runs = defaultdict(list)
+    for (value, interval, run), mark in marks.items():
+        runs[run].append(f"{mark} {value} ({interval})")
+    link = f'<sup><a href="#{anchor}">{{}}</a></sup>'
+    marked = _CITED.sub(lambda each: about + each[1] + link.format(marks[each.groups()]), markdown)
+    return marked, "; ".join(f"{', '.join(notes)}, from {run}" for run, notes in runs.items())
 
-    >>> figure(1 / 3), figure(Estimate(2.04, 1.9, 2.2, 100, 1), ".1f", chinese=True)
-    ('33.3%', '约 2.0')
+
+def figure(number: Any, spec: str = ".1%") -> str:
+    """A `number` in the format `spec`, with no interval. An Estimate is "about" its value.
+
+    >>> figure(1 / 3), figure(Estimate(2.04, 1.9, 2.2, 100, 1), ".1f")
+    ('33.3%', 'about 2.0')
     """
-    about = ("约 " if chinese else "about ") if isinstance(number, Estimate) else ""
-    return about + format(float(number), spec)
+    return "about " * isinstance(number, Estimate) + format(float(number), spec)
+
+
+def cited(number: Any, spec: str = ".1%") -> str:
+    """The `figure` of a `number` in the format `spec`, for `findings` in either language.
+
+    An Estimate's interval follows it in an HTML comment, which `findings` makes a footnote.
+    """
+    if isinstance(number, Estimate):
+        return f"{figure(number, spec)}<!--{number.interval(spec)}|{number.run}-->"
+    return figure(number, spec)
 
 
 def names(label: str) -> tuple[str, str]:

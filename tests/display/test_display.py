@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
 from cardlab import Showdown, deck, display, hand, suoha, zhajinhua
+from cardlab.display.text import IN_CHINESE
 from cardlab.estimates import mean, proportion
 from cardlab.frames import csv_text, sampled
 
@@ -221,3 +222,23 @@ def test_a_hand_stays_on_one_line():
     cell = BeautifulSoup(display.table(pd.Series([held])).html, "html.parser").td.span
     assert (cell["style"], cell.text) == ("white-space:nowrap", str(held))
     assert "\xa0" not in display.note(str(deck())).html
+
+
+def test_each_sampled_finding_has_one_footnote_in_its_own_format():
+    wins = display.cited(proportion(412, 1000, seed=1, unit="deals"), ".0%")
+    loses = display.cited(proportion(5, 200, seed=2, unit="shoes"))
+    exact = display.cited(Fraction(1, 3))
+    shown = display.findings(f"{wins}, {exact}, {loses}, {wins}.", f"输 {loses}，平 {exact}。")
+    english, chinese = (
+        BeautifulSoup(markdown2html_mistune(shown.data[form]), "html.parser")
+        for form in ("text/markdown", IN_CHINESE)
+    )
+    assert english.p.get_text() == "about 41%[1], 33.3%, about 2.5%[2], about 41%[1]."
+    assert english.select_one(english.a["href"]).get_text() == (
+        "Sampled figures, with 95% intervals: [1] 41% (38% to 45%), from 1,000 deals, seed 1; "
+        "[2] 2.5% (0.8% to 5.8%), from 200 shoes, seed 2."
+    )
+    assert chinese.p.get_text() == "输约 2.5%[1]，平 33.3%。"
+    footnote = chinese.select_one(chinese.a["href"]).get_text()
+    assert footnote.endswith("：[1] 2.5% (0.8% 至 5.8%)，模拟 200 靴，种子 2。")
+    assert repr(display.findings(f"Just {exact}.")) == "Just 33.3%."
