@@ -34,7 +34,8 @@ def test_niu_niu_follows_its_parameters(run_lab):
     sheet = niuniu.sheet(multipliers, 0, specials)
     assert lab["sheet"].gains == sheet.gains
     assert lab["plain_counts"] == sheet.game.counts()["count"].to_dict()
-    assert "With 0.0% taken from wins, a player loses 0.00%" in lab.findings
+    assert "With nothing taken from wins, a player breaks even" in lab.findings
+    assert "bid for the bank if three of them" in lab.findings
     assert f"ahead after round 7 on {percent(sheet.ahead(7), 0)} of nights" in lab.findings
     assert "10.0% risk of running out. No round can cost more than 14.00" in lab.findings
     assert f"mean gain is {float(sheet.expected_value('Ks Kh Kd Kc 2s')):+.2f}" in lab.findings
@@ -71,12 +72,12 @@ def test_pay_tables_follows_its_parameters(run_lab):
         SEED=7,
     )
     game = zhajinhua.game(straight_beats_flush=True)
-    assert f"Pair Plus side bet it is {percent(game.side_bet(pair_plus).edge)}" in lab.findings
+    assert f"bet, the house has an edge of {percent(game.side_bet(pair_plus).edge)}" in lab.findings
     assert "5 of 5 published house edges" in lab.findings
     assert "Q-6-4" not in lab.findings
     assert f"edge is {percent(Fraction(3, 102))} on either side" in lab.findings
     pay = (0.9 * 22100 - 3 * 3744) / 48 - 1
-    assert f"must pay {pay:.2f} to 1 on straight flush" in lab.findings
+    assert f"pays 2 to 1 on pair must pay {pay:.2f} to 1 on straight flush" in lab.findings
     assert f"No round can cost more than {16 * int(pay) + 2:,}" in lab.findings
     choices = [lab["ante"].choice(cards) for cards in ("5s 3h 2d", "Qs 3h 2d", "Ks 3h 2d")]
     assert choices == ["play", "fold", "play"]
@@ -94,6 +95,15 @@ def test_pay_tables_with_no_bonus_and_another_design(run_lab):
     assert f"the {gainer} has an edge of {percent(abs(lab['exposed'].edge))}" in lab.findings
     best = max(lab["bets"], key=lambda name: lab["bets"][name].ahead(5000))
     assert f"the best chance of being ahead is on {best}" in lab.text
+
+
+@pytest.mark.slow
+def test_pay_tables_that_favour_the_player_say_so(run_lab):
+    pays = {"pair": 1, "flush": 6, "straight": 6, "three of a kind": 30, "straight flush": 40}
+    lab = run_lab("pay_tables", PAIR_PLUS=pays, ANTE_BONUS={"pair": 1}, ROUNDS=1, DEALS=1000)
+    assert f"Then the player has an edge of {percent(-lab['ante'].edge)}" in lab.findings
+    assert f"bet, the player has an edge of {percent(-lab['pair_plus'].edge)}" in lab.findings
+    assert not re.search(r"-[\d.]+%", lab.findings)
 
 
 def test_a_sheet_is_written_as_a_whole_document(tmp_path):
