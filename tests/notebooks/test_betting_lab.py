@@ -3,11 +3,12 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from cardlab import Showdown, betting, zhajinhua
 from cardlab.betting import Bounds, Rules
-from cardlab.display.betting import adviser, bounds_chart, strategy_chart
+from cardlab.display.betting import adviser, bounds_chart, sheet_chart, strategy_chart
 
 QUICK = {"WITHIN": 0.03, "DEALS": 300}
 
@@ -31,13 +32,21 @@ def check_claims(lab, game, rules):
     is_common = max((each.frequency for each in reached), default=0) >= 0.01
     assert ("The commonest spots" in lab.text) == is_common
     assert "(0% of deals)" not in lab.text
-    folds, history = re.search(r"folds (\d+%) of its hands (?:after '(.*)')?", lab.text).groups("")
-    assert folds == format(solved.at(history).by_category().eval("share * fold").sum(), ".0%")
+    assert ("A bluff is" in lab.findings) == (raises >= 0.01)
+    top = solved.at(lab["sheet"].index[0])
+    folds = top.hands @ top.chances[:, top.spot.actions.index("fold")]
+    assert f"folds {folds:.0%} of its hands in round {top.spot.round}" in lab.text
+    assert "0.00 antes" not in lab.findings
     examples = game.strengths().groupby("category", observed=True)["hand"]
-    for history, row in lab["sheet"].iterrows():
+    for spot, row in lab["sheet"].iterrows():
         for category, action in row[row != "depends"].items():
             for hand in examples.get_group(category).iloc[[0, -1]]:
-                assert solved.advise(hand, history.replace("start", "")).chance.idxmax() == action
+                assert solved.advise(hand, spot).chance.idxmax() == action
+    if is_common:
+        categories = game.strengths()["category"].to_numpy()[solved.kinds.strengths]
+        met = np.array([solved.at(spot).reached for spot in lab["sheet"].index])
+        is_settled = (lab["sheet"][categories] != "depends").to_numpy()
+        assert lab["settled"] == pytest.approx(met[is_settled].sum() / met.sum(), abs=0.02)
     assert f"The helper agrees on {len(list(rules.start.onward())):,}." in lab.text
     return solved
 
@@ -50,6 +59,7 @@ def test_the_lab_follows_other_cards_and_betting(run_lab):
     solved = check_claims(lab, zhajinhua.game(**house), rules)
     assert f"the second player to act wins about {-solved.bounds.value:.2f} antes" in lab.findings
     assert "up to 2 turns. The stake is at most 2" in lab.findings
+    assert "costs 2 times as much as a call" in lab.findings
     assert "300 deals, seed 7" in lab.text
     assert "Two rounds" not in lab.text
     assert lab["toy_bounds"].low <= -1 / 9 <= lab["toy_bounds"].high < lab["toy_bounds"].low + 0.005
@@ -63,7 +73,8 @@ def test_the_lab_claims_nothing_of_a_game_in_which_nobody_looks(run_lab):
     check_claims(lab, zhajinhua.game(), rules)
     assert "can be played, neither player wins over 0.0" in lab.findings
     assert "Best play seldom or never comes here" in lab.text
-    assert "Holding K♠ 9♥ 4♦, at the start." in lab.text
+    assert "Holding K♠ 9♥ 4♦, after 'call look call look'." in lab.text
+    assert "costs the same as a call" in lab.findings
 
 
 def test_the_adviser_follows_what_is_typed(solved):
@@ -107,6 +118,14 @@ def test_an_actions_area_is_how_often_it_is_taken(solved):
     assert areas == pytest.approx([5 / 9, 4 / 9], abs=0.005)
     assert decision.by_category().loc["card"].tolist() == pytest.approx([1, *areas], abs=1e-4)
     assert decision.by_strength().call.tolist() == pytest.approx([0, 1 / 3, 1], abs=0.02)
+
+
+def test_charts_say_who_did_what(solved):
+    decision = solved.at("call look")
+    assert "They: call. You: look (" in repr(strategy_chart("", [decision]))
+    sheet = pd.DataFrame({"card": "call"}, [solved.rules.start, decision.spot, "my own words"])
+    rows = [tick.get_text() for tick in sheet_chart("", sheet).ax.get_yticklabels()]
+    assert rows == ["You start", "They: call\nYou: look", "my own words"]
 
 
 def test_a_bar_is_labelled_with_its_bounds():
