@@ -56,6 +56,8 @@ def test_it_follows_a_readers_own_dice(run_lab, tmp_path, changes, stop_at, word
     assert near(lab["by_hand"], best.mean)
     assert lab["jail_by"](5) == dice.jail_within(5)
     assert near(lab["dots"][2], dice.jail_within(3, house_die=True))
-    for theirs, column in lab["again"].items():
-        move = dice.advise(roll, police=[1, 2], scores=(0, theirs), races=1).iloc[0]
-        assert column[0] == (move["then"] == "roll")
+    clear = lab["boards"].query("call in ['roll', 'stop']")
+    assert len(clear)
+    for board in clear.itertuples():
+        _, again = racer(*dice.position(roll, police=[1, 2], scores=(board.mine, board.theirs)))
+        assert again == (board.call == "roll")
