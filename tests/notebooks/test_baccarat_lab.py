@@ -24,17 +24,29 @@ def test_the_figures_follow_the_decks_and_the_cut(six_decks):
     rounds = baccarat.deal(house, 60, cut=52, seed=7)
     edge = house.batch_edges(rounds, "dragon7").dragon7
     earned = baccarat.per_shoe(rounds[edge < 0], -edge)
-    assert f"it earns about {earned.value:.2f} chips" in six_decks.findings
+    assert f"it earns about {1000 * earned:,.0f} chips" in six_decks.findings
     assert "earns nothing on Banker" in six_decks.findings and "inf" not in six_decks.text
     forms = (getattr(result, "data", {}) for result in six_decks.results)
     (chinese,) = (form[IN_CHINESE] for form in forms if IN_CHINESE in form)
-    for words in "6 副牌", "押庄亏 1.06", "押和亏 14.44", f"赚约 {earned.value:.2f} 个":
+    for words in (
+        "6 副牌",
+        "押庄亏 1.06",
+        "押和亏 14.44",
+        f"赚约 {1000 * earned:,.0f}<sup>",
+        "押和赚",
+    ):
         assert words in chinese
     assert set(re.findall(r"[Ss]eed (\d+)", six_decks.text)) == {"7"}
 
 
+def test_the_intervals_that_hold_the_exact_figure_are_counted(six_decks):
+    rows = six_decks["winners"].itertuples()
+    held = sum(sampled.low <= exact <= sampled.high for _, _, exact, sampled in rows)
+    assert f"inside {held} of the 3 intervals" in six_decks.text
+
+
 def test_every_table_size_has_its_line(six_decks):
-    assert "2 at the table | 7 at the table | 100 at the table | All on Banker" in repr(
+    assert "2 at the table | 7 at the table | 100 at the table | 100, all on Banker" in repr(
         six_decks["ahead"]
     )
 
@@ -72,6 +84,7 @@ def test_a_leaking_table_with_its_own_drawing_rules_and_a_casino_s_shoe(run_lab)
     edge = rules.bets().edge["banker"]
     assert "This baccarat table can be beaten" in lab.findings
     assert f"a bet on Banker gains {float(-100 * edge):.2f} on average" in lab.findings
+    assert "doubling after a loss, you gain about" in lab.findings
     assert "With 1 betting at random, the house is not shown to be 95% safe" in lab.text
     assert lab["by_hand"].chance("tie".__eq__) == rules.bets().win["tie"]
     assert "the two counts are equal" in lab.text

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 def chinese(lab):
     forms = (getattr(result, "data", {}) for result in lab.results)
     (found,) = (form[IN_CHINESE] for form in forms if IN_CHINESE in form)
-    return found
+    return re.sub("<sup>.*?</sup>", "", found)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_shuffling(run_lab, cards, shuffle, players, verdict, in_chinese):
     left = f"{float(shuffles.riffle_distance(cards, enough)):.2f}"
     overhand = shuffles.distance_bound("overhand", enough, cards, 500, 7)["distance"][0]
     for words in (
-        f"Riffle number {enough} takes a deck of {cards} cards",
+        f"It takes {enough} riffle{'s' * (enough > 1)} to get {cards} cards",
         f"the deck is then at {left}",
         f"at {int(100 * overhand) / 100:.2f} or more",
         f"`{shuffle}` {verdict}.",

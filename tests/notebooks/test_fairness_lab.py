@@ -28,8 +28,9 @@ def test_another_game_and_a_log_of_ones_own(run_lab, tmp_path):
     assert "Not tested: the cards of 34 rounds" in lab.findings
     (found,) = (it for it in lab.results if IN_CHINESE in getattr(it, "data", {}))
     assert "34 局的牌面" in found.data[IN_CHINESE]
-    assert "120 deals to 2 players against the exact odds. An honest dealer passes" in lab.findings
-    assert "one seat the best hand fails" in lab.findings
+    assert "120 deals of a game of 5-card hands, the check passed an honest dealer" in lab.findings
+    assert "caught all three who cheated in 100% of deals" in lab.findings
+    assert f"Passed: {len(lab['catches'])} tests" in lab.text
     assert all(0 in game.winners(*hands) for hands in lab["logs"]["Favourite"][1:])
     counts = lab["verdicts"]["Favourite"].counts.set_index("what")
     assert lab["won"]["Favourite"] == counts.seen["Seat 1 holds the best hand"]
@@ -50,7 +51,8 @@ def test_another_game_and_a_log_of_ones_own(run_lab, tmp_path):
 def test_too_few_deals_catch_nobody(run_lab):
     game = zhajinhua.game(jokers=2)
     lab = run_lab("is_it_rigged", GAME=game, PLAYERS=18, DEALS=2, CHEAT=0, ALPHA=1e-9, LOGS=1)
-    assert lab.findings.count("cannot be judged") == 4
+    assert "of Zha Jin Hua, the check could not judge an honest dealer" in lab.findings
+    assert "caught none of the three" in lab.findings
     assert "may be missed even if it cheats in every deal" in lab.findings
     assert "6 deals may miss a crook" in lab.text
     assert "nan" not in lab.text

@@ -16,7 +16,7 @@ def quoted(readme):
 
 
 def bare(text):
-    return re.sub(r"[\s*]", "", text).lower()
+    return re.sub(r"[\s*]|<sup>.*?</sup>", "", text).lower()
 
 
 @pytest.mark.parametrize(

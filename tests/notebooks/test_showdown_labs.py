@@ -115,7 +115,7 @@ def test_suoha_under_other_rules(run_lab, rules, cards, players, rarity):
         rarity,
         f"With {players} players, {game.read(cards)} takes {figure(share)} of the pot",
         f"different winner in {figure(suits.disputes(kickers, 2, 5_000, 7))} of",
-        f"pair or better averages {figure(gain, '+.1f')} chips",
+        "better breaks even" if gain.covers(0) else f"better averages {figure(gain, '+.1f')} chips",
         "The ante is 5 and the maximum 8",
     ):
         assert words in lab.findings
