@@ -168,6 +168,22 @@ def test_links_lead_somewhere(path):
     assert [link for link in links if not (NOTEBOOKS / link).exists()] == []
 
 
+@pytest.mark.parametrize("path", ALL, ids=notebooks.name_of)
+def test_a_notebook_imports_only_names_that_the_manual_shows(path):
+    pages = [DATA.parent / "README.md", *(DATA.parent / "docs").glob("*.md")]
+    manual = "\n".join(page.read_text("utf-8") for page in pages)
+    shown = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`.*?`", manual))))
+    code = [cell.source for cell in notebooks.read(path).cells if cell.cell_type == "code"]
+    imported = {
+        alias.name
+        for node in ast.walk(ast.parse("\n".join(code)))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("cardlab")
+        for alias in node.names
+    }
+    assert imported
+    assert imported - shown == set()
+
+
 def test_start_here_links_every_other_notebook():
     start, *others = ALL
     sources = " ".join(cell.source for cell in notebooks.read(start).cells)
