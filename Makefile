@@ -15,7 +15,7 @@ quick: .venv/tools  ## the unit tests, less the slow ones
 
 colab: .venv-colab/ready  ## three notebooks and the helper's tests, on the oldest libraries allowed
 	.venv-colab/bin/cardlab report start_here zhajinhua pay_tables --out .venv-colab/reports
-	.venv-colab/bin/python -m pytest -q -m "not slow" tests/core tests/input tests/files \
+	.venv-colab/bin/python -m pytest -q tests/core tests/input tests/files \
 		tests/showdown tests/shuffles tests/display/test_explorer.py \
 		tests/display/test_fractions.py tests/display/test_charts.py::test_charts_have_every_glyph
 

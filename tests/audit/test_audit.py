@@ -47,6 +47,7 @@ def misses_a_split_pair(cards):
     return (0, *ranks(cards)) if split else game.rank(cards)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("chosen", "compare", "words"),
     [
@@ -68,6 +69,7 @@ def test_faults_are_caught_without_random_pairs(chosen, compare, words):
     assert words in " ".join(audit.examples)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("chosen", "other", "rule"),
     [
@@ -88,6 +90,7 @@ def test_a_house_rule_is_named(chosen, other, rule):
     assert chosen.audit(other.compare, pairs=100).house_rule == rule
 
 
+@pytest.mark.slow
 def test_a_rule_that_explains_only_some_differences_is_not_named():
     def compare(a, b):
         return (high if game.classify(a) == "straight" else game).compare(a, b)
@@ -111,6 +114,7 @@ def test_the_same_cases_export_as_csv(tmp_path):
         cardlab.save_csv(stud.counts(), path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [bool, np.bool_])
 def test_first_beats_second_is_audited_as_what_it_is(kind):
     audit = game.audit(lambda a, b: kind(game.rank(a) > game.rank(b)), pairs=50)
@@ -121,6 +125,7 @@ def test_first_beats_second_is_audited_as_what_it_is(kind):
     assert "You call" not in repr(faulty)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("compare", "remark", "rule"),
     [
@@ -139,6 +144,7 @@ def test_a_way_of_answering_is_recognised(compare, remark, rule):
     assert remark in repr(audit).splitlines()[0]
 
 
+@pytest.mark.slow
 def test_an_audit_of_a_shoe_with_jokers():
     shoe, most = zhajinhua.game(decks=2, jokers=1), Counter()
 

@@ -184,6 +184,7 @@ def solved():
     return betting.solve(zhajinhua.game())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_a_linear_program_finds_the_value_between_the_bounds(name):
     solved, referee, _ = case(name)
@@ -314,6 +315,7 @@ def test_a_sweep_of_five_card_hands_agrees_with_the_odds():
         assert found.odds[:, kind] == pytest.approx([odds.lose, odds.tie, odds.win], abs=1e-10)
 
 
+@pytest.mark.slow
 def test_the_reference_bounds(solved):
     two_rounds = betting.solve(zhajinhua.game(), Rules(rounds=2))
     all_seen = betting.bounds(zhajinhua.game(), Rules(blind=(False, False)))
@@ -328,6 +330,7 @@ def test_the_reference_bounds(solved):
     assert [d for d in two_rounds.decisions() if d.frequency and not d.spot.blind] == []
 
 
+@pytest.mark.slow
 def test_simulated_play_gains_the_value(solved):
     game, rng, gains = solved.game, random.Random(1), []
     for seed in range(20_000):
@@ -340,6 +343,7 @@ def test_simulated_play_gains_the_value(solved):
     assert abs(np.mean(gains) - solved.value) < 3 * error < 0.1
 
 
+@pytest.mark.slow
 def test_the_strategy_is_sound_where_best_play_never_goes(solved):
     shortfalls = []
     for decision in solved.decisions():
@@ -352,6 +356,7 @@ def test_the_strategy_is_sound_where_best_play_never_goes(solved):
     assert np.mean(shortfalls) < 0.01
 
 
+@pytest.mark.slow
 def test_at_every_spot_and_hand_all_advice_is_within_a_tenth_of_the_best_worth(solved):
     changed = 0
     for decision in solved.decisions():
@@ -365,6 +370,7 @@ def test_at_every_spot_and_hand_all_advice_is_within_a_tenth_of_the_best_worth(s
     assert solved.bounds_of_advice().gap < 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "history"),
     [("Ad Qc 7d", "call look raise look"), ("Qd 9c 4h", "raise look call raise call look call")],
@@ -374,6 +380,7 @@ def test_the_advice_for_a_hand_agrees_with_its_worth(solved, hand, history):
     assert advice.worth[advice.chance > 0].min() >= advice.worth.max() - 0.1
 
 
+@pytest.mark.slow
 def test_only_at_a_rare_spot_is_the_range_tilted_and_never_for_the_worse(solved, monkeypatch):
     def regret(decision):
         shortfall = decision.worth.max(axis=1, keepdims=True) - decision.worth
@@ -422,6 +429,7 @@ def test_worth_is_sound_when_i_hold_the_one_card_that_they_bet_with():
     assert rigid.advise("As", "call " * 15).worth.tolist() == pytest.approx([-15, 17], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_every_opening_is_solved(solved):
     for history in ["look", "raise look", "raise raise call look"]:
         assert solved.bounds_after(history).gap <= 0.004 * solved.at(history).spot.pot
@@ -431,6 +439,7 @@ def test_every_opening_is_solved(solved):
         solved.bounds_after("look call")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", ["", "call", "look raise", "call look call"])
 def test_a_blind_players_advice_does_not_depend_on_their_cards(solved, history):
     advice = solved.advise(history=history)
@@ -438,6 +447,7 @@ def test_a_blind_players_advice_does_not_depend_on_their_cards(solved, history):
     assert advice.equals(solved.advise("2s 3h 5d", history))
 
 
+@pytest.mark.slow
 def test_advice_in_either_language(solved):
     advice = solved.advise("Ks 9h 4d", history="call look call look")
     assert list(advice) == ["chance", "worth"]
@@ -446,6 +456,7 @@ def test_advice_in_either_language(solved):
     assert advice.chance.idxmax() == advice.worth.idxmax() == "fold"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hand", "history", "cause"),
     [
@@ -511,6 +522,7 @@ def test_a_habit_is_priced_even_if_it_cares_about_suits():
         )
 
 
+@pytest.mark.slow
 def test_a_habit_is_asked_only_where_it_can_come(solved):
     asked = []
     priced = solved.price(lambda spot: asked.append(spot.history) or "fold")
@@ -518,6 +530,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
     assert sorted(asked) == sorted([(), ("call",), ("raise",), ("look", "call"), ("look", "raise")])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("habit", "cause"),
     [

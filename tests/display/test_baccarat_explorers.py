@@ -40,6 +40,7 @@ def test_the_pay_table_explorer_shows_the_current_pays():
     assert "no bet is offered" in enter(explorer, banker="", player="", tie="", bpair="", ppair="")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bet", "typed", "edge"),
     [

@@ -95,6 +95,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("phone", [False, True], ids=["page", "phone"])
 @pytest.mark.parametrize("case", AWKWARD)
 def test_words_are_whole_apart_and_readable(case, phone, monkeypatch):
@@ -160,6 +161,7 @@ def test_a_small_bar_does_not_read_as_nothing():
     assert "0.0002%" in repr(Chart("Bars").bars({"Royal flush": 4 / 2_598_960}, ".2%"))
 
 
+@pytest.mark.slow
 def test_drawing_for_a_phone_leaves_the_chart_as_it_was():
     chart = panels(1, 3)
     text, picture = repr(chart), chart.png()

@@ -4,6 +4,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+pytestmark = pytest.mark.slow
+
 CELLS = {
     "imports": "from cardlab import baccarat, display, shuffles",
     "progress": "from cardlab._engine.progress import progress",

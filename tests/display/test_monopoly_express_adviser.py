@@ -39,6 +39,7 @@ def test_a_roll_as_people_type_it(typed):
     assert readings(DICE, typed) == readings(DICE, ROLL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rolled", "placed", "message"),
     [

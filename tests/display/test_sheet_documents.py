@@ -1,5 +1,6 @@
 """Every kind of sheet makes a document that stands alone."""
 
+import pytest
 from bs4 import BeautifulSoup
 
 from cardlab import Experiment, baccarat, niuniu
@@ -37,6 +38,7 @@ def test_a_baccarat_sheet_has_the_shoe_and_the_drawing_rules():
     assert "Banker draws on 7" not in text
 
 
+@pytest.mark.slow
 def test_a_niu_niu_sheet_has_its_commission_and_tie_break():
     _, text = document(niuniu.sheet(commission="2.5%"))
     assert "the banker keeps 2.5% of what a player wins" in text

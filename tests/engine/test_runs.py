@@ -64,6 +64,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SIMULATIONS)
 def test_one_answer_on_any_workers(name, client):
     with parallel_config(n_jobs=1):
@@ -95,6 +96,7 @@ def test_dask_does_the_work_and_gets_the_tables_once(client):
     assert len(pickled) <= 3  # Dask may pickle a task more than once to send it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("killed", [1, 2])
 def test_workers_killed_in_mid_run(killed, client, monkeypatch):
     expected = own.win_rates(6, 2 * 10**7)
@@ -121,6 +123,7 @@ def test_counters_cannot_overflow(monkeypatch):
     assert tally.won[0] == 2**65
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_chunks():
     tracemalloc.start()
     with parallel_config(n_jobs=2):

@@ -102,9 +102,10 @@ def disguised(frame, rng, folder, renamed=()):
     return frame if form == "frame" else path
 
 
-SEEDS = [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 20))]
+SEEDS = range(20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_disguise_changes_nothing_in_a_showdown_log(seed, tmp_path):
     rng = random.Random(seed)
@@ -120,6 +121,7 @@ def test_a_disguise_changes_nothing_in_a_showdown_log(seed, tmp_path):
         assert sorted(verdict.counts.seen) == sorted(plain.counts.seen)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_disguise_changes_nothing_in_a_baccarat_log(seed, tmp_path):
     rng = random.Random(seed)
@@ -258,6 +260,7 @@ def follow(game, path, status, capsys):
     assert capsys.readouterr().out == f"{verdict}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ADVICE)
 def test_advice_works_when_followed(case, tmp_path, capsys):
     game, frame, status = ADVICE[case]()

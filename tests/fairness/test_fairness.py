@@ -596,6 +596,7 @@ def test_every_baccarat_count_agrees_with_a_plain_one():
             ), what
 
 
+@pytest.mark.slow
 def test_impossible_baccarat_rounds_are_just_those_that_the_rules_refuse():
     rng = random.Random(1)
     log = [[rng.choices(range(2, 15), k=rng.choice([2, 3])) for _ in "PB"] for _ in range(3000)]

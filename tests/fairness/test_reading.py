@@ -591,6 +591,7 @@ CARD_FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", CARD_FORMS)
 def test_every_form_of_baccarat_cards_gives_the_same_rounds(form, saved):
     path = saved(CARD_FORMS[form])

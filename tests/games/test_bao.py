@@ -299,6 +299,7 @@ def test_longer_matches_extend_shorter_ones():
     assert frame["deepest"].max() > 0
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_the_answer():
     with joblib.parallel_config(n_jobs=1):
         alone = bao.simulate([3, 4], 300, 4_000)
@@ -367,6 +368,7 @@ def test_rules_sheets_and_results_can_be_pickled_and_safely_edited():
     assert dict(bao.settlement()) == ways and bao.simulate(3, 5, 50).equals(played)
 
 
+@pytest.mark.slow
 def test_the_explorer_follows_every_control():
     shown = explorer(players=2, rounds=100)
     assert "edge is 0.70% of a stake, or a mean gain of 0.7 chips" in repr(shown)

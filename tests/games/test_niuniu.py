@@ -51,6 +51,7 @@ def test_the_banks_risk():
     assert risk.worst_case.tolist() == [3, 6, 9, 12, 15]
 
 
+@pytest.mark.slow
 def test_one_deck_holds_only_two_five_smalls():
     game = niuniu.game(ALL)
     worst = niuniu.sheet(RICH, specials=ALL).worst_case(4)
@@ -125,6 +126,7 @@ def test_bad_house_rules_are_named(rules, words):
         niuniu.sheet(**rules)
 
 
+@pytest.mark.slow
 def test_the_explorer_follows_its_controls():
     shown = explorer(RICH, 0.05, ALL, hand="Ks Qh 5d 5c", players=3, rounds=10)
     assert repr(niuniu.sheet(RICH, 0.05, ALL)) in repr(shown)

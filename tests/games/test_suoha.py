@@ -70,6 +70,7 @@ def test_house_rules():
     assert low.winners("As 8h 9s Ts Jd", "Ad 8d 9d Td Jc") == [1]  # the jack is the top card
 
 
+@pytest.mark.slow
 def test_no_two_hands_of_one_deal_tie():
     by_strength = defaultdict(list)
     for cards in combinations(game.deck, 5):
@@ -87,6 +88,7 @@ def test_the_order_of_cards_never_matters(cards):
     )
 
 
+@pytest.mark.slow
 def test_ordinary_poker_orders_every_hand_as_treys_does():
     poker = suoha.game(lowest=2, tiebreak="split", ace_low=True)
     cards = [treys.Card.new(hand(card).ascii) for card in poker.deck[::-1]]

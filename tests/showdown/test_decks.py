@@ -156,6 +156,7 @@ def poker(cards):
     return (shape,)
 
 
+@pytest.mark.slow
 def test_poker_with_one_joker_has_the_published_counts():
     game = Showdown(deck(jokers=1), 5, poker, range(10), wild="joker")
     assert game.counts()["count"].tolist() == [  # Wizard of Odds

@@ -58,6 +58,7 @@ def law(names, deck):
     return chances
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [4, 5])
 @pytest.mark.parametrize("names", [*shuffles.NAMES, "riffle cut", "overhand interleave pull"])
 def test_every_order_has_its_exact_chance(names, cards):
@@ -179,6 +180,7 @@ def test_the_bound_covers_the_exact_distance_of_riffles():
     assert max(row.high - row.low for row in found) < 0.07
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shuffles.NAMES)
 def test_the_bound_is_a_lower_bound(name):
     assert shuffles.distance_bound(name, 2, cards=5).distance[0] <= exact_distance([name] * 2, 5)
@@ -255,6 +257,7 @@ def test_a_readers_shuffle_is_called_in_order_on_this_thread():
     assert first == shuffles.check(random.Random(1).shuffle, cards=5, trials=2_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [2, 3, 20])
 def test_false_alarms_come_at_the_stated_rate(cards):
     with joblib.parallel_config(n_jobs=1):

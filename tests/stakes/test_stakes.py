@@ -103,6 +103,7 @@ def variance(amounts):
     return sum((each - mean) ** 2 * n for each, n in counts.items()) / counts.total()
 
 
+@pytest.mark.slow
 @each_game
 @each_grouping
 @pytest.mark.parametrize("choices", [(), ("stay", "raise", "fold")], ids=["fixed", "choices"])
@@ -117,6 +118,7 @@ def test_a_banked_sheet_by_brute_force(name, kinds, choices):
         assert sheet.choice(brute.cards(mine)) == max(worth, key=worth.get)
 
 
+@pytest.mark.slow
 @each_game
 @pytest.mark.parametrize(
     ("kinds", "choices"), [(None, ()), (GROUPINGS["interleaved"], ()), (None, ("a", "b"))]

@@ -100,6 +100,7 @@ class Brute:
             yield from (gains[a] + gains[b] for a, b in pairs if set(a).isdisjoint(b))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "sees", "up"), VIEWS)
 def test_choices_on_part_of_the_cards_by_brute_force(name, sees, up):
     game, kinds = SMALL[name], interleaved if (sees + up) % 2 else None
@@ -137,6 +138,7 @@ def test_the_expected_value_of_any_part_of_a_hand_by_brute_force(sees, up):
         assert sheet.given(cards).hit_rate == Fraction(sum(gain > 0 for gain in gains), len(gains))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["wild jokers", "shoe"])
 @pytest.mark.parametrize(("sees", "up"), [(1, 0), (2, 1), (1, 1)])
 def test_the_banks_risk_follows_what_is_seen(name, sees, up):

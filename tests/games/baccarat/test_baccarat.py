@@ -112,6 +112,7 @@ def test_whom_a_bet_favours():
     assert baccarat.rules(odds={"bpair": Fraction(415, 31)}).bets().favours["bpair"] == "neither"
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(small_shoes(7))
 def test_every_bet_against_brute_force(left):
@@ -199,6 +200,7 @@ NO_DRAWS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values",
     [

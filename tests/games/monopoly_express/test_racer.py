@@ -10,6 +10,8 @@ from cardlab.estimates import proportion
 from cardlab.games.monopoly_express.rules import Position
 from tests.games.monopoly_express.plain import DICE, SMALL, Turn, changed, near
 
+pytestmark = pytest.mark.slow
+
 STEP, STEPS = 200, 12
 TINY = changed(
     SMALL,
@@ -49,7 +51,6 @@ def truth():
     return turns[:STEPS], wins[:, :STEPS]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("solves", "share", "error"), [(8, 0.07, 0.02), (12, 0.07, 0.02), (150, 0.01, 0.004)]
 )
@@ -61,7 +62,6 @@ def test_the_racer_nears_brute_force(truth, solves, share, error):
     assert chances == pytest.approx(wins, abs=error)
 
 
-@pytest.mark.slow
 def test_it_plays_as_well_as_brute_force(truth):
     turns, wins = truth
     racer = TINY.best_racer()
@@ -91,7 +91,6 @@ def plays_on(racer, now, again, random):
     return scores[0] >= TINY.target
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("faces", "police", "then"), [("rail, red", 0, "roll"), ("rail, rail", 2, "stop")]
 )
@@ -159,7 +158,6 @@ def test_odd_games_are_raced_about_as_it_says(changes):
     )
 
 
-@pytest.mark.slow
 def test_a_race_past_the_limits_is_refused():
     with pytest.raises(ValueError, match="too long to solve"):
         changed(TINY, target=10**6).best_racer()
@@ -167,7 +165,6 @@ def test_a_race_past_the_limits_is_refused():
         DICE.best_racer(solves=1000)
 
 
-@pytest.mark.slow
 def test_the_real_racer():
     racer, best = DICE.best_racer(solves=4), DICE.best_turn()
     assert DICE.race(racer, best, races=10_000).chance("seat 1").low > 0.52

@@ -70,6 +70,7 @@ def backwards(content):
     return content
 
 
+@pytest.mark.slow
 def test_the_order_of_keys_never_matters(tmp_path):
     other = express.game(saved(tmp_path, json.dumps(backwards(json.loads(TEXT)))))
     faces = "[green], chance, dark blue, pink, utility, [green], red"
@@ -241,6 +242,7 @@ def test_reference_figures():
     assert chances == [0.05038613, 0.03715204, 0.02065423]
 
 
+@pytest.mark.slow
 def test_chains_match_the_plain_rules_on_unlike_dice():
     dice = express.game(jail_dice=[jail_die(4, 0), jail_die(2, 1), jail_die(3, 2)], max_houses=1)
     chances, rolls, hotel = {Position(police=frozenset({3})): 1.0}, 0, 0
@@ -277,6 +279,7 @@ def test_dice_that_never_jail_hang_nothing():
     assert dice.simulate(dice.rule_of_thumb(1000), 100).chance("jail").value == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

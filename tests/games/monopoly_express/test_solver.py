@@ -249,6 +249,7 @@ def test_both_simulators_play_alike_after_many_gos():
     assert near(SMALL.simulate(best.__call__, 1000, start=start).mean(), rolling(best, start))
 
 
+@pytest.mark.slow
 def test_three_policemen_are_jail():
     (move,) = DICE.advise(EXAMPLE, police=3).itertuples(index=False)
     assert move == ("nothing", 0, 0, "jail", 0)
