@@ -141,9 +141,7 @@ class Hand(Held):
 class Deal(list[Hand]):
     """A hand for each player, and the `seed` that deals them again."""
 
-    def __init__(self, hands: Iterable[Hand], seed: int) -> None:
-        self[:] = hands
-        self.seed = seed
+    seed: int
 
     def _repr_html_(self) -> str:
         seats = enumerate(self, start=1)
@@ -240,8 +238,9 @@ def dealt_from(stock: Hand, players: int, size: int, seed: int | None) -> Deal:
     """`deal`, for a stock that is known to hold enough cards."""
     seed = fresh_seed(seed)
     dealt = _sample(Random(seed), list(stock), players * size)
-    hands = [Hand(sorted(dealt[seat::players], key=BIT, reverse=True)) for seat in range(players)]
-    return Deal(hands, seed)
+    hands = Deal([Hand(sorted(dealt[at::players], key=BIT, reverse=True)) for at in range(players)])
+    hands.seed = seed
+    return hands
 
 
 def _sample(random: Random, stock: list[Card], count: int) -> list[Card]:

@@ -1,8 +1,8 @@
 """Numbers as people type them. Each reader returns the clean value or raises ValueError."""
 
 import math
+import os
 import re
-import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
@@ -22,7 +22,7 @@ DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,\d{1,2})")
 
 def whole(name: str, value: object, low: int, high: int) -> int:
     """A whole number from `low` to `high`; 1e7 counts as one, True does not."""
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if type(value) is int or (isinstance(value, Real) and not isinstance(value, bool)):
         number: Any = value
         if low <= number <= high and number % 1 == 0:
             return int(number)
@@ -149,4 +149,4 @@ def whole_seed(value: object) -> int:
 
 def fresh_seed(value: object) -> int:
     """The seed given or, for None, a new one that is short enough to survive a spreadsheet."""
-    return secrets.randbelow(10**15) if value is None else whole_seed(value)
+    return int.from_bytes(os.urandom(6)) if value is None else whole_seed(value)

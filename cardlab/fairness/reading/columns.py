@@ -95,7 +95,8 @@ class Column:
     def ranked(self) -> Array:
         """Each cell's place in natural order. An empty one is as that above."""
         places, texts = pd.factorize(self.cells)
-        keys = np.array([natural(text) or None for text in texts], object)
+        is_fixed = self.is_dated and len(set(map(len, texts))) == 1  # so they sort as they are
+        keys = texts if is_fixed else np.array([natural(text) or None for text in texts], object)
         ranks = pd.Series(pd.factorize(keys, sort=True)[0][places])
         return np.asarray(ranks.where(ranks >= 0).ffill().fillna(-1) + 1, int)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from operator import attrgetter
 from typing import Any
@@ -187,8 +187,12 @@ class Survey:
         `play`. A row may repeat by chance unless it `has_cards`, or its round number is its own.
         """
 
-        def is_unique(columns: list[Column]) -> bool:
-            return bool((self.copies(columns) == self.copies([*columns, *play])).all())
+        @cache
+        def copies(*columns: Column) -> Array:
+            return self.copies(columns)
+
+        def is_unique(columns: list[Column]) -> Any:
+            return not copies(*columns).any() or (copies(*columns) == copies(*columns, *play)).all()
 
         counters = [c for c in self.free if c.is_counter and len(set(c.sample)) > HIGHEST_RANK]
         counters.sort(key=lambda column: (np.diff(column.ranked()) > 0).all())  # a new index last
@@ -197,8 +201,8 @@ class Survey:
             unique = (c for c in [*counters, *times] if is_unique([*self.identity, c]))
             self.roles["round"] = list(islice(unique, 1))
         is_numbered = bool(self["round"]) and is_unique(self.identity)
-        if is_numbered or (self["round"] and has_cards):
-            self.drop(self.copies([*self.identity, *play]), "exported twice")
+        if self["round"] and (is_numbered or has_cards) and copies(*self.identity).any():
+            self.drop(copies(*self.identity, *play), "exported twice")
         self.frame["in_order"] = is_numbered or not any(column.is_sorted for column in play)
         self._keep(self.key(self.identity if is_numbered else self["table"]).argsort(kind="stable"))
 
