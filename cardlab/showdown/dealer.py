@@ -22,13 +22,17 @@ SPAN = 2**16  # of the random bits that make one draw
 
 
 class Seating(NamedTuple):
-    """Who gets which cards. A deal is a column of `draw`: the known cards, then the hidden ones."""
+    """Who gets which cards. A deal is a column of `draw`: the known cards, then the hidden ones.
+
+    The fields whose types depend on the game come last. numba 0.60 loses the first 40 bytes of a
+    long tuple's type fingerprint, and would now and then call the kernel of another game.
+    """
 
     deck: int  # its number of cards
-    known: Array  # the positions of the cards that are held or out of play, highest first
     hidden: int  # the number of cards to draw
     seats: Array  # for each seat, the rows that make its hand
     tree: Tree
+    known: Array  # the positions of the cards that are held or out of play, highest first
     slots: tuple[int, ...]  # one for each card of a hand; the compiler unrolls a loop over a tuple
 
 
@@ -47,10 +51,10 @@ def seating(table: ScoreTable, held: Sequence[Array], stock: Array) -> Seating:
         seats.append([*rows, *islice(hidden_rows, table.hand_size - len(cards))])
     return Seating(
         deck=len(table.deck),
-        known=np.array(known, np.min_scalar_type(len(table.deck))),
         hidden=len(held) * table.hand_size - sum(map(len, held)),
         seats=np.array(seats, np.int64),
         tree=table.tree,
+        known=np.array(known, np.min_scalar_type(len(table.deck))),
         slots=tuple(range(table.hand_size)),
     )
 

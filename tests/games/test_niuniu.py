@@ -29,7 +29,7 @@ def test_the_bank_agrees_with_a_separate_count(multipliers, sd, edge):
 
 def test_the_usual_table():
     chances = niuniu.sheet().to_frame().set_index("pay").chance
-    assert [f"{float(chances[pay]):.8f}" for pay in (1, 2, 3)] == [
+    assert [f"{float(chances.loc[pay]):.8f}" for pay in (1, 2, 3)] == [
         "0.26619656",
         "0.16271326",
         "0.07109018",
