@@ -215,7 +215,8 @@ def _counted_shoes(rounds: pd.DataFrame, *values: Any) -> int:
     picked_from = getattr(rounds, "picked_from", None)
     own, *others = (_whole_shoes(rounds, each) for each in (rounds.index, picked_from, *indexes))
     counts = {len(shoes) for shoes in (own, *others)} - {0}
-    if own and own[-1] - own[0] + 1 == len(own):  # a slice of shoes cuts longer arguments to itself
+    is_slice = picked_from is None and own and own[-1] - own[0] + 1 == len(own)
+    if is_slice:  # it cuts longer arguments to itself
         counts = {count for count in counts if count <= len(own)}
     if len(counts) != 1:
         raise ValueError(

@@ -244,6 +244,7 @@ def test_per_shoe_of_the_rounds_bet_on_in_five_shoes_of_500():
         (lambda r: (r[r.tie > 0].loc[:39], 1), "how many shoes"),
         (lambda r: (r.loc[:39][r.tie.loc[:39] > 0], r.tie), "how many shoes"),
         (lambda r: (r[r.index.get_level_values("shoe") % 2 == 0], 1), "how many shoes"),
+        (lambda r: (r[r.index.get_level_values("shoe") == 7], r.tie), "how many shoes"),
         (lambda r: (r.iloc[:1000], 1), "how many shoes"),
         (lambda r: (r, r.tie.loc[:4]), "how many shoes"),
         (lambda r: (r, inf), "finite"),
