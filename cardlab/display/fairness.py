@@ -68,7 +68,7 @@ def in_chinese(verdict: Verdict) -> str:
     if verdict.passed:
         but = f"没查到的有：{listed(verdict.left_out)}。" if verdict.left_out else ""
         return f"通过：{verdict.telling} 项检验都没在这 {log}里查出问题。{but}"
-    if min(verdict.p_values.values()) <= verdict.alpha:
+    if verdict.beyond_chance:
         return f"判断不了：这 {log}的牌不寻常，但也可能是记录的方式造成的。"
     return f"判断不了：只凭这 {log}，就算局局作弊也可能查不出来。"
 
@@ -136,9 +136,10 @@ def _source(verdict: Verdict, shown: int, among: int, test: str | None) -> str:
 
 def tests_table(verdict: Verdict) -> Shown:
     """Each test of a `verdict`, how many counts it has, and what it found."""
+    beyond = verdict.beyond_chance
     rows = [
-        (test, len(verdict.tests.get(test, ())) or None, "yes" if chance <= verdict.alpha else "no")
-        for test, chance in verdict.p_values.items()
+        (test, len(verdict.tests.get(test, ())) or None, "yes" if test in beyond else "no")
+        for test in verdict.p_values
     ]
     frame = pd.DataFrame(rows, columns=["Test", "Counts", "Anything off?"])
     return table(frame, {"Counts": ",.0f"})

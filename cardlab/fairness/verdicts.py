@@ -75,10 +75,14 @@ class Verdict:
         return found
 
     @property
+    def beyond_chance(self) -> list[str]:
+        """The names of the tests whose p-value is at most `alpha`, whatever the cause."""
+        return [test for test, p_value in self.p_values.items() if p_value <= self.alpha]
+
+    @property
     def failed(self) -> list[str]:
         """The names of the tests that failed. One that an honest log may fail is not among them."""
-        beyond = [test for test, p_value in self.p_values.items() if p_value <= self.alpha]
-        return [test for test in beyond if test not in self.evidence.doubts]
+        return [test for test in self.beyond_chance if test not in self.evidence.doubts]
 
     @property
     def outcome(self) -> str:
@@ -89,7 +93,7 @@ class Verdict:
         """
         if self.failed:
             return "failed"
-        is_clear = min(self.p_values.values()) > self.alpha and any(self._watched.values())
+        is_clear = not self.beyond_chance and any(self._watched.values())
         return "passed" if is_clear else "cannot tell"
 
     @property
@@ -161,7 +165,7 @@ class Verdict:
         if self.passed:
             but = f" Not tested: {'; '.join(self.left_out)}." if self.left_out else ""
             return f"Passed: {counted(self.telling, 'test')} found nothing off in {log}.{but}"
-        if min(self.p_values.values()) <= self.alpha:
+        if self.beyond_chance:
             return f"Cannot tell: the hands in {log} are unusual, but the logging may be why."
         return f"Cannot tell: with what {log} can show, even a cheat in every one could be missed."
 
@@ -170,7 +174,7 @@ class Verdict:
         """All that there is to say under the headline."""
         passages = [self._impossible_rounds(), self._what_is_off(), self._what_would_be_caught()]
         passages.append(Passage("What could not be tested:", self.untested))
-        if beyond := [test for test, p_value in self.p_values.items() if p_value <= self.alpha]:
+        if beyond := self.beyond_chance:
             doubts = dict.fromkeys(filter(None, map(self.evidence.doubts.get, beyond)))
             caveats = [*doubts, NO_CULPRIT, *self.evidence.assumed]
             passages.append(Passage("Before you conclude anything:", caveats))
