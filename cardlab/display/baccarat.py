@@ -11,10 +11,10 @@ from cardlab._input.pays import read_pay
 from cardlab.display.explorer import Action, Adjust, Explorer
 from cardlab.display.text import Shown, note, table
 from cardlab.games import baccarat
-from cardlab.games.baccarat.bets import in_full
 from cardlab.games.baccarat.odds import Source
 from cardlab.games.baccarat.settings import LABELS, PRESETS
 from cardlab.games.baccarat.table import Place, Played
+from cardlab.stakes.amounts import in_full
 
 HEADINGS = {
     "label": "Bet",

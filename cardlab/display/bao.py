@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from cardlab._input.numbers import share, whole
 from cardlab.display.charts import GREY, Chart
 from cardlab.display.explorer import Explorer
+from cardlab.display.stakes import amount_box
 from cardlab.display.text import Part, note
 from cardlab.estimates import percent
 from cardlab.frames import estimates
@@ -59,13 +59,8 @@ def explorer(
         zero_beats=widgets.Dropdown(
             options=ZERO_BEATS, value=house.zero_beats, description="Banker's 0 beats"
         ),
-        **{line: _pay_box(line, getattr(house, line)) for line in bao.PAID},
+        **{line: amount_box(bao.LABELS[line], getattr(house, line)) for line in bao.PAID},
     )
-
-
-def _pay_box(line: str, pay: int) -> Any:
-    """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
-    return widgets.Text(str(pay), description=bao.LABELS[line], layout={"width": "18em"})
 
 
 def _prospects(

@@ -129,8 +129,7 @@ def risk_table(risk: pd.DataFrame) -> Shown:
 
 def amount_box(label: str, amount: Fraction) -> Any:
     """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
-    is_short = 10**6 % amount.denominator == 0
-    written = amounts.in_words(amount) if is_short else str(amount)
+    written = amounts.in_full(amount)
     return widgets.Text(written, description=label, tooltip=label, layout={"width": "18.5em"})
 
 

@@ -8,7 +8,7 @@ from cardlab._engine.figures import readable
 from cardlab._input.numbers import share
 from cardlab.estimates import AtMost
 
-__all__ = ["in_words", "share", "step"]
+__all__ = ["in_full", "in_words", "share", "step"]
 
 
 def step(pays: Iterable[Fraction]) -> Fraction:
@@ -32,3 +32,13 @@ def in_words(amount: Fraction | int | AtMost) -> str:
     if 10**6 % amount.denominator == 0:
         return f"{float(amount):,.6f}".rstrip("0").rstrip(".")
     return str(amount) if amount.denominator < 100 else f"≈{readable(amount)}"
+
+
+def in_full(amount: Fraction) -> str:
+    """`in_words`, but never rounded, so that it reads back as the same `amount`.
+
+    >>> in_full(Fraction(19, 20)), in_full(Fraction(4, 3)), in_full(Fraction(1000, 311))
+    ('0.95', '4/3', '1000/311')
+    """
+    words = in_words(amount)
+    return str(amount) if "≈" in words else words

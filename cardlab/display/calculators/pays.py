@@ -13,6 +13,7 @@ from cardlab.games import baccarat as _baccarat
 from cardlab.games import bao as _bao
 from cardlab.games.baccarat.odds import Source
 from cardlab.games.baccarat.settings import PRESETS
+from cardlab.stakes.amounts import in_full
 
 DECKS = range(1, MOST_DECKS + 1)
 MOST_ODDS = 1_000_000
@@ -174,17 +175,12 @@ def _edge(words: Words, edge: Fraction, pays: Sequence[Pay]) -> dict[str, Any]:
     """An edge as `constant + slope × pay + …`, in fractions, so that 0 is exactly 0."""
     constant = edge - sum(slope * chips for _, _, chips, slope in pays)
     lines = [
-        {"name": name, "words": label, "opening": _typed(chips), "slope": str(slope)}
+        {
+            "name": name,
+            "words": label,
+            "opening": in_full(chips).replace(",", ""),
+            "slope": str(slope),
+        }
         for name, label, chips, slope in pays
     ]
     return {"words": words, "constant": str(constant), "pays": lines}
-
-
-def _typed(chips: Fraction) -> str:
-    """A pay as a decimal, if that is exact.
-
-    >>> _typed(Fraction(19, 20)), _typed(Fraction(4, 3))
-    ('0.95', '4/3')
-    """
-    decimal = f"{float(chips):f}".rstrip("0").rstrip(".")
-    return decimal if Fraction(decimal) == chips else str(chips)

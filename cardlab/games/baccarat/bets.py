@@ -9,7 +9,7 @@ import numpy as np
 from cardlab._input.pays import read_pay
 from cardlab.games.baccarat.rounds import Round, Side
 from cardlab.games.baccarat.settings import MOST_CHIPS, Settings
-from cardlab.stakes.amounts import in_words
+from cardlab.stakes.amounts import in_full
 
 
 class Payout(NamedTuple):
@@ -71,12 +71,3 @@ def side_payout(pays: Fraction | None, answer: Any) -> Payout:
     if gain in (PUSH.gain, LOSE.gain):
         return PUSH if gain == 0 else LOSE
     return Payout(f"{'win' if gain > 0 else 'lose'} {in_full(abs(gain))}", gain)
-
-
-def in_full(pay: Fraction) -> str:
-    """`in_words`, but never rounded, so that it reads back as the same `pay`.
-
-    >>> in_full(Fraction(19, 20)), in_full(Fraction(1000, 311))
-    ('0.95', '1000/311')
-    """
-    return str(pay) if "≈" in in_words(pay) else in_words(pay)
