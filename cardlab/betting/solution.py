@@ -198,7 +198,8 @@ class Decision:
     @property
     def near_best(self) -> Array:
         """[kind, action]: whether the action's `worth` is about equal to the best."""
-        return np.asarray(self.worth >= self.worth.max(axis=1, keepdims=True) - ABOUT_EQUAL)
+        worth = self.worth
+        return np.asarray(worth >= worth.max(axis=1, keepdims=True) - ABOUT_EQUAL)
 
     @property
     def advice(self) -> Array:

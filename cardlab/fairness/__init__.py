@@ -140,8 +140,9 @@ def _read(
     found.obey(columns or {}, reader.ROLES)
     meanings = {plain(str(code)): _meaning(str(it)) for code, it in (codes or {}).items()}
     frame, layout = reader.read(game, found, meanings)
-    within(_size(frame), MOST_DEALS, f"{unit}s")
-    return frame, found.reading(_size(frame), unit, layout)
+    count = _size(frame)
+    within(count, MOST_DEALS, f"{unit}s")
+    return frame, found.reading(count, unit, layout)
 
 
 def _meaning(text: str) -> str:

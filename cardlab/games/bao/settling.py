@@ -15,6 +15,7 @@ from cardlab.cards import Card, Cards, deck, hand
 from cardlab.games.house_rules import known_rules_only
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
+from cardlab.showdown.stocks import read_only
 
 POINTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 PAIR = len(POINTS)
@@ -178,5 +179,4 @@ def strengths() -> Array:
     found = np.zeros((CARDS, CARDS), np.uint8)
     for (one, first), (other, second) in combinations(enumerate(game().deck), 2):
         found[one, other] = found[other, one] = game().strength([first, second])
-    found.flags.writeable = False
-    return found
+    return read_only(found)

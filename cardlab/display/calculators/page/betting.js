@@ -138,8 +138,7 @@ function myHand(typed) {
   const isOpen = held.missing > 2 || (held.missing && held.name === undefined);
   const all = isOpen ? [] : kindsWith(held.cards);
   const canBe = (category) => all.some((kind) => tables.categories[kind] === category);
-  const order = tables.order ?? tables.labels.map(String);
-  const categories = isOpen ? [] : takenAs(held, order, canBe);
+  const categories = isOpen ? [] : takenAs(held, tables.order, canBe);
   const name = categories.map((category) => say(...tables.labels[category])).join(" / ");
   const kinds = all.filter((kind) => categories.includes(tables.categories[kind]));
   return { ...held, name, kinds };

@@ -43,7 +43,7 @@ const spelt = (typed) => cardTokens(cleaned(typed), ["2, As or 10♥", "2、黑�
 // As `_bare` in _input/labels.py, but any hyphen is a space.
 const bareName = (typed) => simplified(tidy(typed)).replace(/[\s_-]+/g, " ").trim();
 const byName = (entries) => new Map(entries.map(([name, value]) => [bareName(name), value]));
-const NAMES = byName(tables.names ?? []);
+const NAMES = byName(tables.names);
 const REPEATS = byName(Object.entries(readers.repeats));
 const HIGH = byName(
   readers.high.flatMap((form) =>
