@@ -12,19 +12,7 @@ import pytest
 
 from cardlab import Estimate, Hand, Knockout, Showdown, bao, deck, hand, zhajinhua
 from cardlab.stakes import AtMost, crowds, meetings, pay_for, worst_case
-
-NAMES = ["plain", "suited", "pair"]
-
-
-def rank(cards):
-    high, low = cards
-    return (2 if high.rank == low.rank else int(high.suit == low.suit), high.rank)
-
-
-def by_sum(cards):
-    total = sum(card.rank for card in cards)
-    return (total % 3, total % 2)
-
+from tests.stakes.toys import NAMES, by_sum, rank
 
 TWELVE = deck(lowest=12)
 SPOILER = Knockout(by=lambda rank: rank == (0, 13), of=lambda rank: rank[0] == 2 and rank[1] > 12)

@@ -11,18 +11,7 @@ import pytest
 
 from cardlab import Hand, Knockout, Showdown, deck, hand, niuniu, suoha, zhajinhua
 from cardlab.stakes import AtMost
-
-NAMES = ["plain", "suited", "pair"]
-
-
-def rank(cards):
-    high, low = cards
-    return (2 if high.rank == low.rank else int(high.suit == low.suit), high.rank)
-
-
-def by_sum(cards):
-    total = sum(card.rank for card in cards)
-    return (total % 3, total % 2)
+from tests.stakes.toys import NAMES, by_sum, rank
 
 
 def interleaved(rank):
