@@ -310,7 +310,7 @@ def _table_html(flat: pd.DataFrame, specs: list[str], caption: str) -> str:
         marked = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in pairs)
         return f"<tr>{''.join(marked)}</tr>\n"
 
-    head = row("th", map(escape, flat.columns))
+    head = row("th", (escape(unbroken(name)) for name in flat.columns))
     body = "".join(row("td", map(_html, cells, specs)) for cells in flat.itertuples(index=False))
     footnote = f"<p><small>{escape(caption)}</small></p>" if caption else ""
     grid = f"<table><thead>{head}</thead><tbody>\n{body}</tbody></table>"
