@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test quick colab lab refresh bench lint
+.PHONY: report test quick oldest lab refresh bench lint
 
 report: .venv/ready  ## run copies of the notebooks, or of NAMES, and write reports/
 	$(BIN)/cardlab report $(NAMES) $(FLAGS)
@@ -13,9 +13,9 @@ quick: .venv/tools  ## the unit tests, less the slow ones
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile -q -m "not slow" \
 		cardlab tests --ignore tests/browser --ignore tests/notebooks --ignore tests/report
 
-colab: .venv-colab/ready  ## three notebooks and the helper's tests, on the oldest libraries allowed
-	.venv-colab/bin/cardlab report start_here zhajinhua pay_tables --out .venv-colab/reports
-	.venv-colab/bin/python -m pytest -q tests/core tests/input tests/files \
+oldest: .venv-oldest/ready  ## three notebooks and the helper's tests, on the oldest libraries allowed
+	.venv-oldest/bin/cardlab report start_here zhajinhua pay_tables --out .venv-oldest/reports
+	.venv-oldest/bin/python -m pytest -q tests/core tests/input tests/files \
 		tests/showdown tests/shuffles tests/display/test_explorer.py \
 		tests/display/test_fractions.py tests/display/test_charts.py::test_charts_have_every_glyph
 
@@ -53,8 +53,8 @@ lint: .venv/tools  ## ruff on all code, mypy and the layers on the source
 	$(BIN)/python -m pip install --quiet -r requirements-test.txt
 	touch $@
 
-.venv-colab/ready: .ci/colab.txt requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv-colab
-	.venv-colab/bin/python -m pip install --quiet -r .ci/colab.txt --editable . \
+.venv-oldest/ready: .ci/oldest.txt requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/python -m pip install --quiet -r .ci/oldest.txt --editable . \
 		hypothesis icepool nbval pytest treys
 	touch $@

@@ -35,9 +35,9 @@ def test_a_report_needs_no_test_tools():
     assert [tool for tool in ("playwright", "pytest", "dask") if f"\n{tool}==" in pins] == []
 
 
-def test_no_floor_is_above_what_colab_has():
+def test_the_oldest_versions_that_are_tested_are_the_floors():
     project = tomllib.loads((HOME / "pyproject.toml").read_text("utf-8"))["project"]
-    pins = [line for line in (HOME / ".ci/colab.txt").read_text("utf-8").split() if "==" in line]
+    pins = [line for line in (HOME / ".ci/oldest.txt").read_text("utf-8").split() if "==" in line]
     floors = {each.replace(">=", "==") for each in project["dependencies"]}
     assert len(pins) > 7
     assert set(pins) <= floors
