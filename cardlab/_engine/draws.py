@@ -12,6 +12,7 @@ from cardlab._engine.kernels import Array, inner, kernel
 
 State: TypeAlias = NDArray[np.uint64]
 Word: TypeAlias = np.uint64
+GOLDEN = Word(0x9E3779B97F4A7C15)  # SplitMix64's step: 2**64 over the golden ratio
 
 
 def seeded(seed: int, *key: int) -> State:
@@ -39,7 +40,7 @@ def _rotate(word: Word, bits: int) -> Word:
 
 
 @kernel
-def _scramble(word: Word) -> Word:
+def scramble(word: Word) -> Word:
     """SplitMix64's finish, which sends neighbouring words far apart."""
     word = (word ^ (word >> Word(30))) * Word(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> Word(27))) * Word(0x94D049BB133111EB)
@@ -50,7 +51,7 @@ def _scramble(word: Word) -> Word:
 def branch(key: State, number: int, state: State) -> None:
     """Set `state` to the generator of one numbered trial, whatever the other trials draw."""
     for part in range(4):
-        state[part] = _scramble(key[part] + Word(number + 1) * Word(0x9E3779B97F4A7C15))
+        state[part] = scramble(key[part] + Word(number + 1) * GOLDEN)
 
 
 @kernel

@@ -1,26 +1,29 @@
 """A damaged or stale compiled cache costs a recompile and nothing else."""
 
 import importlib
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
+from numba.core.cpu import CPUTargetOptions
+from numba.core.errors import TypingError
 
-from cardlab._engine import kernels
+from cardlab._engine import cache, kernels
 
-HEAD = "import numpy as np\nfrom tiny.engine.kernels import kernel\n"
+HEAD = "import numpy as np\nfrom tiny.engine.kernels import inner, kernel\n"
 OUTER = "from tiny.inner import f\n@kernel\ndef g(): return f()\n"
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Write a package around a copy of kernels.py, import it afresh, and call `outer.g`."""
+    """Write a package around a copy of the engine, import it afresh, and call `outer.g`."""
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr("numba.config.CACHE_DIR", "")
     (tmp_path / "tiny/engine").mkdir(parents=True)
-    shutil.copy(kernels.__file__, tmp_path / "tiny/engine")
+    for file in map(Path, (kernels.__file__, cache.__file__)):
+        source = file.read_text("utf-8").replace("cardlab._engine", "tiny.engine")
+        (tmp_path / "tiny/engine" / file.name).write_text(source, "utf-8")
 
     def call(inner, outer=OUTER):
         for name, source in {"inner": inner, "outer": outer}.items():
@@ -74,3 +77,29 @@ def test_a_failed_write_neither_stops_the_call_nor_revives_old_code(run, monkeyp
         patch.setattr(Path, "write_bytes", full)
         assert run(returning(2)) == (2, "compiled")
     assert run(returning(2)) == (2, "compiled")
+
+
+def fail(*_):
+    raise TypeError("a later numba takes other arguments")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda patch: patch.delattr("numba.core.caching.FunctionCache"),
+        lambda patch: patch.setitem(sys.modules, "numba.core.caching", None),
+        lambda patch: patch.setattr("numba.core.caching.Cache.__init__", lambda *_: None),
+        lambda patch: patch.setattr("numba.core.caching.Cache._index_key", fail),
+    ],
+    ids=["a class goes", "a module goes", "an attribute goes", "a method changes"],
+)
+def test_a_new_numba_costs_only_the_cache(change, run, monkeypatch):
+    change(monkeypatch)
+    assert [run(returning(1)), run(returning(1))] == [(1, "compiled")] * 2
+
+
+def test_an_inner_kernel_runs_if_numba_drops_its_option(run, monkeypatch):
+    with pytest.raises(TypingError, match="zeros"):
+        run("@inner\ndef f(): return len(np.zeros(3))\n")
+    monkeypatch.delattr(CPUTargetOptions.__base__, "_nrt")
+    assert run("@inner\ndef f(): return len(np.zeros(3))\n")[0] == 3
