@@ -1,22 +1,25 @@
 """The ways in which people and programs write cards, as one grammar.
 
 A card is a joker, or a rank and a suit in either order. The two may touch, or be joined by a
-space, a mark or "of". Any separator, or none, goes between cards. Report pages run `TOKEN`
-too, so it keeps to what `display.calculators.readers.in_javascript` can translate.
+space, a mark or "of". A count repeats a rank, as in "two nines" or 对9. Any separator, or none,
+goes between cards. Report pages run `TOKEN` and `COUNT_OR_CARD` too, so they keep to what
+`display.calculators.readers.in_javascript` can translate.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 JOKER_RANK, JOKER_SUIT = 15, "🃏"
 
-_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_WORDS = "two three four five six seven eight nine ten jack queen king ace"
 RANK_NAMES = {
     **{str(rank): rank for rank in range(2, 15)},
     **{f"0{rank}": rank for rank in range(2, 10)},
-    **{word: rank for rank, word in enumerate([*_WORDS, "jack", "queen", "king", "ace"], start=2)},
+    **{word: rank for rank, word in enumerate(_WORDS.split(), start=2)},
+    **{numeral: rank for rank, numeral in enumerate("二三四五六七八九十", start=2)},
     **{"t": 10, "j": 11, "q": 12, "k": 13, "a": 14, "deuce": 2},
     **{"0": 10, "1": 14, "01": 14},
 }
@@ -31,6 +34,16 @@ SUIT_NAMES = {
     for name in names.split()
 }
 JOKER_NAMES = ("joker", "大王", "小王", "大鬼", "小鬼", "鬼牌", "🃏", "🂿", "🃟")
+COUNTS = {
+    **{"two": 2, "three": 3, "four": 4, "pair of": 2, "a pair of": 2},
+    **dict.fromkeys(["对", "對", "一对", "一對"], 2),
+    **{
+        numeral + measure: count
+        for count, numerals in enumerate(["1一", "2二两兩", "3三", "4四"], start=1)
+        for numeral in numerals
+        for measure in "个個张張只隻"
+    },
+}
 SEPARATORS = r"""\s,;:.、。·|/\\+&_\-–—"'“”‘’「」()\[\]{}【】"""
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b"))  # emoji selectors and the like
@@ -45,17 +58,30 @@ REPLACED = _INVISIBLE | _CARD_CHARACTERS
 
 def _longest(names: Iterable[str]) -> str:
     """A pattern for the longest of these that fits, which never gives way to a shorter one."""
-    return f"(?>{'|'.join(sorted(names, key=len, reverse=True))})"
+    return f"(?>{'|'.join(sorted(names, key=len, reverse=True))})".replace(" ", "[ ]")
 
 
 _NUMBERS = [name for name in RANK_NAMES if name[0] in "01"]  # these must be the whole number
-_RANK = rf"(?:(?<!\d){_longest(_NUMBERS)}(?!\d)|{_longest(RANK_NAMES.keys() - _NUMBERS)})"
+_OTHERS = _longest(name for name in RANK_NAMES if name not in _NUMBERS)
+_RANK = rf"(?:(?<!\d){_longest(_NUMBERS)}(?!\d)|(?!十[一二三]){_OTHERS})"
+_SPELLED = "|".join([*_WORDS.split(), "deuce"])
 _SUIT = _longest(SUIT_NAMES)
 _JOIN = r"(?:[ _-]+of[ _-]+|of|[ ]+|[._:-])"
 _EDGE = r"(?:(?<![a-z\d])|(?![a-z\d]))"  # not inside a word, so "KDD 9h" holds no "D 9"
+# An English count needs a plural, since "two nine" is two cards. A Chinese one is not read where
+# it could go with other cards, as in 9对4 and 两张 K Q.
+_COUNT = rf"""
+    {_longest(filter(str.isascii, COUNTS))} [ ]+ (?= {_RANK} [e'’]?s )
+    | (?! (?<= [a-z\d二三四五六七八九十] ) [对對] ) {_longest(filterfalse(str.isascii, COUNTS))}
+      (?: [ ] (?! {_RANK} [ ]+ {_RANK} ) )?
+"""
 TOKEN = re.compile(
     rf"""
-    {_EDGE} and {_EDGE}
+    {_EDGE} and {_EDGE} | [带帶]
+    | (?P<count> {_COUNT} ) (?P<counted> {_RANK} ) (?> [e'’]?s | )
+      {_EDGE} (?! {_SUIT} | [ ]+ (?P=counted) {_EDGE} )
+    | (?P<plural> (?: {_SPELLED} | joker ) (?= e?s (?!pade) ) | {_RANK} (?= ['’]s {_EDGE} ) )
+      [e'’]?s
     | (?P<joker> (?:(?:red|black|big|small|little)[ _-]?)? {_longest(JOKER_NAMES)} )
     | (?P<rank> {_RANK})
       (?: (?P<suit> {_SUIT}) | {_JOIN} (?P<joined_suit> {_SUIT}) {_EDGE} (?! {_RANK}) )
@@ -64,6 +90,18 @@ TOKEN = re.compile(
     | (?P<unknown> [^{SEPARATORS}] )
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# A first word that may be either: "and a 4", "a flush", "a 9 of clubs", "A king" or "3 Ks".
+# Unlike `TOKEN`, this one heeds case.
+COUNT_OR_CARD = re.compile(
+    rf"""
+    (?<= and[ ] ) a [ ]+ [\dAKQJTakqjt] \w*
+    | \b a [ ]+ (?! and | high | kind | pair | spade | heart | club | diamond )
+      (?: [a-z]{{3,}} | \w+ [ ] of )
+    | \b A [ ]+ (?: {_SPELLED} )
+    | ^ [ ]* [234] [ ]+ (?: 10 | [2-9AKQJTakqjt] ) s (?= [ ]* $ | [ ]+ and )
+    """,
+    re.VERBOSE | re.ASCII,
 )
 
 
@@ -79,24 +117,60 @@ def spelt(text: str, suits_needed: bool = True) -> Iterator[Spelt]:
 
     >>> [tuple(card) for card in spelt("Ace of spades, 红10 | C.7")]
     [(14, '♠'), (10, '♥'), (7, '♣')]
+    >>> [card.rank for card in spelt("对9带4", suits_needed=False)]
+    [9, 9, 4]
     """
-    text = unicodedata.normalize("NFKC", text).translate(REPLACED)
-    text = re.sub(r"[^\S \n]", " ", text)
-    for token in TOKEN.finditer(text):
-        if token["unknown"] or (token["bare_rank"] and suits_needed):
-            raise ValueError(_complaint(text, token.start(), suits_needed))
+    for token in _tokens(text):
+        suitless = token["bare_rank"] or token["counted"]
+        if token["unknown"] or token["plural"] or (suitless and suits_needed):
+            raise ValueError(_complaint(token, suits_needed))
         if token["joker"]:
             yield Spelt(JOKER_RANK, JOKER_SUIT)
-        elif rank := token["rank"] or token["led_rank"] or token["bare_rank"]:
+        elif rank := token["rank"] or token["led_rank"] or suitless:
             suit = token["suit"] or token["joined_suit"] or token["lead"] or token["joined_lead"]
-            yield Spelt(RANK_NAMES[rank.lower()], SUIT_NAMES[suit.lower()] if suit else "")
+            card = Spelt(RANK_NAMES[rank.lower()], SUIT_NAMES[suit.lower()] if suit else "")
+            yield from [card] * (COUNTS[token["count"].lower().strip()] if token["count"] else 1)
 
 
-def _complaint(text: str, place: int, suits_needed: bool) -> str:
-    words = re.finditer(rf"(?:[^{SEPARATORS}]|(?<=\d)\.\d)+", text)
-    word = next(word[0] for word in words if word.end() > place)
+def wild_text(wild: object) -> str:
+    """Wild cards as text for `spelt`. Here a plural is every card of its rank.
+
+    "2s" is either twos or 2♠, so it is refused unless it stands beside a card such as "7h".
+
+    >>> wild_text("twos and jokers"), wild_text([2, "7♥"]), wild_text(None)
+    ('two, and, joker', '2, 7♥', '')
+    """
+    if isinstance(wild, Iterable) and not isinstance(wild, str):
+        wild = ", ".join(map(str, wild))
+    tokens = list(_tokens("" if wild is None else str(wild)))
+    lettered = any(token["suit"] in list("hcdHCD") for token in tokens)
+    for token in tokens:
+        if token["unknown"]:
+            raise ValueError(_complaint(token, suits_needed=False))
+        if token["count"] or (token["suit"] in ("s", "S") and not lettered):
+            rank = token["counted"] or token["rank"]
+            either = f"write '{rank}' for all of that rank, or '{rank}♠' for the spade alone"
+            raise ValueError(f"which cards does {token[0]!r} make wild? {either}")
+    return ", ".join(token["plural"] or token[0] for token in tokens)
+
+
+def _tokens(text: str) -> Iterator[re.Match[str]]:
+    text = re.sub(r"[^\S \n]", " ", unicodedata.normalize("NFKC", text).translate(REPLACED))
+    if unclear := COUNT_OR_CARD.search(text):
+        raise ValueError(
+            f"in {unclear[0]!r}, the first word may be a count or a card; "
+            "write the cards one by one, with commas between them"
+        )
+    return TOKEN.finditer(text)
+
+
+def _complaint(token: re.Match[str], suits_needed: bool) -> str:
+    words = re.finditer(rf"(?:[^{SEPARATORS}]|(?<=\d)\.\d)+", token.string)
+    word = next(word[0] for word in words if word.end() > token.start())
+    named = token[0] if token["plural"] or token["count"] else word[:40]
+    cause = ", since it does not say how many" if token["plural"] else ""
     suit = "and a suit" if suits_needed else "with or without a suit"
     return (
-        f"cannot read {word[:40]!r} as cards; give each a rank (2 to 10, J, Q, K, A) "
-        f"{suit}, as in As, 10♥ or 方块K"
+        f"cannot read {named!r} as cards{cause}; write them one by one, and give each a rank "
+        f"(2 to 10, J, Q, K, A) {suit}, as in As, 10♥ or 方块K"
     )

@@ -95,7 +95,7 @@ def test_zha_jin_hua_under_any_house_rules_and_wild_cards(visit, publish, answer
     def games(random):
         rules = {rule: random.choice(values) for rule, values in zhajinhua.HOUSE_RULES.items()}
         rules |= {"jokers": random.choice([0, 0, 1, 2, 4])}
-        rules |= {"wild": random.choice(["", "", "2", "5 J", "As"])}
+        rules |= {"wild": random.choice(["", "", "2", "5 J", "A♠", "twos"])}
         return zhajinhua.game(**rules), {rule: str(value) for rule, value in rules.items()}
 
     page = visit(publish(zha_jin_hua))
@@ -218,6 +218,12 @@ def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish
                 "pair 9s 9h 4d": "9♠9♥4♦ Pair",
                 "a pair of sixes": "66? Pair",
                 "3 of a kind 9": "999 Three of a kind",
+                "two nines": "99? ",
+                "two 9s and 4h": "994♥ Pair",
+                "两个9": "99? ",
+                "三張K": "KKK Three of a kind",
+                "对9带4": "994 Pair",
+                "两个九一个四": "994 Pair",
             },
         ),
         (
@@ -228,6 +234,7 @@ def test_ranks_without_suits_and_named_hands_say_what_was_assumed(visit, publish
                 "两对 A K": "AAKK? Two pair",
                 "two pair aces and kings": "AAKK? Two pair",
                 "三条A 对K": "AAAKK Full house",
+                "三个K带对9": "KKK99 Full house",
                 "铁支 9": "9999? Four of a kind",
             },
         ),
@@ -245,7 +252,17 @@ def test_opponents_hold_at_least_the_weakest_hand_with_some_cards(visit, publish
     found = answers(page, [{"at_least": t} for t in ["KK", "对K", "Kd Kc 2s", "QQ"]])
     *kings, queens = (shown["answers"][0].split(" | ")[1] for shown in found)
     assert (len(set(kings)), queens in kings) == (1, False)
-    assert "“KK (Pair)” or better" in found[0]["answers"][0]
+    assert "“K K (Pair)” or better" in found[0]["answers"][0]
+
+
+def test_a_plural_is_not_a_spade(visit, publish, answers):
+    page = visit(f"{publish(zha_jin_hua)}?hand=As+Ah+Kd&players=6")
+    twos, asked = answers(page, [{"wild": "twos"}, {"wild": "2s"}])
+    assert miss(twos["answers"][0], zhajinhua.game(wild=2).odds("As Ah Kd", 6).share) < 4
+    assert (asked["answers"], "2♠ for the spade" in asked["message"]) == ([""], True)
+    answers(page, [{"wild": "", "strong": 1}])
+    for shown in answers(page, [{"at_least": typed} for typed in ("kings", "Ks", "a flush")]):
+        assert (shown["answers"], "such as K K" in shown["message"]) == ([""], True)
 
 
 def test_the_joker_key_types_its_label_and_points_to_the_menu(visit, publish):
@@ -358,6 +375,7 @@ def typed_at_random(random):
         parts = [random.choice(ranks), random.choice(list(spellings.SUIT_NAMES))]
         random.shuffle(parts)
         whole = [*spellings.JOKER_NAMES, "Red Joker", "🂡", "🃞", "♥\ufe0fＫ", "9.5"]
+        whole += ["kings", "two 9's", "two tens", "两个K", "一張十", "a king", "jokers", "2 Ks"]
         return random.choice(whole) if random.random() < 0.15 else random.choice(joins).join(parts)
 
     text = card() + random.choice(gaps) + card()
@@ -400,6 +418,10 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
         "K 9 pair": "Which rank",
         "flush straight A": "one kind",
         "a pair": "at least one",
+        "kings": "“kings” does not say how many",
+        "flush 9's": "how many",
+        "nines and a 4": "a count or a card",
+        "a flush": "a count or a card",
     }
     for text, message in wrong.items():
         hand.fill("As Ah Kd")

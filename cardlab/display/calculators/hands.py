@@ -170,7 +170,7 @@ def _wild(game: Game) -> str:
     """A game's wild cards other than jokers, each by its rank alone if all of that rank are wild.
 
     >>> from cardlab import zhajinhua
-    >>> _wild(zhajinhua.game(jokers=1, wild="2 As"))
+    >>> _wild(zhajinhua.game(jokers=1, wild="2 A♠"))
     '2 A♠'
     """
     tame = {card.rank for card in game.deck if card not in game.wild}

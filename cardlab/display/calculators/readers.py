@@ -13,7 +13,7 @@ def in_javascript(pattern: str) -> str:
     r"""A verbose pattern for JavaScript, which has no atomic groups: a lookahead does their work.
 
     >>> print(in_javascript("(?P<rank> (?>10|1) ) [ -]"))
-    (?<rank>(?:(?=(?<atom9>10|1))\k<atom9>))[ -]
+    (?<rank>(?:(?=(?<atom8>10|1))\k<atom8>))[ -]
     """
     dense = re.sub(r"(\[(?:\\.|[^\]])*\])|\s", lambda found: found[1] or "", pattern)
 
@@ -21,7 +21,8 @@ def in_javascript(pattern: str) -> str:
         name = f"atom{group.start()}"
         return rf"(?:(?=(?<{name}>{group[1]}))\k<{name}>)"
 
-    return re.sub(r"\(\?>([^()]*)\)", atomic, dense).replace("(?P<", "(?<")
+    named = re.sub(r"\(\?P=(\w+)\)", r"\\k<\1>", dense).replace("(?P<", "(?<")
+    return re.sub(r"\(\?>([^()]*)\)", atomic, named)
 
 
 COPIES = {"pair": [2], "three of a kind": [3], "four of a kind": [4]}  # of the rank in 对9
@@ -29,6 +30,8 @@ COPIES |= {"two pair": [2, 2], "full house": [3, 2]}
 HIGH = ("{} high", "单{}", "单 {}")
 READERS = {
     "cards": in_javascript(cards.TOKEN.pattern),
+    "countOrCard": in_javascript(cards.COUNT_OR_CARD.pattern),
+    "counts": cards.COUNTS,
     "replaced": {code: text or "" for code, text in cards.REPLACED.items()},
     "ranks": {name: RANKS[rank] for name, rank in cards.RANK_NAMES.items()},
     "suits": cards.SUIT_NAMES,

@@ -16,20 +16,35 @@ const CARD = new RegExp(readers.cards, "giu");
 const tokensIn = (text) => [...text.matchAll(CARD)];
 const cardName = (card) => (card === "Joker" ? say("Joker", "王") : card);
 const isUnknown = ({ groups }) => groups.unknown && groups.unknown !== "王"; // as cardName has it
+const isWord = (token) => isUnknown(token) || token.groups.count; // so it may be part of a name
 
 // The card that a token stands for, if any.
 function cardOf({ groups: token }) {
-  if (token.joker || token.unknown === "王") return "Joker";
-  const rank = token.rank ?? token.led_rank ?? token.bare_rank;
+  if (token.joker || token.unknown === "王" || /joker/i.test(token.plural)) return "Joker";
+  const rank = token.rank ?? token.led_rank ?? token.bare_rank ?? token.counted ?? token.plural;
   const suit = token.suit ?? token.joined_suit ?? token.lead ?? token.joined_lead;
   return rank && readers.ranks[rank.toLowerCase()] + (readers.suits[suit?.toLowerCase()] ?? "");
 }
 
-// The tokens of the cards in cleaned text. `forms` are examples for a message, in each language.
+// Typed text, cleaned, unless a word in it may be either a count or a card.
+function certain(typed) {
+  const text = cleaned(typed).trim();
+  const [unclear] = text.match(new RegExp(readers.countOrCard, "u")) ?? [];
+  if (!unclear) return text;
+  throw new Mistake(
+    say(
+      `In “${unclear}”, the first word may be a count or a card. Write the cards one by one, with commas.`,
+      `“${unclear}”的第一个词可能是张数，也可能是牌。请逐张写出，用逗号隔开。`,
+    ),
+  );
+}
+
+// A token for each card in cleaned text. `forms` are examples for a message, in each language.
 function cardTokens(text, forms) {
   const tokens = tokensIn(text);
   const unknown = tokens.find(isUnknown);
-  if (!unknown) return tokens.filter(cardOf);
+  const copies = (token) => Array(readers.counts[tidy(token.groups.count ?? "")] ?? 1).fill(token);
+  if (!unknown) return tokens.filter(cardOf).flatMap(copies);
   const words = [...text.matchAll(new RegExp(`[^${readers.separators}]+`, "gu"))];
   const word = words.find(({ index, 0: all }) => index + all.length > unknown.index)[0].slice(0, 20);
   throw new Mistake(
@@ -37,8 +52,25 @@ function cardTokens(text, forms) {
   );
 }
 
-// Every card in some text, with or without its suit.
-const spelt = (typed) => cardTokens(cleaned(typed), ["2, As or 10♥", "2、黑桃A、10♥"]).map(cardOf);
+// A token such as "2s", which is twos or 2♠, unless it stands beside a card such as "7h".
+function spadeOrPlural(tokens) {
+  const lettered = (letters) => tokens.find(({ groups }) => letters.test(groups.suit));
+  return lettered(/^[hcd]$/i) ? undefined : lettered(/^s$/i);
+}
+
+// As `wild_text` in _input/cards.py: wild cards and ranks. Here a plural is its rank.
+function wildIn(typed) {
+  const tokens = cardTokens(certain(typed), ["2, twos or 10♥", "2、黑桃A、10♥"]);
+  const unclear = tokens.find(({ groups }) => groups.count) ?? spadeOrPlural(tokens);
+  if (!unclear) return tokens.map(cardOf);
+  const rank = rankOf(cardOf(unclear));
+  throw new Mistake(
+    say(
+      `Which cards does “${unclear[0]}” make wild? Write ${rank} for all of that rank, or ${rank}♠ for the spade alone.`,
+      `“${unclear[0]}”指哪些牌？所有的 ${rank} 请写 ${rank}，只有黑桃请写 黑桃${rank}。`,
+    ),
+  );
+}
 
 // As `_bare` in _input/labels.py, but any hyphen is a space.
 const bareName = (typed) => simplified(tidy(typed)).replace(/[\s_-]+/g, " ").trim();
@@ -75,13 +107,12 @@ const NAME = new RegExp(
 // The rank of "K high" or 单K stays, as a card.
 function withoutNames(text) {
   const plain = simplified(text);
-  const names = tokensIn(text).some(isUnknown) ? [...plain.matchAll(NAME)] : [];
+  const names = tokensIn(text).some(isWord) ? [...plain.matchAll(NAME)] : [];
   if (!names.length) return { names, rest: text };
   const blank = (words) => ",".repeat(words.length);
-  const rest = plain
-    .replace(NAME, (name) => name.replace(HIGH.has(bareName(name)) ? /单|.high/i : /.+/, blank))
-    .replace(/(?<=six)es/gi, ",,")
-    .replace(/[二三四五六七八九十]/g, (numeral) => "23456789T"["二三四五六七八九十".indexOf(numeral)]);
+  const rest = plain.replace(NAME, (name) =>
+    name.replace(HIGH.has(bareName(name)) ? /单|.high/i : /.+/, blank),
+  );
   return { names, rest };
 }
 
@@ -102,7 +133,7 @@ function repeatedBy({ index, 0: name }, tokens, count) {
 // The cards in some text, and the name of a hand beside them: "flush A K 9", "单A" or "对9".
 // A name that adds cards, as 对 adds a second 9, `isRepeat`.
 function handIn(typed, size) {
-  const { names, rest } = withoutNames(cleaned(typed).trim());
+  const { names, rest } = withoutNames(certain(typed));
   const tokens = cardTokens(rest, ["9s 9h 4d, 9 9 4 or 对9", "黑桃A、9 9 4、对9"]);
   const cards = tokens.map((token) => [cardOf(token)]);
   const held = (rank) => tokens.filter((token) => rankOf(cardOf(token)) === rank).length;
@@ -124,9 +155,18 @@ function handIn(typed, size) {
       cards[tokens.indexOf(token)] = [first, ...Array(copies[group] - 1).fill(ranks[group])];
     });
   });
+  const plural = tokens.find(({ groups }, place) => groups.plural && cards[place].length < 2);
+  if (plural)
+    throw new Mistake(
+      say(
+        `“${plural[0]}” does not say how many. Write the cards one by one, as in 9 9 4.`,
+        `“${plural[0]}”没说是几张。请逐张写出，如 9 9 4。`,
+      ),
+    );
   const isRepeat = cards.flat().length > tokens.length;
   const name = words.length === 1 ? (REPEATS.get(words[0])?.[0] ?? words[0]) : undefined;
-  return { cards: cards.flat(), name, isRepeat, word: names[0]?.[1] };
+  const mayBePlural = !isRepeat && spadeOrPlural(tokens);
+  return { cards: cards.flat(), name, isRepeat, mayBePlural, word: names[0]?.[1] };
 }
 
 // As handIn, for a hand that this deck can hold. `missing` counts its other cards.
@@ -257,8 +297,8 @@ function handField(opening, grammars) {
   function pressSuit({ currentTarget: key }) {
     const text = typed();
     const tokens = tokensIn(withoutNames(text).rest);
-    const last = tokens.findLast((token) => cardOf(token) && cardOf(token) !== "Joker");
-    const isLast = last && !/[\p{L}\p{N}🃏]/u.test(text.slice(last.index + last[0].length));
+    const last = tokens.reverse().find((token) => cardOf(token) && cardOf(token) !== "Joker");
+    const isLast = last && !last.groups.count && !/[\p{L}\p{N}🃏]/u.test(text.slice(last.index + last[0].length));
     const isBare = isLast && lacksSuit(cardOf(last));
     const startsAnew = !isBare && order !== "rank first" && isWhole();
     if (startsAnew) put("");

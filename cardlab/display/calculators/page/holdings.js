@@ -7,15 +7,14 @@ const labelOf = (game, category) => say(...tables.labels[game.categories[categor
 // weakest() gives the lowest score that it can have.
 function partHand(typed, game, grammar) {
   const held = heldIn(typed, grammar);
-  const { cards, missing, isRepeat } = held;
-  const lowestFrom = (least) => new Dealer(game, grammar).weakest(cards, least);
+  const lowestFrom = (least) => new Dealer(game, grammar).weakest(held.cards, least);
   const canBe = (one) => lowestFrom(leastScore(game, one)) < leastScore(game, one + 1);
   const categories = takenAs(held, game.categories, canBe);
   const [least, beyond] = categories.length
-    ? [leastScore(game, categories[0]), leastScore(game, categories.at(-1) + 1)]
+    ? [leastScore(game, categories[0]), leastScore(game, Math.max(...categories) + 1)]
     : [0, Infinity];
   const name = categories.map((one) => labelOf(game, one)).join(" / ");
-  return { cards, missing, isRepeat, name, least, beyond, weakest: () => lowestFrom(least) };
+  return { ...held, name, least, beyond, weakest: () => lowestFrom(least) };
 }
 
 // What a run for a hand depends on, in either language.

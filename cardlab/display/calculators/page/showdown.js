@@ -36,9 +36,11 @@ function atLeast(typed, game, grammar) {
   if (category !== undefined)
     return { least: leastScore(game, category), name: labelOf(game, category) };
   try {
-    const least = partHand(typed, game, grammar).weakest() & ~(SPOILER | VICTIM);
-    const kind = labelOf(game, game.firsts.findLastIndex((first) => first <= least >> ROLE_BITS));
-    return { least, name: say(`${typed.trim()} (${kind})`, ` ${typed.trim()}（${kind}）`) };
+    const { cards, missing, mayBePlural, weakest } = partHand(typed, game, grammar);
+    const least = weakest() & ~(SPOILER | VICTIM);
+    const kind = labelOf(game, game.firsts.filter((first) => first <= least >> ROLE_BITS).length - 1);
+    const read = cards.map(cardName).join(" ");
+    if (!(missing && mayBePlural)) return { least, name: say(`${read} (${kind})`, ` ${read}（${kind}）`) };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
   }
@@ -129,7 +131,7 @@ function houseRules() {
     placeholder: say("none", "没有可不填"),
   });
   function wildCards(typed, grammar) {
-    const cards = spelt(typed);
+    const cards = wildIn(typed);
     for (const card of cards) checkHeld([card], grammar);
     return cards;
   }
