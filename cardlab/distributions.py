@@ -14,6 +14,7 @@ from typing import Any
 
 from cardlab._engine.figures import readable
 from cardlab._engine.progress import progress
+from cardlab._engine.tables import table_html
 from cardlab._input.numbers import exactly, plain, whole
 
 MOST_ROWS = 24  # in the table that a distribution shows of itself
@@ -41,9 +42,9 @@ class Distribution(Mapping[Any, int]):
     def __init__(self, ways: Mapping[Any, int | Fraction] | Iterable[Any]) -> None:
         if not isinstance(ways, Iterable):
             raise ValueError(f"give each outcome's ways, as in {{-1: 3, 2: 1}}, not {ways!r}")
-        given = ways.items() if hasattr(ways, "items") else Counter(ways).items()
+        given = ways if isinstance(ways, Mapping) else Counter(unambiguous(ways))
         counted: Counter[Any] = Counter()
-        for outcome, count in given:
+        for outcome, count in given.items():
             counted[plain(outcome)] += _weight(outcome, count)
         scale = math.lcm(*(count.denominator for count in counted.values()))
         found = [(outcome, int(count * scale)) for outcome, count in counted.items() if count]
@@ -154,7 +155,7 @@ class Distribution(Mapping[Any, int]):
         times = whole("times", times, 0, MOST_SUMS)
         exact = self.map(lambda outcome: exactly("an outcome to be summed", outcome))
         least = min(exact)
-        step = _common_step([outcome - least for outcome in exact])
+        step = common_step(outcome - least for outcome in exact)
         steps = {int((outcome - least) / step): ways for outcome, ways in exact.items()}
         kind = float if any(isinstance(outcome, float) for outcome in self) else plain
         sums = _power(steps, times)
@@ -192,17 +193,24 @@ class Distribution(Mapping[Any, int]):
         """A table with a bar in each row."""
         rows = self._rows()
         tallest = max(ways for _, ways in rows)
-        body = "".join(
-            f"<tr><td>{escape(name)}</td><td>{readable(ways)}</td><td>{ways / self.total:.4%}</td>"
-            f'<td><div style="background:#0072B2;height:1em;width:{8 * ways / tallest:.2f}em">'
-            "</div></td></tr>"
+        bar = '<div style="background:#0072B2;height:1em;width:{:.2f}em"></div>'.format
+        cells = (
+            [escape(name), readable(ways), f"{ways / self.total:.4%}", bar(8 * ways / tallest)]
             for name, ways in rows
         )
-        head = "<tr><th>Outcome</th><th>Ways</th><th>Chance</th><th></th></tr>"
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><table><thead>{head}</thead>'
-            f"<tbody>{body}</tbody></table><p><small>{self._summary()}.</small></p></div>"
+        heading = ["Outcome", "Ways", "Chance", ""]
+        return table_html(heading, cells, ["right"] * 3 + ["left"], f"{self._summary()}.")
+
+
+def unambiguous(things: Any) -> Any:
+    """The `things` themselves, unless they could be either a list or a mapping to weights."""
+    is_pandas = hasattr(things, "iloc")
+    if is_pandas and (things.ndim > 1 or all(isinstance(plain(each), Real) for each in things)):
+        raise ValueError(
+            f"this {type(things).__name__} can be read in two ways: give series.tolist() for its "
+            "values, each counted once, or series.to_dict() for its index, weighted by its values"
         )
+    return things
 
 
 def _weight(outcome: object, ways: object) -> Any:
@@ -220,10 +228,14 @@ def _span(outcomes: list[Any]) -> str:
     return " to ".join(map(readable, ends))
 
 
-def _common_step(gaps: list[Fraction]) -> Fraction:
-    """The longest step that fits a whole number of times into every gap."""
-    numerator = math.gcd(*(gap.numerator for gap in gaps)) or 1
-    return Fraction(numerator, math.lcm(*(gap.denominator for gap in gaps)))
+def common_step(amounts: Iterable[Fraction]) -> Fraction:
+    """The longest step that fits a whole number of times into every amount, as a chip must.
+
+    >>> common_step([Fraction(-1), Fraction(19, 20)])
+    Fraction(1, 20)
+    """
+    numerators, denominators = zip(*(each.as_integer_ratio() for each in amounts), strict=True)
+    return Fraction(math.gcd(*numerators) or 1, math.lcm(*denominators))
 
 
 def _power(ways: dict[int, int], times: int) -> dict[int, int]:

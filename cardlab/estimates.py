@@ -7,15 +7,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from numbers import Real
 from typing import Any, Self, SupportsFloat, TypeAlias
 
 import numpy as np
 
+from cardlab._engine.figures import readable
 from cardlab.distributions import Distribution
 
 TAIL = 0.025  # the chance that the truth lies beyond one end of an interval
 UNSEEN = -math.log(TAIL)  # a result that never came up may still be expected this many times
+CHANCE = ".2%"  # the usual format of one
 Exact: TypeAlias = int | Fraction
 Limits: TypeAlias = tuple[SupportsFloat, SupportsFloat]
 
@@ -33,9 +36,12 @@ class Estimate:
     """A sampled value, its 95% interval, and the trials and seed that give it again.
 
     It compares and does arithmetic as its value. It never prints without its interval, which is
-    rounded outwards. `spec` is its usual format, and `unit` says what one trial was.
+    rounded outwards. `spec` is its usual format, and `unit` says what one trial was. `seen` is
+    the least and the most that a trial gave, if the interval allows for nothing beyond them.
 
     >>> chance = proportion(0, 1000, seed=1)
+    >>> chance
+    never in 1,000 trials (95% interval 0.00% to 0.37%; seed 1)
     >>> f"{chance:.1%}", chance < 0.5, 1 - chance
     ('0.0% (0.0% to 0.4%)', True, 1.0)
     """
@@ -47,6 +53,7 @@ class Estimate:
     seed: int | None
     spec: str = ",.4f"
     unit: str = "trials"
+    seen: tuple[float, float] | None = None
 
     __lt__, __le__ = _forward(operator.lt), _forward(operator.le)
     __gt__, __ge__ = _forward(operator.gt), _forward(operator.ge)
@@ -94,7 +101,7 @@ class Estimate:
 
     def interval(self, spec: str = "") -> str:
         """The two ends, rounded outwards to the places that `spec` shows."""
-        spec = spec or self.usual_spec
+        spec = spec or self._usual_spec
         low, high = self.low, self.high
         if places := re.search(r"\.(\d+)([f%])", spec):
             scale = 10 ** int(places[1]) * (100 if places[2] == "%" else 1)
@@ -110,19 +117,29 @@ class Estimate:
         seed = "not recorded" if self.seed is None else self.seed
         return f"{self.trials:,} {self.unit}, seed {seed}"
 
-    def __format__(self, spec: str) -> str:
-        return f"{self._figure(spec)} ({self.interval(spec)})"
-
-    def _figure(self, spec: str = "") -> str:
-        return "unknown" if math.isnan(self.value) else format(self.value, spec or self.usual_spec)
+    def figure(self, spec: str = "") -> str:
+        """The value alone. With no `spec`, an event that never happened is said in words."""
+        if not spec and self._never:
+            return f"never in {self.trials:,} {self.unit}"
+        return "unknown" if math.isnan(self.value) else format(self.value, spec or self._usual_spec)
 
     @property
-    def usual_spec(self) -> str:
+    def _never(self) -> bool:
+        return self.spec == CHANCE and self.value == self.low == 0 and self.trials is not None
+
+    @property
+    def _usual_spec(self) -> str:
         """`spec`, with more places for a chance so small that it would show under two figures."""
-        return percent_spec(self.value) if self.spec == ".2%" and self.value > 0 else self.spec
+        size = self.high if self._never else self.value
+        return percent_spec(size) if self.spec == CHANCE and size > 0 else self.spec
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.figure(spec)} ({self.interval(spec)})"
 
     def __repr__(self) -> str:
-        return f"{self._figure()} (95% interval {self.interval()}; {self.run})"
+        run = self.run.rpartition(", ")[2] if self._never else self.run  # the trials are said once
+        seen = f"; outcomes seen: {' to '.join(map(readable, self.seen))}" if self.seen else ""
+        return f"{self.figure()} (95% interval {self.interval()}; {run}{seen})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -228,7 +245,8 @@ def estimate(
 
     True and False give a chance, with the Clopper-Pearson interval. Numbers give their expected
     value, with Student's interval. `within` is the least and the most that one trial can give; it
-    widens that interval to allow for a rare extreme that the sample missed.
+    widens that interval to allow for a rare extreme that the sample missed. Without it,
+    the estimate says what range it saw.
 
     `seed` is the one that made the values, and `unit` names the trials. Both are only recorded,
     and a column from `sample_deals` brings its own.
@@ -245,11 +263,13 @@ def estimate(
     if found.dtype == bool:
         return proportion(int(found.sum()), len(found), seed, unit)
     numbers, trials = found.astype(float), len(found)
-    if within and not float(within[0]) <= numbers.min() <= numbers.max() <= float(within[1]):
-        raise ValueError(f"the values run from {found.min()} to {found.max()}, not within {within}")
+    least, most = seen = float(numbers.min()), float(numbers.max())
+    if within and not float(within[0]) <= least <= most <= float(within[1]):
+        raise ValueError(f"the values run from {least:g} to {most:g}, not within {within}")
     total = Fraction(numbers.sum())
     variance = Fraction((numbers - numbers[0]).var())  # shifted, so that equal values give just 0
-    return mean(total, trials * variance + total**2 / trials, trials, seed, within, unit)
+    average = mean(total, trials * variance + total**2 / trials, trials, seed, within, unit)
+    return replace(average, seen=None if within else seen)
 
 
 def _one_number_each(values: Any) -> Any:
@@ -286,14 +306,17 @@ def rate(
     `variance` (Korn and Graubard, 1998). With no variance to go by, as at 0 wins, `chances` is
     that number.
     """
-    from scipy.special import betaincinv  # slow to import
+    from scipy.optimize import brentq  # slow to import
+    from scipy.special import betainc
 
     size = value * (1 - value) / variance if variance else chances
     hits = value * size
     misses = size - hits
-    low = betaincinv(hits, misses + 1, TAIL) if value > 0 else 0
-    high = betaincinv(hits + 1, misses, 1 - TAIL) if value < 1 else 1
-    return Estimate(float(value), float(low), float(high), trials, seed, ".2%", unit)
+    # Each end is sought on its own side of the value. scipy's betaincinv is wrong at 1,000 hits.
+    find = partial(brentq, xtol=1e-12 / size, maxiter=1000)  # to a trillionth of one hit
+    low = find(lambda end: betainc(hits, misses + 1, end) - TAIL, 0, value) if hits else 0
+    high = find(lambda end: betainc(hits + 1, misses, end) - 1 + TAIL, value, 1) if misses else 1
+    return Estimate(float(value), float(low), float(high), trials, seed, CHANCE, unit)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from cardlab._engine.figures import readable
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import fresh_seed, meant, plain, whole, whole_seed
 from cardlab.cards import Card, Hand
-from cardlab.distributions import Distribution
+from cardlab.distributions import Distribution, unambiguous
 from cardlab.estimates import Estimate, estimate, proportion
 
 MOST_RUNS, MOST_TRIALS, MOST_PIECES, MOST_FACES = 5_000_000, 10**8, 10**6, 10**4
@@ -480,7 +480,11 @@ def _followed(best: dict[Situation, Any]) -> set[Situation]:
 def _pile(pieces: Any) -> Pile:
     if isinstance(pieces, str) or not isinstance(pieces, Iterable):
         raise ValueError(f"pieces must be a list, such as deck() or [1, 1, 2], not {pieces!r:.60}")
-    listed = pieces if isinstance(pieces, Mapping) else _hashable("each piece", tuple(pieces))
+    listed = (
+        pieces
+        if isinstance(pieces, Mapping)
+        else _hashable("each piece", tuple(unambiguous(pieces)))
+    )
     copies = Counter(listed)
     kinds = _in_order(copies)
     counts = [whole(f"the copies of {kind!r}", copies[kind], 0, MOST_PIECES) for kind in kinds]
@@ -491,7 +495,11 @@ def _die(faces: Any) -> Die:
     """The faces in a form that cannot be edited, since a count compares them from run to run."""
     if isinstance(faces, Mapping):
         return faces if isinstance(faces, Distribution) else Distribution(faces)
-    if isinstance(faces, Iterable) and not isinstance(faces, str) and (listed := tuple(faces)):
+    if (
+        isinstance(faces, Iterable)
+        and not isinstance(faces, str)
+        and (listed := tuple(unambiguous(faces)))
+    ):
         return listed
     return range(1, whole("faces, unless a list of some,", faces, 1, MOST_FACES) + 1)
 

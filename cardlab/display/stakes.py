@@ -113,7 +113,7 @@ def _rules(sheet: DealtSheet) -> list[Part]:
 
 
 def risk_table(risk: pd.DataFrame) -> Shown:
-    """The frame from `sheet.banker_risk`, with the night that it is about."""
+    """The frame from `sheet.banker_risk`, with the night and the table that it is about."""
     rounds, ruin = risk.attrs["rounds"], amounts.in_words(100 * risk.attrs["risk"])
     night = "one round" if rounds == 1 else f"{rounds:,} rounds"
     caption = (
@@ -122,6 +122,9 @@ def risk_table(risk: pd.DataFrame) -> Shown:
     )
     if "worst_seen" in risk:
         caption = f"{caption.removesuffix('.')}, but for the worst loss seen in the sample."
+    if max(risk.index) > 1:
+        seats = "all back one outcome" if risk.attrs["shared"] else "are each dealt a hand"
+        caption = f"The opponents {seats}. {caption}"
     shown = risk.rename(columns=RISK_COLUMNS).rename_axis("Opponents")
     formats = dict.fromkeys(shown, ",.2f") | {"Mean gain": "+.4f", "Ends ahead": ".1%"}
     return table(shown, formats, caption=caption)
@@ -142,11 +145,12 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
     names = {line.outcome: line.label or line.outcome for line in sheet.lines}
 
     def answer(solve_for: str, target: str, **typed: str) -> Iterator[Part]:
-        priced = sheet.repriced({boxes[box].outcome: text for box, text in typed.items()})
-        yield sheet_table(priced)
+        pays = {boxes[box].outcome: text for box, text in typed.items()}
+        yield sheet_table(sheet.repriced(pays))
+        del pays[solve_for]  # a line that is named for its pay must keep its name
         try:
             wanted = per_cent("the target edge", target, -100, 100)
-            pay = fraction_in_words(priced.pay_for(solve_for, wanted))
+            pay = fraction_in_words(sheet.repriced(pays).pay_for(solve_for, wanted))
             yield note(f"For an edge of {percent(wanted)}, {names[solve_for]} must pay {pay}.")
         except ValueError as error:
             yield note(f"⚠ {error}")

@@ -14,6 +14,8 @@ import mistune
 import numpy as np
 import pandas as pd
 
+from cardlab._engine.tables import NO_MATHS as NO_MATHS
+from cardlab._engine.tables import table_html
 from cardlab.cards import Card, Hand
 from cardlab.distributions import Distribution
 from cardlab.estimates import Estimate
@@ -23,7 +25,6 @@ MISSING = "–"
 IN_CHINESE = "text/vnd.cardlab.zh+markdown"  # an output's Chinese form, which nbval compares too
 CHECKED_FIGURES = 8  # of a float in a CSV that nbval compares; processors differ further on
 MOST_SEEDS = 4  # to list in a caption
-NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'  # two dollar signs in a label are not a formula
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
 _CHINESE_BREAK = re.compile(
@@ -303,18 +304,10 @@ def _some(numbers: set[int], spec: str) -> str:
 
 
 def _table_html(flat: pd.DataFrame, specs: list[str], caption: str) -> str:
+    heading = (escape(unbroken(name)) for name in flat.columns)
+    rows = (map(_html, cells, specs) for cells in flat.itertuples(index=False))
     sides = [_side(column) for _, column in flat.items()]
-
-    def row(tag: str, cells: Iterable[str]) -> str:
-        pairs = zip(cells, sides, strict=True)
-        marked = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in pairs)
-        return f"<tr>{''.join(marked)}</tr>\n"
-
-    head = row("th", (escape(unbroken(name)) for name in flat.columns))
-    body = "".join(row("td", map(_html, cells, specs)) for cells in flat.itertuples(index=False))
-    footnote = f"<p><small>{escape(caption)}</small></p>" if caption else ""
-    grid = f"<table><thead>{head}</thead><tbody>\n{body}</tbody></table>"
-    return with_csv(f'<div {NO_MATHS} style="overflow-x:auto">{grid}{footnote}</div>', flat)
+    return with_csv(table_html(heading, rows, sides, caption), flat)
 
 
 def with_csv(html: str, figures: pd.DataFrame | Distribution) -> str:
@@ -325,11 +318,8 @@ def with_csv(html: str, figures: pd.DataFrame | Distribution) -> str:
 
 def _side(column: Iterable[object]) -> str:
     """Words and cards go to the left, and a column with any number in it to the right."""
-    return "right" if any(isinstance(cell, Real | Estimate) for cell in _given(column)) else "left"
-
-
-def _given(cells: Iterable[object]) -> list[object]:
-    return [cell for cell in cells if not _is_missing(cell)]
+    given = (cell for cell in column if not _is_missing(cell))
+    return "right" if any(isinstance(cell, Real | Estimate) for cell in given) else "left"
 
 
 def _is_missing(cell: Any) -> bool:
@@ -354,5 +344,5 @@ def _html(cell: Any, spec: str) -> str:
         return f'<span style="white-space:nowrap">{cell._repr_html_()}</span>'
     if isinstance(cell, Estimate) and not _is_missing(cell):
         small = f'<small style="opacity:.7;white-space:nowrap">{cell.interval(spec)}</small>'
-        return f"{_text(cell.value, spec or cell.usual_spec)}<br>{small}"
+        return f"{cell.figure(spec)}<br>{small}"
     return escape(unbroken(_text(cell, spec)))

@@ -1,7 +1,9 @@
 """`Experiment`, with the question that `stakes` can ask of it."""
 
 import inspect
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 from cardlab import experiments
 from cardlab.stakes import Sheet, amounts
@@ -24,7 +26,9 @@ class Experiment(experiments.Experiment):
         if kinds == {bool} or not kinds <= {bool, int, Fraction}:
             raise ValueError(f"a sheet needs exact gains, such as 0.95 or -1, not {gains!r:.80}")
         lines = [(_name(gain), gains[gain], Fraction(gain)) for gain in reversed(gains.ways)]
-        return Sheet(lines, name=name, stake=stake, note=note, sections=self._sections())
+        sheet = ExperimentSheet(lines, name=name, stake=stake, note=note, sections=self._sections())
+        sheet.has_choices = bool(self.strategy)
+        return sheet
 
     def _sections(self) -> dict[str, str]:
         pieces = ", ".join(
@@ -40,5 +44,17 @@ class Experiment(experiments.Experiment):
         }
 
 
+class ExperimentSheet(Sheet):
+    """A sheet whose lines are named for their pays."""
+
+    def repriced(self, pays: Mapping[str, Any]) -> "ExperimentSheet":
+        """The same bet with other `pays`, on lines with names such as "win 30, was win 35"."""
+        lines = []
+        for line in super().repriced(pays).lines:
+            now, first = _name(line.pay), line.outcome.rpartition(", was ")[2]
+            lines.append(line._replace(outcome=now if now == first else f"{now}, was {first}"))
+        return ExperimentSheet(lines, **self._words)
+
+
 def _name(gain: Fraction) -> str:
-    return f"{'win' if gain > 0 else 'lose'} {amounts.in_words(abs(gain))}" if gain else "push"
+    return f"{'win' if gain > 0 else 'lose'} {amounts.in_full(abs(gain))}" if gain else "push"

@@ -1,7 +1,7 @@
 """What a bet costs, and how much the bank must hold: an exact sheet for any game."""
 
+from cardlab._input.numbers import share
 from cardlab.estimates import AtMost
-from cardlab.stakes.amounts import share
 from cardlab.stakes.dealt import DealtSheet, WorstCase
 from cardlab.stakes.sheets import Line, Sheet, pay_for
 

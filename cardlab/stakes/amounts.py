@@ -1,24 +1,9 @@
-"""Amounts of chips: the unit that a pay table needs, and how one is printed."""
+"""How an amount of chips is printed."""
 
-import math
-from collections.abc import Iterable
 from fractions import Fraction
 
 from cardlab._engine.figures import readable
-from cardlab._input.numbers import share
 from cardlab.estimates import AtMost
-
-__all__ = ["in_full", "in_words", "share", "step"]
-
-
-def step(pays: Iterable[Fraction]) -> Fraction:
-    """The largest chip in which all of these can be paid.
-
-    >>> step([Fraction(-1), Fraction(19, 20)])
-    Fraction(1, 20)
-    """
-    numerators, denominators = zip(*(each.as_integer_ratio() for each in pays), strict=True)
-    return Fraction(math.gcd(*numerators) or 1, math.lcm(*denominators))
 
 
 def in_words(amount: Fraction | int | AtMost) -> str:

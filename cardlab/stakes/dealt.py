@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,7 @@ import pandas as pd
 from cardlab import estimates
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
-from cardlab._input.numbers import whole, wholes
+from cardlab._input.numbers import whole
 from cardlab._input.pays import read_pays
 from cardlab.cards import Cards, Hand
 from cardlab.distributions import Distribution
@@ -24,7 +24,7 @@ from cardlab.showdown.symmetry import ignores_suits
 from cardlab.stakes import crowds, meetings, settling, strategies
 from cardlab.stakes.kinds import Kinds, PayTable
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
-from cardlab.stakes.sheets import Line, Sheet, read_risk, risk_frame
+from cardlab.stakes.sheets import Line, Rows, Sheet
 from cardlab.stakes.wagers import Wager
 from cardlab.stakes.worst_case import worst
 
@@ -87,7 +87,9 @@ class DealtSheet(Sheet):
         Fraction(1, 25)
         """
         ways = self._wager.given(*self._read(cards, up, chooses=False))
-        return Sheet(self._lines(ways), **self._words)
+        sheet = Sheet(self._lines(ways), **self._words)
+        sheet.has_choices = self.has_choices
+        return sheet
 
     def expected_value(self, cards: Cards, up: Cards = "") -> Fraction:
         """The exact mean gain from any part of a hand. `cards` and `up` are as for `given`."""
@@ -223,25 +225,10 @@ class DealtSheet(Sheet):
         loss = found if deal.loss == deal.ceiling else AtMost(int(deal.ceiling) * chip)
         return WorstCase(loss, found, hands[0] if self.has_banker else None, hands[-players:])
 
-    def banker_risk(
-        self,
-        players: int | Iterable[int] | None = None,
-        rounds: int = 100,
-        risk: Any = 0.01,
-        *,
-        nights: int = 10_000,
-        seed: int = 1,
-    ) -> pd.DataFrame:
-        """The bank's prospects against so many players, who each stake 1.
-
-        `mean`, `sd`, `worst_seen` and `worst_case` are for one round. `ahead` and `bankroll` are
-        Estimates for a night of `rounds`; so is `sd`, if the game is too large to count it.
-        `risk` is the chance of ruin that the bankroll allows, and `seed` deals the `nights`.
-        """
-        default = range(1, min(self.most_players, 5) + 1)
-        sizes = wholes("players", default if players is None else players, 1, self.most_players)
-        rounds, risk = whole("rounds", rounds, 1, MOST_ROUNDS), read_risk(risk)
-        nights, seed = checked("nights", nights, seed)
+    def _separate_risks(
+        self, sizes: list[int], rounds: int, risk: Fraction, nights: int, seed: int
+    ) -> Rows:
+        rounds = whole("rounds", rounds, 1, MOST_ROUNDS)
         tallies = crowds.tallies(self._wager, sizes, rounds, nights, seed)
         rows = []
         for size, tally in zip(sizes, tallies, strict=True):
@@ -256,7 +243,7 @@ class DealtSheet(Sheet):
                 "bankroll": replace(bankroll, spec=",.2f"),
             }
             rows.append(row)
-        return risk_frame(rows, sizes, rounds, risk)
+        return rows
 
     def _sd(self, players: int, gains: Distribution, seed: int) -> float | Estimate:
         if players == 1 or self._covariance is not None:

@@ -7,22 +7,24 @@ from fractions import Fraction
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
 from cardlab._engine.figures import readable
+from cardlab._engine.runs import checked
+from cardlab._engine.tables import NO_MATHS, table_html
 from cardlab._input.labels import named
 from cardlab._input.numbers import ROUNDING, flag, share, whole, whole_seed, wholes
 from cardlab._input.pays import MOST_PAY, read_pay, read_pays
-from cardlab.distributions import Distribution
+from cardlab.distributions import Distribution, common_step
 from cardlab.estimates import AtMost, Estimate, percent_spec
 from cardlab.files import save_csv
 from cardlab.stakes import amounts, ruin
 
-MOST_PLAYERS = 1000  # who back one outcome
-MOST_GUESSES = 40  # at a pay
-LEAST_RISK = 1e-12
+MOST_GUESSES = 40  # at a pay; each change of strategy on the way takes two or so
+LEAST_RISK = 1e-12  # a chance of ruin is a float, good to about a thousandth of this
+Rows: TypeAlias = list[dict[str, Any]]
 
 
 class Line(NamedTuple):
@@ -45,6 +47,9 @@ class Sheet:
     >>> red.edge, red.hit_rate, red.pay_for("red", edge=0)
     (Fraction(1, 74), Fraction(18, 37), Fraction(37, 36))
     """
+
+    has_choices = False  # whether the ways follow a strategy that is best at these pays
+    most_players = 1000  # who back one outcome: more than any table seats
 
     def __init__(
         self,
@@ -108,6 +113,12 @@ class Sheet:
 
     def repriced(self, pays: Mapping[str, Any]) -> "Sheet":
         """The same bet, with other `pays` for some outcomes, as in {"flush": 3}."""
+        if self.has_choices:
+            raise ValueError(
+                "other pays may change the best choices, which this sheet cannot make again. "
+                "Change the pay in the experiment's function, or reprice before given. "
+                "stakes.pay_for(function, edge) solves any function from a pay to a sheet"
+            )
         changes = read_pays(pays, self._labels, "an outcome of this bet")
         lines = [line._replace(pay=changes.get(line.outcome, line.pay)) for line in self.lines]
         return Sheet(lines, **self._words)
@@ -158,19 +169,41 @@ class Sheet:
         elif gains.mean <= 0 and min(gains) < 0:
             who = "banker" if banker else "bettor"
             raise ValueError(f"the {who} has no edge, so no bankroll lasts for ever; give rounds=")
-        return ruin.bankroll(gains, rounds, float(read_risk(risk))) * self._chip
+        return ruin.bankroll(gains, rounds, float(_read_risk(risk))) * self._chip
 
     def banker_risk(
-        self, players: int | Iterable[int] = range(1, 6), rounds: int = 100, risk: Any = 0.01
+        self,
+        players: int | Iterable[int] | None = None,
+        rounds: int = 100,
+        risk: Any = 0.01,
+        *,
+        shared: bool = False,
+        nights: int = 10_000,
+        seed: int = 1,
     ) -> pd.DataFrame:
-        """The bank's prospects against so many players, who all stake 1 on the same outcome.
+        """The bank's prospects against so many `players`, 1 to 5 by default, who each stake 1.
 
-        `mean`, `sd` and `worst_case` are for one round; `ahead` and `bankroll` for all `rounds`.
-        `risk` is the chance of ruin that the bankroll allows.
+        With `shared`, they all back one outcome, as at roulette, and it is counted. Otherwise each
+        is dealt a hand, which only a showdown game's sheet can do, in so many `nights` from `seed`.
+
+        `mean`, `sd`, `worst_seen` and `worst_case` are for one round. `ahead` and `bankroll` are
+        for a night of `rounds`, and `risk` is the chance of ruin that the bankroll allows.
         """
-        sizes = wholes("players", players, 1, MOST_PLAYERS)
-        ahead, bankroll = self.ahead(rounds, banker=True), self.bankroll(risk, rounds, banker=True)
-        rows = [
+        default = range(1, min(self.most_players, 5) + 1)
+        sizes = wholes("players", default if players is None else players, 1, self.most_players)
+        risk, (nights, seed) = _read_risk(risk), checked("nights", nights, seed)
+        if flag("shared", shared):
+            rows = self._shared_risks(sizes, rounds, risk, seed)
+        else:
+            rows = self._separate_risks(sizes, rounds, risk, nights, seed)
+        frame = pd.DataFrame(rows, pd.Index(sizes, name="players"), dtype=object)
+        frame.attrs = {"rounds": int(rounds), "risk": risk, "shared": bool(shared)}
+        return frame
+
+    def _shared_risks(self, sizes: list[int], rounds: int, risk: Fraction, seed: int) -> Rows:
+        ahead = self.ahead(rounds, banker=True, seed=seed)
+        bankroll = self.bankroll(risk, rounds, banker=True)
+        return [
             {
                 "mean": size * self.edge,
                 "sd": size * self.sd,
@@ -180,7 +213,17 @@ class Sheet:
             }
             for size in sizes
         ]
-        return risk_frame(rows, sizes, rounds, risk)
+
+    def _separate_risks(
+        self, sizes: list[int], rounds: int, risk: Fraction, nights: int, seed: int
+    ) -> Rows:
+        if sizes != [1]:
+            raise ValueError(
+                "this sheet knows one player's round, and not how several players' gains go "
+                "together. Give shared=True if they all back one outcome, as at roulette or "
+                "baccarat, or else players=1. A Showdown's side_bet and banked deal each a hand"
+            )
+        return self._shared_risks(sizes, rounds, risk, seed)
 
     @property
     def _words(self) -> dict[str, Any]:
@@ -192,7 +235,7 @@ class Sheet:
 
     @cached_property
     def _chip(self) -> Fraction:
-        return amounts.step(self.gains)
+        return common_step(self.gains)
 
     def _in_chips(self, banker: bool) -> Distribution:
         chip = -self._chip if flag("banker", banker) else self._chip
@@ -223,21 +266,12 @@ class Sheet:
         return "\n".join(filter(None, [self.name, *table, *self.summary]))
 
     def _repr_html_(self) -> str:
-        def row(cells: list[str], tag: str) -> str:
-            sides = ["left", *["right;white-space:nowrap"] * (len(cells) - 1)]
-            pairs = zip(sides, map(escape, cells), strict=True)
-            marked = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for side, cell in pairs)
-            return f"<tr>{''.join(marked)}</tr>"
-
-        heading, *lines, total = self._rows()
-        body = "".join(row(line, "td") for line in lines) + row(total, "th")
-        table = f"<table><thead>{row(heading, 'th')}</thead><tbody>{body}</tbody></table>"
+        heading, *lines, total = ([escape(cell) for cell in row] for row in self._rows())
+        rows = [*lines, [f"<b>{cell}</b>" for cell in total]]
+        table = table_html(heading, rows, ["left"] + ["right"] * 4)
         title = f"<p><b>{escape(self.name)}</b></p>" if self.name else ""
         words = "".join(f"<p>{escape(sentence)}</p>" for sentence in self.summary)
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore">{title}'
-            f'<div style="overflow-x:auto">{table}</div>{words}</div>'
-        )
+        return f"<div {NO_MATHS}>{title}{table}{words}</div>"
 
 
 def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fraction:
@@ -266,16 +300,9 @@ def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fra
     raise ValueError(f"found no pay that gives an edge of {_percent(target)}; it stops at {stuck}")
 
 
-def read_risk(risk: object) -> Fraction:
+def _read_risk(risk: object) -> Fraction:
     """A risk of ruin, typed as 0.01 or "1%"."""
     return share("risk", risk, LEAST_RISK, 0.5)
-
-
-def risk_frame(rows: list[Any], players: list[int], rounds: int, risk: object) -> pd.DataFrame:
-    """A row for each number of players, with the night that they are about in `attrs`."""
-    frame = pd.DataFrame(rows, pd.Index(players, name="players"), dtype=object)
-    frame.attrs = {"rounds": int(rounds), "risk": read_risk(risk)}
-    return frame
 
 
 def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:

@@ -12,11 +12,11 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
+from cardlab.distributions import common_step
 from cardlab.showdown import stocks
 from cardlab.showdown.card_removal import ROOM, products
 from cardlab.showdown.ranking import best, strength
 from cardlab.showdown.table import ScoreTable
-from cardlab.stakes import amounts
 from cardlab.stakes.meetings import Deals, Meeting, Meetings
 from cardlab.stakes.settling import Case
 
@@ -53,7 +53,7 @@ class Wager:
     @cached_property
     def chip(self) -> Fraction:
         """The unit of `chips`, in stakes."""
-        return amounts.step(self.gains.values())
+        return common_step(self.gains.values())
 
     @cached_property
     def chips(self) -> Array:

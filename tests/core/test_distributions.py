@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardlab import Distribution
+from cardlab import Distribution, Experiment
 
 gains = Distribution({2: 1, -1: 3})
 outcomes = st.fractions(-5, 5, max_denominator=4) | st.sampled_from([10**9, -(10**6)])
@@ -37,8 +37,27 @@ def test_numpy_numbers_never_meet_a_count(value):
 
 
 def test_numpy_ways_become_pythons():
-    large = Distribution(pd.Series([2**62, 2**62, 2**62], [1, 2, 3]))
+    large = Distribution(dict(zip([1, 2, 3], np.full(3, 2**62), strict=True)))
     assert (large.total, large.mean) == (3 * 2**62, 2)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        Distribution,
+        lambda faces: Experiment(lambda trial: trial.roll(faces)).exact(),
+        lambda pieces: Experiment(lambda trial: trial.draw(), pieces).exact(),
+    ],
+    ids=["outcomes", "faces", "pieces"],
+)
+def test_a_series_is_read_only_if_it_has_one_meaning(read):
+    series = pd.Series([5, 6, 6])
+    for unclear in series, series.value_counts(), series > 5, series.to_frame("face"):
+        with pytest.raises(ValueError, match=r"series.tolist\(\).*series.to_dict\(\)"):
+            read(unclear)
+    assert read(series.tolist()).mean == Fraction(17, 3)
+    assert read(series.to_dict()).mean == Fraction(18, 17)
+    assert read(pd.Series(["a", "b", "b"])) == {"a": 1, "b": 2}
 
 
 def test_a_float_is_never_passed_off_as_exact():

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from cardlab import Distribution, estimate
@@ -19,6 +21,36 @@ from cardlab.frames import estimates, sampled
 def test_a_proportion_has_the_exact_binomial_interval(hits):
     found = proportion(hits, 200, seed=1)
     assert (found.low, found.high) == pytest.approx(stats.binomtest(hits, 200).proportion_ci())
+
+
+@pytest.mark.parametrize("trials", [10**7, 10**9, 10**12])
+@pytest.mark.parametrize("few", [1, 999, 1000, 1001])
+def test_a_rare_event_has_poissons_interval_and_so_has_its_opposite(few, trials):
+    ends = stats.chi2.ppf([0.025, 0.975], [2 * few, 2 * few + 2]) / 2
+    rare, usual = proportion(few, trials, 1), proportion(trials - few, trials, 1)
+    assert (trials * rare.low, trials * rare.high) == pytest.approx(ends, rel=1e-5)
+    assert (trials * (1 - usual.high), trials * (1 - usual.low)) == pytest.approx(ends, abs=0.01)
+
+
+@given(st.floats(1e-12, 1 - 1e-12), st.floats(0.01, 1e12))
+def test_an_interval_holds_its_value(value, size):
+    found = rate(value, value * (1 - value) / size, 1, 1, 1)
+    assert 0 <= found.low < value < found.high <= 1
+
+
+def test_an_event_that_never_happened_says_so():
+    never = estimate(pd.Series([3, 4] * 500) == 14, seed=1, unit="deals")
+    assert str(never) == "never in 1,000 deals (95% interval 0.00% to 0.37%; seed 1)"
+    assert f"{never}" == "never in 1,000 deals (0.00% to 0.37%)"
+    shown = table(pd.DataFrame({"Chance": [never]}))
+    assert "never in 1,000 deals<br>" in shown.html
+    assert f"{never}" in repr(shown)
+    assert repr(estimate([-1, 1])).startswith("0.0000 (")
+
+
+def test_a_mean_says_what_range_its_interval_knows_of():
+    assert repr(estimate([-1, 35, 0.5], 1)).endswith("seed 1; outcomes seen: -1 to 35)")
+    assert repr(estimate([-1, 35, 0.5], 1, within=(-1, 1000))).endswith("seed 1)")
 
 
 def test_a_rate_has_the_interval_of_as_many_independent_trials():
@@ -71,7 +103,7 @@ def test_a_quantile_lies_between_the_textbook_order_statistics():
 
 def test_an_estimate_always_prints_as_one():
     found = proportion(0, 10**6, seed=7)
-    assert repr(found) == "0.00% (95% interval 0.00% to 0.01%; 1,000,000 trials, seed 7)"
+    assert repr(found) == "never in 1,000,000 trials (95% interval 0.00000% to 0.00037%; seed 7)"
     assert f"{found:.3f}" == "0.000 (0.000 to 0.001)"
     assert f"{Estimate(0.5, 0.4999, 0.5001, 5, 1):.1%}" == "50.0% (49.9% to 50.1%)"
     assert f"{Estimate(2, 1.96, 2.01, 5, 1):.1f}" == "2.0 (1.9 to 2.1)"

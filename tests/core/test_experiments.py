@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from cardlab import Distribution, Experiment, Hand, baccarat, deck, experiments, zhajinhua
+from cardlab.display import sheet_explorer
 
 RANKS = [card.rank for card in deck()]
 
@@ -75,6 +76,22 @@ def test_red_dog_raises_on_a_gap_of_seven():
     assert table.simulate(20_000).mean.covers(Fraction(-523, 16575))
     assert table.exact().mean == Fraction(-523, 16575)
     assert table.strategy == {gap: 2 if gap >= 7 else 1 for gap in range(1, 12)}
+
+
+def test_a_repriced_line_is_renamed_and_an_old_strategy_is_never_kept():
+    straight_up = Experiment(lambda trial: 35 if trial.roll(37) == 17 else -1).sheet()
+    stingy = straight_up.repriced({"win 35": 30})
+    assert list(stingy.to_frame().index) == ["win 30, was win 35", "lose 1"]
+    assert (stingy.edge, stingy.pay_for("win 30, was win 35", edge=0)) == (Fraction(6, 37), 36)
+    assert stingy.repriced({"win 30, was win 35": 35}).lines == straight_up.lines
+    explorer = sheet_explorer(straight_up, "win 35", edge=0)
+    explorer.controls["pay_0"].value = "30"
+    assert "must pay 36" in repr(explorer)
+
+    held = zhajinhua.game().banked(lambda mine, theirs, result: {"fold": -1, "play": 2 * result})
+    for chosen in Experiment(red_dog, RANKS).sheet(), held.given("As"):
+        with pytest.raises(ValueError, match="may change the best choices"):
+            chosen.pay_for(chosen.lines[0].outcome, edge=0)
 
 
 def test_erbagang():

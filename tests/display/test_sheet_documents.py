@@ -22,7 +22,7 @@ def test_an_experiments_sheet_has_its_rules_pieces_and_choices():
             return 0
         return 1 if second > first else -1
 
-    headings, text = document(Experiment(higher, [1, 2, 3, 3]).sheet().repriced({"win 1": 2}))
+    headings, text = document(Experiment(higher, [1, 2, 3, 3]).sheet())
     assert headings == HEADINGS
     for words in ("the <next> tile", "1 × 2, 2 × 3", "Knowing 1: bet.", "Knowing 3: pass."):
         assert words in text

@@ -137,9 +137,14 @@ def test_a_shown_sheet_carries_its_csv():
 
 
 def test_the_risk_table_says_what_night_it_is_about():
-    shown = repr(risk_table(RED.banker_risk(2, rounds=1, risk=0.001)))
+    shown = repr(risk_table(RED.banker_risk(2, rounds=1, risk=0.001, shared=True)))
     assert "2 | +0.0180 | 1.98 | 2.00 | 51.4% | 2.00" in shown
     assert "a night of one round and a 0.1% risk of ruin" in shown
+    pairs = zhajinhua.game().side_bet({"pair": 4})
+    for shared, words, times in (True, "all back one outcome", 4), (False, "each dealt a hand", 2):
+        risk = pairs.banker_risk(4, rounds=1, shared=shared, nights=10)
+        assert words in repr(risk_table(risk))
+        assert risk.loc[4, "sd"] == pytest.approx(times * pairs.sd, rel=0.01)
 
 
 def test_the_pay_explorer_follows_its_boxes():

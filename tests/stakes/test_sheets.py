@@ -228,9 +228,16 @@ def test_bankrolls_at_the_edges():
         RED.ahead(0)
 
 
+def test_a_sheet_that_deals_nothing_never_assumes_that_players_share_a_round():
+    for players in None, 6, [1, 2]:
+        with pytest.raises(ValueError, match="shared=True"):
+            RED.banker_risk(players)
+    assert RED.banker_risk(1, nights=10, seed=2).loc[1, "sd"] == RED.sd
+
+
 def test_players_on_one_outcome_multiply_the_banks_risk():
     tripled = Sheet((line.outcome, line.ways, 3 * line.pay) for line in UNEVEN.lines)
-    row = UNEVEN.banker_risk([1, 3], rounds=20, risk=0.05).loc[3]
+    row = UNEVEN.banker_risk([1, 3], rounds=20, risk=0.05, shared=True, nights=5, seed=2).loc[3]
     assert (row["mean"], row["sd"]) == (tripled.edge, pytest.approx(tripled.sd))
     assert row["worst_case"] == 7.5
     assert row["ahead"] == tripled.ahead(20, banker=True)
