@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
+from operator import attrgetter
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,13 +15,13 @@ from cardlab._input.labels import tidy
 from cardlab.display.explorer import Adjust, Explorer
 from cardlab.display.text import Part, listed, note, table
 from cardlab.games.monopoly_express import Game
-from cardlab.games.monopoly_express.advice import Option, options, played_out
+from cardlab.games.monopoly_express.advice import Option, is_close, options, played_out
 from cardlab.games.monopoly_express.dice import spoken
 from cardlab.games.monopoly_express.positions import jail_dice_alike, police_dice
 from cardlab.games.monopoly_express.readings import NUMBERS, Reading, plural, readings
 from cardlab.games.monopoly_express.rules import Placed, Position, Roll
 
-MOST_ROWS = 6
+MOST_ROWS = 6  # of placings: a roll can have a hundred, and the rest are far behind
 UNANSWERED = "choose…"
 Advice = dict[str, Option]  # each placing by its words, the best first
 
@@ -86,10 +87,24 @@ def _answer(dice: Game, seed: int, **given: Any) -> Iterator[Part | Adjust]:
     found = readings(dice, given["just_rolled"], given["on_the_board"])
     positions = {reading: _position(dice, reading, scores, given) for reading in found}
     advice = {key: _by_words(options(dice, plan, *at), at[1]) for key, at in positions.items()}
+    now, roll = positions[found[0]]  # for the scores and the faces, which all readings share
+
+    @cache
+    def raced(reading: Reading) -> list[Option]:
+        return played_out(dice, positions[reading][0], list(advice[reading].values()), seed=seed)
+
+    def rankings() -> list[list[Option]]:
+        """The moves of each reading or, with rivals, of the worst and the best one for rolling."""
+        if len(scores) < 2:
+            return [list(moves.values()) for moves in advice.values()]
+        rolling = {key: max(move.roll for move in advice[key].values()) for key in advice}
+        return [raced(end(rolling, key=rolling.__getitem__)) for end in (min, max)]
+
     for kind, alike in _twins(dice).items():
         shown = {key: listed([_said(*key[die - 1]) for die in alike]) for key in advice}
         answers, name = list(dict.fromkeys(shown.values())), f"die_{kind + 1}"
-        if len(answers) > 1 and not _best_for_all(list(advice.values())):
+        again, *disagree = {moves[0].again for moves in rankings()}
+        if len(answers) > 1 and (disagree or not _best_for_all(list(advice.values()), again)):
             answer = given[name] if given[name] in answers else UNANSWERED
             yield Adjust(name, options=[UNANSWERED, *answers], value=answer, visible=True)
             if answer == UNANSWERED:
@@ -98,19 +113,21 @@ def _answer(dice: Game, seed: int, **given: Any) -> Iterator[Part | Adjust]:
                 return
             advice = {key: moves for key, moves in advice.items() if shown[key] == answer}
 
-    move = _best_for_all(list(advice.values()))[0]
-    worst = min(advice, key=lambda reading: advice[reading][move].worth)
-    best = advice[worst][move]
+    several, ranked = list(advice.values()), rankings()
+    best = ranked[0][0]
+    move = _best_for_all(several, best.again)[0]
     then = "roll again" if best.again else f"stop and bank {best.chips:,} chips"
     yield note(f"Place {move}, then {then}.")
     for number in re.findall(r"(?<=die )\d+|(?<=dice )\d+|(?<=and )\d+", move):
         yield note(f"Die {number} has {_faces_of(dice, int(number))}.")
+    if scores and any(is_close(dice, now, moves) for moves in ranked):
+        yield note("It is close: these figures cannot tell stopping from rolling.")
     if scores and not best.again and scores[0] + best.chips >= dice.target:
         yield note("That wins the race.")
     elif len(scores) > 1:
-        yield _chances(dice, positions[worst][0], move, advice[worst], len(advice) > 1, seed)
+        yield _chances(move, ranked[0 if best.again else -1], roll, len(scores), len(several) > 1)
     else:
-        yield _means(move, list(advice.values()), in_turns=bool(scores))
+        yield _means(move, several, in_turns=bool(scores))
 
 
 def _scores(mine: str, rivals: str) -> list[int]:
@@ -171,37 +188,26 @@ def _words(placed: Sequence[Placed], roll: Roll, numbered: bool = False) -> str:
     return listed(phrases) if phrases else "nothing"
 
 
-def _best_for_all(several: list[Advice]) -> list[str]:
-    """The moves that are best however the faces lie on the dice."""
-    bests = [(advice, next(iter(advice.values()))) for advice in several]
+def _best_for_all(several: list[Advice], again: bool) -> list[str]:
+    """The placings that are best to roll `again` from, or to stop on, however the faces lie."""
+    value = attrgetter("roll" if again else "chips")
+    bests = [(advice, max(map(value, advice.values()))) for advice in several]
     return [
         words
-        for words, option in several[0].items()
-        if all(
-            words in advice
-            and advice[words].worth == best.worth
-            and advice[words].again == best.again == option.again
-            for advice, best in bests
-        )
+        for words in several[0]
+        if all(words in advice and value(advice[words]) == best for advice, best in bests)
     ]
 
 
-def _chances(
-    dice: Game, now: Position, move: str, advice: Advice, in_doubt: bool, seed: int
-) -> Part:
+def _chances(move: str, raced: list[Option], roll: Roll, players: int, in_doubt: bool) -> Part:
     """The chance of winning after the best move, and after the best one that does the opposite."""
-    again = advice[move].again
-    other = max(advice, key=lambda words: advice[words].stop if again else advice[words].roll)
+    best, other = raced
     rows = [
-        (
-            words,
-            "roll" if on else "stop",
-            played_out(dice, now, advice[words]._replace(again=on), seed=seed),
-        )
-        for words, on in [(move, again), (other, not again)]
+        (move, "roll" if best.again else "stop", best.worth),
+        (_words(other.placed, roll), "roll" if other.again else "stop", other.worth),
     ]
-    caption = f"Races played out from here by {len(now.scores)} players, who all play to win."
-    caption += " The faces are taken to be on the least helpful dice." * in_doubt
+    caption = f"Races played out from here by {players} players, who all play as the racer does."
+    caption += " The faces are taken to lie on the dice as least suits the advice." * in_doubt
     return table(pd.DataFrame(rows, columns=["Place", "Then", "You win"]), ".1%", caption=caption)
 
 

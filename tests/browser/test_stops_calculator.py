@@ -56,29 +56,77 @@ def boards_in_play(count):
     return seen
 
 
-def test_best_play_agrees_with_advise(visit, publish, answers):
-    address = publish(lambda: calculators.monopoly_express(DICE.best_turn().stops()))
-    page, cases, advised = visit(address), [], []
-    for now, faces in boards_in_play(250):
-        state = {"police": len(now.police), "houses": now.houses, "hotel": now.hotel}
-        advised += list(DICE.advise(faces, gos=now.gos, **state)["then"])
-        buildings = now.houses + now.hotel if DICE.has_house_die(now) else -1
-        cases.append(
-            {
-                "police": len(now.police),
-                "dice": faces.count("-"),
-                "buildings": buildings,
-                "chips": DICE.score(now),
-            }
-        )
-    said = [shown["answers"][0].lower() for shown in answers(page, cases)]
-    pairs = list(zip(said, advised, strict=True))
-    sure = [(words[:4], then) for words, then in pairs if not words.startswith("probably")]
-    assert set(sure) == {("stop", "stop"), ("roll", "roll")}
-    assert len(sure) > len(pairs) / 2
-    hints = [words.startswith(f"probably {then}") for words, then in pairs if "probably" in words]
-    assert sum(hints) > 2 / 3 * len(hints)
+# Plays one turn's part: gives the four figures, and then answers whatever the page asks.
+ANSWER_QUESTIONS = """turns => turns.map(({figures, placed, left}) => {
+    history.replaceState = () => {};
+    const control = name => document.querySelector(`[name=${name}]`);
+    const set = (name, value) => {
+        control(name).value = value;
+        control(name).dispatchEvent(new Event("input", {bubbles: true}));
+    };
+    for (const menu of document.querySelectorAll("[name^=placed]")) menu.value = "";
+    for (const [name, value] of Object.entries(figures)) set(name, value);
+    const verdict = () => document.querySelector(".answer strong").textContent;
+    let questions = 0;
+    for (; verdict().startsWith("It depends"); questions++) {
+        const menus = [...document.querySelectorAll(".field:not([hidden]) select")];
+        const { name, options } = menus.find(menu => !menu.value);
+        const piece = [...options].find(option => option.text === placed[name]);
+        set(name, piece ? piece.value : left[name]);
+    }
+    return [verdict().toLowerCase(), questions];
+})"""
 
+
+def as_seen(dice, now):
+    """What a player can tell the page about a position."""
+    down = {die for die, _, _ in now.board}
+    left = dict.fromkeys((f"left{kind + 1}" for kind in dice.kinds), 0)
+    for die, kind in enumerate(dice.kinds, 1):
+        left[f"left{kind + 1}"] += die not in down
+    figures = {
+        "police": len(now.police),
+        "dice": len(dice.kinds) - len(down),
+        "buildings": now.houses + now.hotel if dice.has_house_die(now) else -1,
+        "chips": dice.score(now),
+    }
+    placed = {
+        f"placed{place}": ("Chance as " * (face == "chance") + group).replace("_", " ")
+        for place, (_, face, group) in enumerate(now.board, 1)
+    }
+    return {"figures": figures, "placed": placed, "left": left}
+
+
+def best_play():
+    return calculators.monopoly_express(DICE.best_turn())
+
+
+def test_every_verdict_is_that_of_advise(visit, publish):
+    seen = boards_in_play(200)
+    advised = [
+        DICE.advise(faces, police=len(now.police), houses=now.houses, hotel=now.hotel, gos=now.gos)
+        for now, faces in seen
+    ]
+    turns = [as_seen(DICE, now) for now, _ in seen]
+    said, questions = zip(*visit(publish(best_play)).evaluate(ANSWER_QUESTIONS, turns), strict=True)
+    assert list(said) == [moves["then"][0] for moves in advised]
+    assert questions.count(0) > len(seen) / 2
+    assert any(count > len(turn["placed"]) for count, turn in zip(questions, turns, strict=True))
+
+
+def test_a_table_of_stops_gives_no_verdict_where_the_board_decides(visit, publish):
+    address = publish(lambda: calculators.monopoly_express(DICE.best_turn().stops()))
+    page = visit(f"{address}?police=2&dice=3&chips=1400")
+    assert page.inner_text(".answer strong") == "It depends on the board"
+
+
+def test_released_addresses_and_boards_that_cannot_be(visit, publish, answers):
+    address = publish(best_play)
+    page = visit(f"{address}?police=2&dice=3&buildings=-1&chips=1400")
+    assert page.inner_text(".answer strong") == "It depends on the board"
+    assert page.locator("[name^=placed]:visible").count() == 4
+    overfull, odd = answers(page, [{"placed1": 1, "placed2": 1, "placed3": 1}, {"chips": 1401}])
+    assert [shown["answers"][0][:13] for shown in (overfull, odd)] == ["No such board"] * 2
     (impossible,) = answers(page, [{"police": 1, "dice": 7, "buildings": 2}])
     assert impossible["answers"][0].startswith("No such board")
 

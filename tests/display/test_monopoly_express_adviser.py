@@ -119,6 +119,34 @@ def test_the_chance_is_for_the_table_and_a_long_shot_is_not_nothing():
     assert "⚠ a score is" in repr(explorer)
 
 
+@pytest.mark.slow
+def test_the_move_is_the_one_with_the_better_figure_at_the_whole_table():
+    def figures(explorer):
+        rows = re.findall(r"\| (roll|stop) \| ([\d.]+)%", repr(explorer))
+        return [(then, float(chance)) for then, chance in rows]
+
+    duel = DICE.advise(ROLL, police=2, scores=(9000, 7000))
+    table = DICE.advise(ROLL, police=2, scores=(9000, 7000, 7000, 7000))
+    assert (duel["then"][0], list(table["then"])) == ("stop", ["roll", "stop"])
+    assert not table["close"].any()
+    explorer = move_explorer(DICE, ROLL, police=2, scores=(9000, 7000, 7000, 7000))
+    (first, better), (_, worse) = figures(explorer)
+    assert (first, "then roll again" in repr(explorer)) == ("roll", True)
+    assert better > worse + 5
+    assert len(repr(explorer).splitlines()) == 6  # the settings, the move and the table
+
+    explorer = move_explorer(SMALL, "blank, rail, blank, rail", police=[1, 2], scores=(0, 0, 0))
+    closeness = set()
+    for mine in range(0, 4800, 1200):
+        explorer.controls["my_score"].value = str(mine)
+        (first, better), (_, worse) = figures(explorer)
+        assert f"then {first}" in repr(explorer)
+        assert better >= worse
+        closeness.add(close := "It is close" in repr(explorer))
+        assert better - worse < 4.5 if close else better - worse > 2
+    assert True in closeness
+
+
 def test_it_takes_the_scores():
     explorer = move_explorer(SMALL, "2 reds, 2 rails", police=[1, 2], scores=(1000, 0, 5800))
     explorer.controls["my_score"].value = "５,０００"

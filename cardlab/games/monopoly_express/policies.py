@@ -21,6 +21,8 @@ from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.solver import later_gos, solve
 from cardlab.games.monopoly_express.tables import Tables, Turns, tables
 
+TABLED_GOS = np.arange(16)  # with the box's dice, about one turn in 10,000 could have more
+
 
 class Aim(NamedTuple):
     """What a turn is played for: a `need` of chips, a `hotel`, or else the most chips."""
@@ -97,6 +99,11 @@ class Solved(Plan):
         row = min(past, len(page.rolling) - 1)
         return page.rolling[row], float(page.errors[row])
 
+    def rolls_on(self) -> Array:
+        """[spot, Gos] whether it rolls again, for each of the `TABLED_GOS`."""
+        rolling = np.column_stack([self.after_gos(gos)[0] for gos in TABLED_GOS.tolist()])
+        return rolling > self.aim.value(self.table, self.table.at_every_spot(TABLED_GOS))
+
     def stops(self) -> pd.DataFrame:
         """When it stops, once its dice are placed, by `police`, `dice_left` and `buildings`.
 
@@ -104,10 +111,9 @@ class Solved(Plan):
         such boards, with up to 15 Gos, `first_stop` is the fewest chips at which it stops and
         `last_roll` the most at which it rolls. The threshold `stop_at` rolls as often as it does.
         """
-        table, turns = self.table, self.table.at_every_spot(np.arange(16))
-        rolling = np.column_stack([self.after_gos(gos)[0] for gos in range(16)])
-        chips, again = table.chips(turns), rolling > self.aim.value(table, turns)
-        cells = pd.DataFrame(table.situation(turns))
+        turns = self.table.at_every_spot(TABLED_GOS)
+        chips, again = self.table.chips(turns), self.rolls_on()
+        cells = pd.DataFrame(self.table.situation(turns))
         by_cell: dict[Any, Any] = cells.groupby(list(cells)).indices
         rows = [
             (

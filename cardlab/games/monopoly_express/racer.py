@@ -23,9 +23,11 @@ from cardlab.games.monopoly_express.policies import best_turn
 from cardlab.games.monopoly_express.positions import scoreboard
 from cardlab.games.monopoly_express.tables import ALONE, Turns
 
-FINE, COARSE = 300, 60  # the most steps from no chips to the target: for play, and to choose goals
-MOST_TURNS = 60  # that a race may be expected to last
-MOST_KEPT = 25 * 10**7  # values, of four bytes each
+FINE = 300  # the most steps from no chips to the target, which for the box's game are exact
+COARSE = 60  # the same while goals are chosen: that is done for each solve, and need not be exact
+MOST_TURNS = 60  # that a race may be expected to last; a step is then a fifth of a mean turn
+MOST_KEPT = 25 * 10**7  # values, of four bytes each: 1 GB
+TURN_AS_CHANCE = 0.4  # about the most that a turn saved adds to the chance of winning a duel
 NO_RIVAL = 0  # the row of the standings for a player alone; a rival who needs nothing has won
 
 
@@ -138,7 +140,7 @@ def _worst_fitted(standings: Standings, goals: Goals) -> Gains:
     """
     row, steps = np.indices(standings.value.shape).reshape(2, -1, 1)
     gains = standings.gains(row, steps * standings.step, goals.chips)
-    gains[row.ravel() == NO_RIVAL] *= 0.4  # which puts turns saved on the scale of chances gained
+    gains[row.ravel() == NO_RIVAL] *= TURN_AS_CHANCE
     squares = gains**2 @ WEIGHTS
     missed = (squares - goals.fit(gains)[1] ** 2) / (squares + 1e-12) ** 0.25
     worst = np.argmax(missed.round(6))  # processors differ in the last digits

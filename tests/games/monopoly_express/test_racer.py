@@ -73,11 +73,11 @@ def test_it_plays_as_well_as_brute_force(truth):
 
 
 def test_with_more_players_it_races_the_leader():
-    faces = "rail, red"
-    duel = TINY.advise(faces, police=1, scores=(600, 2000))
-    table = TINY.advise(faces, police=1, scores=(600, 0, 2000, 1800), races=10)
-    assert table[["place", "then"]].equals(duel[["place", "then"]])
-    assert duel["chance"][0] < TINY.advise(faces, police=1, scores=(600, 0))["chance"][0]
+    racer = TINY.best_racer()
+    for faces, police in product(["rail, red", "rail, rail", "red, blank"], range(3)):
+        duel = TINY.position(faces, police=police, scores=(600, 2000))
+        table = TINY.position(faces, police=police, scores=(600, 0, 2000, 1800))
+        assert racer(*table) == racer(*duel)
 
 
 def plays_on(racer, now, again, random):
@@ -107,7 +107,33 @@ def test_the_chance_is_for_the_table_that_was_given(faces, police, then):
         < TINY.advise(faces, police=police, scores=(1000, 1800))["chance"][0]
     )
     assert moves[["stop", "roll"]].isna().all(axis=None)
-    assert moves["chance"][1:].isna().all()
+    assert moves["chance"][0] > moves["chance"][1]
+
+
+def test_the_move_is_the_best_of_its_figures_and_is_close_where_they_overlap():
+    random, calls = Random(1), set()
+    for _ in range(12):
+        faces = [random.choice(die) for die in TINY.property_dice]
+        scores = random.choices(range(0, 1400, STEP), k=random.randint(3, 6))
+        moves = TINY.advise(faces, police=random.randrange(3), scores=scores, races=300)
+        best, other = moves["chance"]
+        assert best >= other
+        assert set(moves["then"]) == {"stop", "roll"}
+        assert moves["close"][0] == (best.low <= other.high)
+        calls.add((moves["then"][0], moves["close"][0]))
+    assert {("roll", False), ("stop", True)} <= calls
+
+
+def test_a_duel_is_close_where_the_racers_own_figures_are_near():
+    calls = set()
+    for mine, theirs in product(range(0, 1400, STEP), range(0, 1400, 400)):
+        moves = TINY.advise("rail, red", police=2, scores=(mine, theirs))
+        stop, roll = moves[["stop", "roll"]].max()
+        assert moves["then"][0] == ("roll" if roll > stop else "stop")
+        assert moves["close"][0] == (abs(stop - roll) < 0.035)
+        calls.add(moves["close"][0])
+    assert calls == {True, False}
+    assert not TINY.advise("rail, rail", scores=(2200, 0))["close"][0]  # it has won
 
 
 def test_more_level_players_leave_a_smaller_chance():

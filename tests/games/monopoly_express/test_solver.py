@@ -233,9 +233,11 @@ def test_advice_is_what_the_policy_does(aim):
         moves = SMALL.advise(faces, **others, **aim, races=20)
         now, roll = SMALL.position(faces, **others, scores=aim.get("scores", [0]))
         chosen, again = plan(now, roll)
-        assert len(moves) == len(SMALL.placings(now, roll))
         worths = [option.worth for option in advice.options(SMALL, plan, now, roll)]
         assert worths == pytest.approx(sorted(worths, reverse=True), abs=1e-6)
+        if "scores" in aim and worths[0] < 0.1:
+            continue  # a long shot is played out
+        assert len(moves) == len(SMALL.placings(now, roll))
         shown = [worth for worth in moves.iloc[:, -1] if isinstance(worth, float) and worth >= 0]
         assert shown == [worth for worth in worths if worth >= 0.1 or "scores" not in aim]
         assert moves["then"][0] == ("roll" if again else "stop")
