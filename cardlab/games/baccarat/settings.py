@@ -162,12 +162,27 @@ def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
     refuse_near_misses(content, Settings.model_fields)
     for keyword, value in overrides.items():
         key = choice("a keyword", keyword, Settings.model_fields)
+        if key == "odds":
+            _refuse_slashes(value)
         rows = content.get(key, {})
         if isinstance(value, dict) and isinstance(rows, dict):
             keyed = _by_bet if key in ("odds", "betresult") else _by_total
             value = keyed(rows) | keyed(value)
         content[key] = value
     return validated(Settings, content, "the rules" if isinstance(source, Settings) else source)
+
+
+def _refuse_slashes(odds: object) -> None:
+    """A bookmaker's 8/1 leaves out the stake, and the number 8/1 in a rule file includes it."""
+    if isinstance(odds, Mapping | list | tuple):
+        for price in odds.values() if isinstance(odds, Mapping) else odds:
+            _refuse_slashes(price)
+    elif isinstance(odds, str) and "/" in tidy(odds):
+        without, within = (tidy(odds).replace("/", word) for word in (" to ", " for "))
+        raise ValueError(
+            f"the odds {odds!r} could be read two ways; write {without!r} if the stake comes "
+            f"back as well, or {within!r} if that figure includes it"
+        )
 
 
 def _content(source: str | Path | Settings) -> dict[str, Any]:

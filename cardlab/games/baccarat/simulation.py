@@ -24,24 +24,6 @@ UNIT = 2**80  # parts to a chip: integers keep a variance exact, where floats wo
 HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
 
 
-class Rounds(pd.DataFrame):
-    """The DataFrame from `deal`. It keeps what `per_shoe` needs to count the shoes of some rows."""
-
-    _metadata = ["shoe_lengths"]  # noqa: RUF012  (pandas passes these on to derived frames)
-    shoe_lengths: Any = None  # the rounds in each shoe of the whole deal
-    picked_from: Any = None  # for `rounds[condition]` itself, the index of `rounds`
-
-    @property
-    def _constructor(self) -> Any:
-        return Rounds
-
-    def __getitem__(self, key: Any) -> Any:
-        picked = super().__getitem__(key)
-        if isinstance(key, pd.Series | np.ndarray) and pd.api.types.is_bool_dtype(key):
-            picked.picked_from = self.index
-        return picked
-
-
 class _Shoes(NamedTuple):
     rounds: Array  # of all the shoes, in order
     lengths: Array  # the rounds in each shoe
@@ -128,18 +110,16 @@ def deal(
     shoes, seed = checked("shoes", whole("shoes", shoes, 1, MOST_LOGGED), seed)
 
     def work(state: State, count: int) -> list[_Shoes]:
-        return [_deal(drawing, how, how.most_rounds, state, count)]
+        return [_deal(house.drawing, how, how.most_rounds, state, count)]
 
-    drawing = house.drawing
     parts = run(work, trials=shoes, chunk=10**4, seed=seed, label="shoes")
     dealt = _Shoes(*map(np.concatenate, zip(*parts, strict=True)))
-    frame = Rounds(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
+    frame = pd.DataFrame(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
     outcomes = house.outcomes.of_round[dealt.rounds]
-    winners = [outcome.winner for outcome in house.outcomes.answers]
+    winners = [str(outcome.winner) for outcome in house.outcomes.answers]
     frame["winner"] = pd.Categorical(winners, WINNERS)[outcomes]
     for bet, gains in house.gains.items():
         frame[bet] = gains.to_numpy(float)[outcomes]
-    frame.shoe_lengths = dealt.lengths
     frame.attrs = {"trials": shoes, "unit": "shoes", "seed": seed, "rounds": len(frame)}
     return frame
 
@@ -178,9 +158,8 @@ def per_shoe(
     """An Estimate of `chips` a shoe over some `rounds` of a `deal`, or of their ratio to `per`.
 
     `chips` and `per` are each a number or a value for each round. `rounds` may be just those that
-    were bet on, and a shoe with none of them counts as 0. The number of shoes comes from an
-    argument that has every round of its shoes, or for `rounds[condition]` from `rounds`. If none
-    has, or they disagree, you must give it as `shoes`.
+    were bet on, and a shoe with none of them counts as 0. Unless one of the three covers the whole
+    deal, you must give the number of `shoes`.
     """
     if not isinstance(rounds, pd.DataFrame) or rounds.index.names != ["shoe", "round"]:
         raise ValueError("rounds must be a frame from baccarat.deal, indexed by shoe and round")
@@ -210,30 +189,18 @@ def _by_shoe(rounds: pd.DataFrame, name: str, values: Any) -> list[int]:
 
 
 def _counted_shoes(rounds: pd.DataFrame, *values: Any) -> int:
-    """The number of shoes in whichever arguments have them whole, if they agree."""
-    indexes = [each.index for each in values if isinstance(each, pd.Series)]
-    picked_from = getattr(rounds, "picked_from", None)
-    own, *others = (_whole_shoes(rounds, each) for each in (rounds.index, picked_from, *indexes))
-    counts = {len(shoes) for shoes in (own, *others)} - {0}
-    is_slice = picked_from is None and own and own[-1] - own[0] + 1 == len(own)
-    if is_slice:  # it cuts longer arguments to itself
-        counts = {count for count in counts if count <= len(own)}
-    if len(counts) != 1:
+    """The deal's shoes, if one argument covers them all and no other picks whole ones out.
+
+    Whole shoes that are picked out could be the sample, or could be the only ones bet on.
+    """
+    given = [each for each in (rounds, *values) if isinstance(each, pd.Series | pd.DataFrame)]
+    parts = sorted((each.groupby(level="shoe").size() for each in given), key=pd.Series.sum)
+    lengths, shoes = parts[-1], int(rounds.attrs["trials"])
+    picked = [part for part in parts if 0 < len(part) < shoes]
+    has_whole_shoes = any(part.equals(lengths.reindex(part.index)) for part in picked)
+    if lengths.sum() != rounds.attrs["rounds"] or has_whole_shoes:
         raise ValueError(
             "cannot tell how many shoes these rounds were taken from; give that number, counting "
-            f"those with no bet, such as shoes={rounds.attrs['trials']} for the whole deal"
+            f"those with no bet, such as shoes={shoes} for the whole deal"
         )
-    return counts.pop()
-
-
-def _whole_shoes(rounds: pd.DataFrame, index: Any) -> list[int]:
-    """The shoes in `index`, in order, if it has every round of each, and otherwise none.
-
-    Where a shoe is a single round, any rounds would look whole, so only the whole deal counts.
-    """
-    lengths = getattr(rounds, "shoe_lengths", None)
-    if index is None or lengths is None:
-        return []
-    shoes, seen = np.unique(index.get_level_values("shoe"), return_counts=True)
-    complete = np.array_equal(seen, lengths.take(shoes, mode="clip"))
-    return shoes.tolist() if complete and (len(shoes) == len(lengths) or (seen > 1).any()) else []
+    return shoes

@@ -111,12 +111,25 @@ def test_wrong_keywords(source, keywords, message):
         baccarat.rules(source, **keywords)
 
 
-@pytest.mark.parametrize("typed", [9, "9", "18/2", "8 to 1", "1赔8", "１賠８", "8:1", "9 for 1"])
+@pytest.mark.parametrize("typed", [9, "9", "8 to 1", "1赔8", "１賠８", "8:1", "9 for 1"])
 def test_a_bare_number_includes_the_stake_and_words_mean_what_they_say(load, typed):
     assert load(lambda file: file["odds"].update(tie=typed)).settings.odds["tie"] == 9
     assert baccarat.rules(odds={"和": typed, "幸运六": [typed, 21]}).settings.odds == (
         baccarat.rules(odds={"lucky6": [9, 21]}).settings.odds
     )
+
+
+def test_a_fraction_in_a_file_is_a_number_and_includes_the_stake(load):
+    house = load(lambda file: file["odds"].update(banker="39/20"))
+    assert house.bets().edge["banker"] == baccarat.rules().bets().edge["banker"]
+
+
+@pytest.mark.parametrize("odds", [{"tie": "8/1"}, {"和": "８／１"}, {"lucky6": [13, "8/1"]}])
+def test_a_slash_in_a_keyword_is_refused_with_both_meanings(odds):
+    with pytest.raises(ValueError, match=r"'8 to 1'.*'8 for 1'"):
+        baccarat.rules(odds=odds)
+    edges = [baccarat.rules(odds={"tie": pay}).bets().edge["tie"] for pay in ("8 to 1", "8 for 1")]
+    assert [f"{float(edge):.1%}" for edge in edges] == ["14.4%", "23.9%"]
 
 
 def test_labels_stay_text(load):

@@ -199,39 +199,24 @@ def test_per_shoe_counts_the_shoes_that_were_not_bet_on():
     assert len(rounds[bet].groupby("shoe")) < 250
     right = whole(baccarat.per_shoe(rounds, -edge.clip(upper=0)))
     assert right[0] == pytest.approx(-edge[bet].sum() / 300)
-    for some, chips in [(rounds[bet], -edge[bet]), (rounds[bet], -edge), (rounds, -edge[bet])]:
+    for some, chips in [(rounds[bet], -edge), (rounds, -edge[bet])]:
         assert whole(baccarat.per_shoe(some, chips)) == pytest.approx(right)
     for_each_bet = whole(baccarat.per_shoe(rounds, -edge * bet, per=bet))
     assert whole(baccarat.per_shoe(rounds[bet], -edge, per=1)) == pytest.approx(for_each_bet)
-    assert whole(baccarat.per_shoe(rounds[edge < -50], 1)) == (0, -inf, inf, 300, 1)
+    assert whole(baccarat.per_shoe(rounds[edge < -50], edge)) == (0, -inf, inf, 300, 1)
 
 
 def test_per_shoe_of_single_rounds_counts_every_shoe():
     rounds = baccarat.deal(rules(), shoes=200, cut=None)
-    ties = rounds[rounds.winner == "tie"]
-    assert baccarat.per_shoe(ties, 1) == len(ties) / 200
-    with pytest.raises(ValueError, match="how many shoes"):
-        baccarat.per_shoe(rounds.query("winner == 'tie'"), 1)
+    is_tie = rounds.winner == "tie"
+    ties = baccarat.per_shoe(rounds, is_tie)
+    assert ties == baccarat.per_shoe(rounds[is_tie], 1, shoes=200) == is_tie.sum() / 200
 
 
-def test_per_shoe_of_some_whole_shoes_is_about_those_shoes():
+def test_per_shoe_of_some_shoes_is_told_how_many():
     rounds, edge = dragon_edges()
     first = rounds.loc[:39]
-    assert baccarat.per_shoe(first, 1) == len(first) / 40
-    assert baccarat.per_shoe(rounds.loc[5:6], 1) == len(rounds.loc[5:6]) / 2
-    bet = first[edge.loc[:39] < 0]
-    assert baccarat.per_shoe(bet, 1, shoes=40) == baccarat.per_shoe(bet, 1) == len(bet) / 40
-    assert baccarat.per_shoe(first, edge) == pytest.approx(edge.loc[:39].sum() / 40)
-    assert baccarat.per_shoe(rounds.loc[[1, 5, 9]], 1) == len(rounds.loc[[1, 5, 9]]) / 3
-
-
-def test_per_shoe_of_the_rounds_bet_on_in_five_shoes_of_500():
-    few = baccarat.deal("ez", shoes=500).loc[:4]
-    edge = rules("ez").batch_edges(few, "dragon7").dragon7
-    bet = edge < 0
-    for some, chips in (few[bet], -edge), (few.loc[bet], -edge), (few[bet], -edge[bet]):
-        earned = baccarat.per_shoe(some, chips)
-        assert (round(earned.value, 4), earned.trials) == (1.3344, 5)
+    assert baccarat.per_shoe(first, edge, shoes=40) == pytest.approx(edge.loc[:39].sum() / 40)
 
 
 @pytest.mark.parametrize(
@@ -242,7 +227,8 @@ def test_per_shoe_of_the_rounds_bet_on_in_five_shoes_of_500():
         (lambda r: (r, r.tie.reset_index(drop=True)), "indexed by shoe and round"),
         (lambda r: (r.loc[:39].query("winner == 'tie'"), 1), "shoes=300 for the whole deal"),
         (lambda r: (r[r.tie > 0].loc[:39], 1), "how many shoes"),
-        (lambda r: (r.loc[:39][r.tie.loc[:39] > 0], r.tie), "how many shoes"),
+        (lambda r: (r[r.tie > 0], 1), "how many shoes"),
+        (lambda r: (r.loc[:39], r.tie), "how many shoes"),
         (lambda r: (r[r.index.get_level_values("shoe") % 2 == 0], 1), "how many shoes"),
         (lambda r: (r[r.index.get_level_values("shoe") == 7], r.tie), "how many shoes"),
         (lambda r: (r.iloc[:1000], 1), "how many shoes"),
@@ -327,5 +313,5 @@ def test_the_dragon_7_count_earns_its_published_figure_at_a_casino_s_shoe(burn, 
     rounds = baccarat.deal("ez", 12_000, cut=14, burn=burn, extra_round=True)
     running = rounds[["4", "5", "6", "7"]].sum(axis=1) - 2 * rounds[["8", "9"]].sum(axis=1)
     bet = rounds[52 * running >= 4 * rounds[baccarat.RANKS].sum(axis=1)]
-    earned = baccarat.per_shoe(bet, -rules("ez").batch_edges(bet, "dragon7").dragon7)
+    earned = baccarat.per_shoe(bet, -rules("ez").batch_edges(bet, "dragon7").dragon7, shoes=12_000)
     assert earned.covers(figure) and earned.high - earned.low < 0.05
