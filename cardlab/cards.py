@@ -11,27 +11,54 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cardlab._input.cards import JOKER_RANK, JOKER_SUIT, REPLACED, SUIT_NAMES, spelt
 from cardlab._input.labels import tidy
+from cardlab._input.names import Name, comparing
 from cardlab._input.numbers import fresh_seed, whole
 
 SUITS = "♦♣♥♠"  # lowest first, for the games that rank them
 RANKS = dict(zip(range(2, 15), [*map(str, range(2, 11)), *"JQKA"], strict=True))
 MOST_DECKS, MOST_JOKERS = 8, 32
-_SUIT_ORDER = (*SUITS, JOKER_SUIT)
 BIT = attrgetter("bit")  # a key that sorts cards several times faster than comparing them
 
 
+def _suit_named(typed: object) -> str | None:
+    suit = tidy(str(typed).translate(REPLACED))
+    return suit if suit == JOKER_SUIT else SUIT_NAMES.get(suit)
+
+
+def _read_suit(typed: object) -> list[str]:
+    if suit := _suit_named(typed):
+        return [suit]
+    raise ValueError(f"{typed!r} is not a suit; give one, such as '♠', 's', 'spades' or '黑桃'")
+
+
 class SuitRank(int):
-    """A suit's place in ♠ > ♥ > ♣ > ♦: an integer that prints as its suit."""
+    """A suit's place in ♠ > ♥ > ♣ > ♦: an integer that prints as its suit, and equals that text."""
+
+    __hash__ = int.__hash__
+    __ne__ = object.__ne__
+
+    def __eq__(self, other: object) -> bool:
+        return _SUITS[self] == other if isinstance(other, str) else int.__eq__(self, other)
 
     def __repr__(self) -> str:
-        return _SUIT_ORDER[self]
+        return str(_SUITS[self])
+
+
+# Cards share these, so that a set or a tuple knows two alike without calling `==`.
+_SUITS = [Name(suit, _read_suit) for suit in (*SUITS, JOKER_SUIT)]
+_SUIT_RANKS = {str(suit): SuitRank(place) for place, suit in enumerate(_SUITS)}
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Card:
     """A rank from 2 to 14 (the ace) and a suit symbol. Cards sort by rank, then suit.
 
-    All jokers are the one card `JOKER`, which has rank 15 and a suit of its own.
+    All jokers are the one card `JOKER`, which has rank 15 and a suit of its own. `==` reads a
+    card, a rank or a suit as it is typed, and refuses other text.
+
+    >>> card = Card(14, "♠")
+    >>> card == "As", card == 14, card != "K", card.suit == "spades", card in ("Ah", "Ad")
+    (True, True, True, True, False)
     """
 
     rank: int
@@ -40,12 +67,24 @@ class Card:
     bit: int = field(init=False, compare=False)  # 1 for 2♦, 2 for 2♣, 4 for 2♥, up to the joker
 
     def __post_init__(self) -> None:
-        ordinary = self.rank in RANKS and self.suit in tuple(SUITS)
-        if not ordinary and (self.rank, self.suit) != (JOKER_RANK, JOKER_SUIT):
+        ranks = [JOKER_RANK] if str(self.suit) == JOKER_SUIT else RANKS
+        if self.suit not in _SUIT_RANKS or self.rank not in ranks:
             given = f"{self.rank!r} of {self.suit!r}"
             raise ValueError(f"{given} is not a card; ranks are 2 to 14 and suits are {SUITS}")
-        object.__setattr__(self, "suit_rank", SuitRank(_SUIT_ORDER.index(self.suit)))
+        object.__setattr__(self, "suit_rank", _SUIT_RANKS[self.suit])
+        object.__setattr__(self, "suit", _SUITS[self.suit_rank])
         object.__setattr__(self, "bit", 16 ** (int(self.rank) - 2) << self.suit_rank % 4)
+
+    def __setstate__(self, fields: list[Any]) -> None:
+        """An unpickled card shares its suit too."""
+        Card.__init__(self, *fields[:2])
+
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is Card:
+            return self.bit == other.bit
+        if type(other) is str or isinstance(other, _TYPED):
+            return self.bit in _matching(other)
+        return NotImplemented
 
     @property
     def is_joker(self) -> bool:
@@ -67,41 +106,42 @@ JOKER = Card(JOKER_RANK, JOKER_SUIT)
 _PACK = [Card(rank, suit) for rank in RANKS for suit in SUITS]
 
 
-class Held(tuple[Card, ...]):
-    """Cards in which `in`, `count` and `index` read text. A game's `rank` is given these."""
-
-    __slots__ = ()
-
-    def __contains__(self, wanted: object) -> bool:
-        return super().__contains__(wanted) if type(wanted) is Card else self.count(wanted) > 0
-
-    def count(self, wanted: Any) -> int:
-        """How many cards are the `wanted` card, or have the `wanted` rank or suit.
-
-        >>> held = hand("As Ah Ks")
-        >>> held.count("A"), held.count("spades"), held.count("黑桃K"), "Kd" in held, 13 in held
-        (2, 2, 1, False, True)
-        """
-        if isinstance(wanted, Iterable | Integral):
-            typed: Any = wanted if isinstance(wanted, str | Integral) else tuple(wanted)
-            bits = _matching(typed)
-            return sum([card.bit in bits for card in self])
-        return super().count(wanted)
-
-    def index(self, wanted: Any, *span: Any) -> int:
-        """The place of the first card that `count` would count, within any `span` of places."""
-        return [wanted in Held([card]) for card in self].index(True, *span)
-
-
-@lru_cache
+@lru_cache(typed=True)
+@comparing()
 def _matching(wanted: Any) -> frozenset[int]:
     """The `bit` of each card that one typed card, rank or suit describes."""
-    suit = SUIT_NAMES.get(tidy(str(wanted).translate(REPLACED)))
-    named = [suit] if suit else read_cards_or_ranks(wanted)
-    if len(named) != 1:
-        raise ValueError(f"ask a hand about one card, rank or suit at a time, not {wanted!r}")
-    every = [*_PACK, JOKER]
-    return frozenset(card.bit for card in every if named[0] in (card, card.rank, card.suit))
+    if suit := _suit_named(wanted):
+        return frozenset(card.bit for card in (*_PACK, JOKER) if card.suit == suit)
+    if len(named := read_cards_or_ranks(wanted)) != 1:
+        raise ValueError(f"ask about one card, rank or suit at a time, not {wanted!r}")
+    return frozenset(card.bit for card in (*_PACK, JOKER) if {card, card.rank} & {*named})
+
+
+class Held(tuple[Card, ...]):
+    """Cards in which `==` reads text. A game's `rank` is given these, as they index quickly.
+
+    >>> held = hand("As Ah Ks")
+    >>> held == "A♠ A♥ K♠", held.count("A"), held.count("spades"), "Kd" in held, 13 in held
+    (True, 2, 2, False, True)
+    """
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+    __ne__ = object.__ne__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, str):
+            return tuple.__eq__(self, other)
+        typed = read(other)
+        if self != typed and sorted(self) == sorted(typed):
+            raise ValueError(
+                f"{other!r} is {Hand(self)} in another order; if order makes no difference, "
+                f"write sorted(cards) == sorted(hand({other!r}))"
+            )
+        return self == typed
+
+
+_TYPED: Any = str, Integral, tuple  # what a card reads when it is compared
 
 
 class Hand(Held):
@@ -237,19 +277,7 @@ def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal
 def dealt_from(stock: Hand, players: int, size: int, seed: int | None) -> Deal:
     """`deal`, for a stock that is known to hold enough cards."""
     seed = fresh_seed(seed)
-    dealt = _sample(Random(seed), list(stock), players * size)
+    dealt = Random(seed).sample(stock, players * size)
     hands = Deal([Hand(sorted(dealt[at::players], key=BIT, reverse=True)) for at in range(players)])
     hands.seed = seed
     return hands
-
-
-def _sample(random: Random, stock: list[Card], count: int) -> list[Card]:
-    """`random.sample`, spelt out where it is Fisher and Yates's shuffle, for twice the speed."""
-    if count <= 5 or len(stock) > 85:
-        return random.sample(stock, count)
-    random_bits = random.getrandbits
-    for last in range(len(stock) - 1, len(stock) - 1 - count, -1):
-        while (place := random_bits((last + 1).bit_length())) > last:
-            pass
-        stock[place], stock[last] = stock[last], stock[place]
-    return stock[: -count - 1 : -1]

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -18,6 +19,7 @@ UNLIMITED = 1e30
 ROUNDING = 1e-14  # the most that a few steps of float arithmetic add to a number near 1
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,\d{1,2})")
+IN_A_ROUND = ContextVar("in_a_round", default=False)  # of an Experiment, whose trial owns chance
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
@@ -149,4 +151,9 @@ def whole_seed(value: object) -> int:
 
 def fresh_seed(value: object) -> int:
     """The seed given or, for None, a new one that is short enough to survive a spreadsheet."""
+    if value is None and IN_A_ROUND.get():
+        raise ValueError(
+            "a round must take all its chance from the trial: use trial.hand or trial.draw, "
+            "not a deal or shuffle of its own"
+        )
     return int.from_bytes(os.urandom(6)) if value is None else whole_seed(value)

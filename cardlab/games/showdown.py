@@ -10,7 +10,7 @@ from cardlab._engine.runs import checked
 from cardlab.audit import Audit, Comparer
 from cardlab.showdown import Game, Rank
 from cardlab.stakes import DealtSheet, dealt
-from cardlab.stakes.kinds import Kinds, PayTable
+from cardlab.stakes.kinds import HandKinds, PayTable
 from cardlab.stakes.settling import Settle
 
 
@@ -43,7 +43,7 @@ class Showdown(Game):
         >>> bonus["straight"], bonus["pair"]
         (Fraction(3, 2), Fraction(0, 1))
         """
-        return PayTable(pays, Kinds.of(self, kinds, labels).labels)
+        return PayTable(pays, HandKinds.of(self, kinds, labels).labels)
 
     def side_bet(
         self,
@@ -65,7 +65,7 @@ class Showdown(Game):
         Fraction(411, 5525)
         """
         note = self.note if note is None else note
-        grouped = Kinds.of(self, kinds, labels)
+        grouped = HandKinds.of(self, kinds, labels)
         return dealt.side_bet(self, pays, grouped, name=name, stake=stake, note=note)
 
     def banked(
@@ -93,7 +93,7 @@ class Showdown(Game):
         Fraction(1083, 978775)
         """
         note = self.note if note is None else note
-        grouped = Kinds.of(self, kinds, labels)
+        grouped = HandKinds.of(self, kinds, labels)
         return dealt.banked(self, settle, grouped, sees, up, name=name, stake=stake, note=note)
 
     def audit(self, compare: Comparer, pairs: int = 5000, seed: int = 1) -> Audit:

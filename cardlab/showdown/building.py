@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cmp_to_key, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import comb
 from numbers import Integral
 from typing import Any
@@ -54,12 +54,15 @@ def _refuse_too_many(what: str, stock: Array, hand_size: int) -> None:
 
 def as_cards(cards: Sequence[Card], hands: Array) -> Iterator[tuple[Card, ...]]:
     """Each row of card numbers as a tuple of cards, with a progress bar."""
-    by_number = np.array(cards, object)
-    with progress("hands", len(hands)) as bar:
-        for start in range(0, len(hands), BATCH):
-            batch = hands[start : start + BATCH]
-            yield from zip(*by_number[batch.T].tolist(), strict=True)
-            bar.update(len(batch))
+
+    def batches() -> Iterator[Iterator[tuple[Card, ...]]]:
+        by_number = np.array(cards, object)
+        with progress("hands", len(hands)) as bar:
+            for batch in np.split(hands, range(BATCH, len(hands), BATCH)):
+                yield zip(*by_number[batch.T].tolist(), strict=True)
+                bar.update(len(batch))
+
+    return chain.from_iterable(batches())  # quicker than a generator that wakes for each hand
 
 
 def _ranked(
@@ -88,7 +91,7 @@ def _ranked(
 
     ranks = _in_order(list(numbers), example)
     strengths = np.argsort([numbers[found] for found in ranks])
-    return ranks, strengths[met[::-1]]
+    return ranks, strengths[np.fromiter(met, np.int32)[::-1]]
 
 
 def _failure(held: Hand, error: Exception) -> str:

@@ -15,8 +15,8 @@ from cardlab._engine.kernels import Array
 from cardlab.distributions import Distribution
 from cardlab.showdown import card_removal, stocks
 from cardlab.showdown.odds import Odds, counted
-from cardlab.showdown.positions import Draws, Position
 from cardlab.showdown.ranking import ROLE_BITS, ROLES, strength, winners
+from cardlab.showdown.scenarios import Draws, Scenario
 
 WEAKER, LEVEL, STRONGER = (standing << ROLE_BITS for standing in range(3))  # as scores
 
@@ -25,12 +25,12 @@ WEAKER, LEVEL, STRONGER = (standing << ROLE_BITS for standing in range(3))  # as
 ONE_PASS, MANY_PASSES, START_OF_PASS = 280_000_000, 50_000_000, 8_000
 
 
-def is_quick(position: Position) -> bool:
+def is_quick(scenario: Scenario) -> bool:
     """Judged by numbers of cards alone, so that every machine makes the same choice."""
-    first, *others = map(position.need, position.seats)
+    first, *others = map(scenario.need, scenario.seats)
     needs = [first, *sorted(others)]
-    lefts = accumulate(needs[:-1], lambda left, need: left - need, initial=position.stock.sum())
-    different = stocks.counts_below(position.stock, max(needs))[:, -1].tolist()
+    lefts = accumulate(needs[:-1], lambda left, need: left - need, initial=scenario.stock.sum())
+    different = stocks.counts_below(scenario.stock, max(needs))[:, -1].tolist()
     hands = [min(comb(left, n), different[n]) for left, n in zip(lefts, needs, strict=True)]
     passes = prod(hands[:-2])
     one, other = needs[-2:]
@@ -39,22 +39,22 @@ def is_quick(position: Position) -> bool:
     return work <= ONE_PASS if passes == 1 else passes * work <= MANY_PASSES
 
 
-def odds(position: Position) -> Odds:
+def odds(scenario: Scenario) -> Odds:
     """The first seat's odds. A deal counts by the product of its hands' weights."""
-    first, *others = position.seats
-    seats = [position.draws(seat) for seat in [first, *sorted(others, key=position.need)]]
-    stock, below = position.stock, position.table.below
+    first, *others = scenario.seats
+    seats = [scenario.draws(seat) for seat in [first, *sorted(others, key=scenario.need)]]
+    stock, below = scenario.stock, scenario.table.below
     sharers = _heads_up(stock, below, *seats) if len(seats) == 2 else _many(stock, below, *seats)
-    total = _deals(stock, below, seats) if position.ranges else _all_deals(position)
+    total = _deals(stock, below, seats) if scenario.ranges else _all_deals(scenario)
     if not total:
-        raise position.misfit(proven=True)
+        raise scenario.misfit(proven=True)
     sharers[0] = total - sharers.total()
     return counted(Distribution(sharers))
 
 
-def _all_deals(position: Position) -> int:
-    deals, left = 1, int(position.stock.sum())
-    for need in map(position.need, position.seats):
+def _all_deals(scenario: Scenario) -> int:
+    deals, left = 1, int(scenario.stock.sum())
+    for need in map(scenario.need, scenario.seats):
         deals *= comb(left, need)
         left -= need
     return deals

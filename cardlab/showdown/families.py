@@ -22,8 +22,8 @@ from cardlab._engine.kernels import Array, kernel
 from cardlab._engine.runs import run
 from cardlab.showdown import sampled, stocks
 from cardlab.showdown.odds import Odds, Sample
-from cardlab.showdown.positions import Position
 from cardlab.showdown.ranges import Range
+from cardlab.showdown.scenarios import Scenario
 
 REHEARSED = 1000  # part-deals
 MOST_TRIES = 8**4  # of one part-deal at one seat
@@ -47,27 +47,27 @@ class Step:
         return parents, np.hstack([dealt[parents], cards])
 
 
-def odds(position: Position, deals: int, seed: int) -> Odds:
+def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     """The first seat's odds, from at least so many deals."""
-    steps = _rehearse(position, seeded(seed))
-    cost = sum(step.tries + 4 for step in steps) + 2 * len(position.seats)
-    work = partial(_chunk, position, steps)
+    steps = _rehearse(scenario, seeded(seed))
+    cost = sum(step.tries + 4 for step in steps) + 2 * len(scenario.seats)
+    work = partial(_chunk, scenario, steps)
     chunk = max(1, int(TRIES_IN_A_CHUNK / cost))
     sample: Sample = run(work, trials=deals, chunk=chunk, seed=seed, label=sampled.UNIT)
     return sample.odds(deals, seed)
 
 
-def _rehearse(position: Position, state: State) -> list[Step]:
+def _rehearse(scenario: Scenario, state: State) -> list[Step]:
     """A step for each seat with a range, narrowest first."""
-    ranged = {number: seat.range for number, seat in enumerate(position.seats) if seat.range}
-    attempts = {hands: _attempts(position, hands) for hands in ranged.values()}
+    ranged = {number: seat.range for number, seat in enumerate(scenario.seats) if seat.range}
+    attempts = {hands: _attempts(scenario, hands) for hands in ranged.values()}
     dealt = np.zeros((REHEARSED, 0), np.uint8)
     steps = []
     for seat in sorted(ranged, key=lambda seat: ranged[seat].share):
         ways_to_try = [Step(seat, attempt, tries=1) for attempt in attempts[ranged[seat]]]
         step, children = _best_step(ways_to_try, state, dealt)
         if len(children) < REHEARSED / 2:
-            raise position.misfit(proven=False)
+            raise scenario.misfit(proven=False)
         steps.append(replace(step, tries=step.tries * len(dealt) / len(children)))
         dealt = children[np.linspace(0, len(children) - 1, REHEARSED).astype(int)]
     return steps
@@ -83,10 +83,10 @@ def _best_step(steps: list[Step], state: State, dealt: Array) -> tuple[Step, Arr
         steps = [replace(step, tries=step.tries * 8) for step in steps]
 
 
-def _attempts(position: Position, hands: Range) -> list[Attempt]:
+def _attempts(scenario: Scenario, hands: Range) -> list[Attempt]:
     """Two ways to try: the first suits a narrow range, and the second a nearly empty stock."""
-    table, stock = position.table, position.stock
-    places = position.still_possible(hands)
+    table, stock = scenario.table, scenario.stock
+    places = scenario.still_possible(hands)
     cards = table.hands[places]
     running_total = np.cumsum(hands.chances[places] * stocks.ways(stock, cards))
     return [
@@ -95,31 +95,31 @@ def _attempts(position: Position, hands: Range) -> list[Attempt]:
     ]
 
 
-def _chunk(position: Position, steps: list[Step], state: State, deals: int) -> Sample:
-    sample = _families(position, steps, state, deals)
+def _chunk(scenario: Scenario, steps: list[Step], state: State, deals: int) -> Sample:
+    sample = _families(scenario, steps, state, deals)
     while (short := deals - sample.deals.sum()) > 0:
-        sample += _families(position, steps, state, short)
+        sample += _families(scenario, steps, state, short)
     return sample
 
 
-def _families(position: Position, steps: list[Step], state: State, ancestors: int) -> Sample:
+def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: int) -> Sample:
     family = np.arange(ancestors)
     dealt = np.zeros((ancestors, 0), np.uint8)
     for step in steps:
         parents, dealt = step.children(state, dealt)
         family = family[parents]
-    sharers = sampled.sharers(_scores(position, [step.seat for step in steps], state, dealt))
-    counts = np.zeros((ancestors, len(position.seats) + 1), np.int64)
+    sharers = sampled.sharers(_scores(scenario, [step.seat for step in steps], state, dealt))
+    counts = np.zeros((ancestors, len(scenario.seats) + 1), np.int64)
     np.add.at(counts, (family, sharers), 1)
     return Sample.of_families(counts)
 
 
-def _scores(position: Position, ranged: list[int], state: State, dealt: Array) -> Array:
+def _scores(scenario: Scenario, ranged: list[int], state: State, dealt: Array) -> Array:
     """Each seat's score, given the cards of the `ranged` seats; the others are filled at random."""
-    table, seats = position.table, position.seats
+    table, seats = scenario.table, scenario.seats
     order = ranged + [number for number in range(len(seats)) if number not in ranged]
-    ends = np.cumsum([position.need(seats[number]) for number in order])
-    cards = np.hstack([dealt, _at_random(position.stock, state, dealt, ends[-1] - dealt.shape[1])])
+    ends = np.cumsum([scenario.need(seats[number]) for number in order])
+    cards = np.hstack([dealt, _at_random(scenario.stock, state, dealt, ends[-1] - dealt.shape[1])])
     scores = np.empty((len(seats), len(dealt)), np.uint32)
     for number, drawn in zip(order, np.hsplit(cards, ends[:-1]), strict=True):
         scores[number] = table.scores[table.places(stocks.joined(seats[number].held, drawn))]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from math import comb
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -15,9 +16,11 @@ from cardlab import frames
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
 from cardlab._input.labels import choice, covered
+from cardlab._input.names import Categories
 from cardlab._input.numbers import flag, whole, wholes
 from cardlab.cards import (
     BIT,
+    JOKER,
     MOST_DECKS,
     MOST_JOKERS,
     Card,
@@ -33,9 +36,18 @@ from cardlab.cards import (
 from cardlab.estimates import Estimate, proportion
 from cardlab.showdown import building, exact, families, ranges, sampled, stocks, wilds
 from cardlab.showdown.odds import Odds
-from cardlab.showdown.positions import Position, Seat
 from cardlab.showdown.ranges import Range
-from cardlab.showdown.ranking import ROLES, Knockout, Rank, Ranking, outcome, strength, winners
+from cardlab.showdown.ranking import (
+    ROLE_BITS,
+    ROLES,
+    Knockout,
+    Rank,
+    Ranking,
+    outcome,
+    strength,
+    winners,
+)
+from cardlab.showdown.scenarios import Scenario, Seat
 
 MOST_PLAYERS = 52
 MOST_GROUPS = 100_000  # rows of win rates for each table size
@@ -78,19 +90,19 @@ class Game:
         self.hand_size = whole("hand_size, for two players,", hand_size, 1, len(self.deck) // 2)
         self.most_players = min(len(self.deck) // self.hand_size, MOST_PLAYERS)
         self.hands = comb(len(self.deck), self.hand_size)  # the ways to deal one
-        self.categories = tuple(categories)
-        different = 0 < len(set(self.categories)) == len(self.categories)
-        if isinstance(categories, str | set | frozenset) or not different:
+        names = list(categories)
+        if isinstance(categories, str | set | frozenset) or not 0 < len(set(names)) == len(names):
             raise ValueError(f"categories must list different names in order, not {categories!r}")
         if not isinstance(labels or {}, Mapping):
             raise ValueError(f"labels must map each category's name to its label, not {labels!r}")
-        self._labels = {name: (labels or {}).get(name, str(name)) for name in self.categories}
+        self._labels = Categories.of({n: (labels or {}).get(n, str(n)) for n in names}).labels
         self.wild = wilds.chosen(wild, self.deck)
         self.ranking = Ranking(rank, knockout, self.wild)
         others = (variants or {}).items()
         self._variants = {name: replace(other, wild=self.wild) for name, other in others}
-        self.note = note
-        self.table = building.build(self.deck, self.hand_size, self.ranking, len(self.categories))
+        named_wild = Hand(sorted(self.wild - {JOKER}))  # as they were read
+        self.note = f"Wild: {named_wild}. {note}".strip() if named_wild else note
+        self.table = building.build(self.deck, self.hand_size, self.ranking, len(names))
         self.ranks = self.table.ranks  # of each strength, weakest first
         self._bits = sum(map(BIT, self.table.cards))
         self._known: dict[int, int] = {}  # scores that were asked for, by their cards' bits
@@ -99,6 +111,15 @@ class Game:
         if name in vars(self):
             raise AttributeError(f"a game is shared, so its {name} is fixed; make another game")
         super().__setattr__(name, value)
+
+    @property
+    def categories(self) -> Categories:
+        """The categories' names, weakest first. Each equals any spelling of itself."""
+        return self._categories
+
+    @cached_property
+    def _categories(self) -> Categories:
+        return Categories.of(self._labels)
 
     @property
     def variants(self) -> Mapping[str, Ranking]:
@@ -111,7 +132,7 @@ class Game:
         return MappingProxyType(self._labels)
 
     def __repr__(self) -> str:
-        wild = sum(card in self.wild for card in self.deck)
+        wild = Hand(sorted(self.wild))
         cards = f"{len(self.deck)} with {wild} wild" if wild else len(self.deck)
         counts = f"{self.hands:,} hands, {len(self.ranks):,} strengths"
         return f"Showdown: {self.hand_size} cards from {cards}, {counts}"
@@ -149,7 +170,8 @@ class Game:
 
     def classify(self, cards: Cards) -> str:
         """The name of the category of a whole hand of `cards`, such as "pair"."""
-        return self.categories[int(self.rank(cards)[0])]
+        name: str = self._categories[int(self.rank(cards)[0])]
+        return name
 
     def stands_for(self, cards: Cards) -> Hand:
         """The hand that these cards make, with the best stand-in for each wild card."""
@@ -173,10 +195,10 @@ class Game:
 
         `seen` cards are out of play.
         """
-        position = self._position([cards], seen, players=1)
-        draws = position.draws(position.seats[0])
+        scenario = self._scenario([cards], seen, players=1)
+        draws = scenario.draws(scenario.seats[0])
         categories = self.table.categories[strength(draws.scores)]
-        found = _totals(categories, stocks.ways(position.stock, draws.cards), len(self.categories))
+        found = _totals(categories, stocks.ways(scenario.stock, draws.cards), len(self.categories))
         chances = [Fraction(count, int(found.sum())) for count in found.tolist()]
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
@@ -202,7 +224,8 @@ class Game:
         """Random deals from the compiled dealer: a row for each deal, and a column for each seat.
 
         Seat 0 holds `cards`, a hand or part of one, and `seen` cards are out of play. A cell is the
-        hand's category, which compares in the game's order, or with `by="strength"` its strength.
+        hand's category, which compares in the game's order. With `by="share"` it is that seat's
+        share of the pot, and with `by="strength"` its strength, in a game where those decide.
         `cardlab.estimate` turns a column that is worked out from these into an Estimate.
 
         >>> from cardlab import estimate, zhajinhua
@@ -212,15 +235,19 @@ class Game:
         """
         players = whole("players", players, 1, self.most_players)
         deals, seed = checked("deals", whole("deals", deals, 1, MOST_CELLS // players), seed)
-        position = self._position([read(cards)], seen, players)
-        if choice("by", by, ("category", "strength")) == "strength":
-            strengths = np.arange(len(self.ranks), dtype=np.int32)
-            seats = list(sampled.each_deal(position, strengths, deals, seed))
-        else:
-            categories = self.table.categories.astype(np.min_scalar_type(-len(self.categories)))
-            codes = sampled.each_deal(position, categories, deals, seed)
-            kind = pd.CategoricalDtype(self._index(), ordered=True)
-            seats = [pd.Categorical.from_codes(seat, dtype=kind) for seat in codes]
+        scenario = self._scenario([read(cards)], seen, players)
+        by = choice("by", by, ("category", "share", "strength"))
+        if by == "strength" and self.ranking.knockout:
+            raise ValueError(
+                "this game has a knockout, so the greater strength does not always win; "
+                "give by='share' for each seat's share of the pot"
+            )
+        categories = self.table.categories.astype(np.min_scalar_type(-len(self.categories)))
+        groups = categories if by == "category" else np.arange(len(self.ranks), dtype=np.int32)
+        cells = sampled.shares if by == "share" else groups.repeat(2**ROLE_BITS).take
+        seats: Any = sampled.each_deal(scenario, cells, deals, seed)
+        if by == "category":
+            seats = [pd.Categorical.from_codes(seat, self._index(), ordered=True) for seat in seats]
         frame = pd.DataFrame(dict(enumerate(seats)), copy=False)
         frame.columns.name = "seat"
         frame.attrs = {"trials": deals, "unit": sampled.UNIT, "seed": seed}
@@ -271,7 +298,7 @@ class Game:
         if at_least is None or weigh is not None:
             raise ValueError("give a range either at_least= a category or hand, or a function")
         if isinstance(at_least, str) and (named := covered(at_least, self.labels)):
-            category = min(map(self.categories.index, named))
+            category = min(map(list(self._labels).index, named))
             weakest = int(np.searchsorted(self.table.categories, category))
             return ranges.at_least(self.table, weakest, str(self.categories[category]))
         try:
@@ -305,13 +332,13 @@ class Game:
         if players < least:
             raise ValueError(f"players is {players}, but {least} hands are given, yours included")
         deals, seed = checked("deals", deals, seed)
-        position = self._position(known, seen, players)
-        if not flag("sample", sample) and exact.is_quick(position):
-            found = exact.odds(position)
-        elif position.ranges:
-            found = families.odds(position, deals, seed)
+        scenario = self._scenario(known, seen, players)
+        if not flag("sample", sample) and exact.is_quick(scenario):
+            found = exact.odds(scenario)
+        elif scenario.ranges:
+            found = families.odds(scenario, deals, seed)
         else:
-            found = sampled.odds(position, deals, seed)
+            found = sampled.odds(scenario, deals, seed)
         return replace(found, note=self.note)
 
     def win_rates(
@@ -333,7 +360,7 @@ class Game:
             players = range(2, min(self.most_players, max(2, 54 // self.hand_size)) + 1)
         sizes = wholes("players", players, 2, self.most_players)
         deals, seed = checked("deals", deals, seed)
-        names: Sequence[Any] = self.categories
+        names: Sequence[Any] = list(self._labels)
         groups = self.table.categories
         if (by := choice("by", by, ("category", "strength"))) == "strength":
             names, groups = range(len(groups)), np.arange(len(groups))
@@ -363,7 +390,7 @@ class Game:
         return sampled.disputes(self.table, other.table, players, *checked("deals", deals, seed))
 
     def _index(self) -> "pd.Index[str]":
-        return pd.Index(self.categories, name="category")
+        return pd.Index(list[str](self._labels), name="category")
 
     def _scores(self, hands: Sequence[Cards]) -> list[int]:
         """Each hand's score. Readers call this in loops, so the usual deal takes a short cut."""
@@ -388,7 +415,7 @@ class Game:
             raise ValueError(f"a hand has {self.hand_size} cards, but '{held}' has {len(held)}")
         return held
 
-    def _position(self, known: Sequence[Holding], seen: Cards, players: int) -> Position:
+    def _scenario(self, known: Sequence[Holding], seen: Cards, players: int) -> Scenario:
         """The `known` seats, then random ones up to `players`."""
         known = [*known, *[""] * (players - len(known))]
         held = [Hand() if isinstance(each, Range) else self._hand(each, least=0) for each in known]
@@ -401,7 +428,7 @@ class Game:
             Seat(self.table.row(cards), self._own(each) if isinstance(each, Range) else None)
             for cards, each in zip(held, known, strict=True)
         ]
-        return Position(self.table, seats, stock)
+        return Scenario(self.table, seats, stock)
 
     def _own(self, hands: Range) -> Range:
         if (hands.table.deck, hands.table.hand_size) != (self.deck, self.hand_size):

@@ -1,6 +1,6 @@
 """Sampled odds, win rates and disputes: what is counted as the dealer deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import nan
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from cardlab._engine.runs import run, run_each
 from cardlab.estimates import Estimate, Sums, proportion, rate
 from cardlab.showdown import dealer
 from cardlab.showdown.odds import Odds, Sample
-from cardlab.showdown.positions import Position
 from cardlab.showdown.ranking import ROLE_BITS, best
+from cardlab.showdown.scenarios import Scenario
 from cardlab.showdown.table import ScoreTable
 
 AT_ONCE = 2**14  # deals whose scores are held in memory together
@@ -117,10 +117,10 @@ def sharers(scores: Array) -> Array:
     return np.where(scores[0] == winning, found, np.uint32(0))
 
 
-def odds(position: Position, deals: int, seed: int) -> Odds:
+def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     """The first seat's odds, from random ways to fill every hand."""
-    table, held = position.table, [seat.held for seat in position.seats]
-    work = partial(_odds_chunk, dealer.seating(table, held, position.stock))
+    table, held = scenario.table, [seat.held for seat in scenario.seats]
+    work = partial(_odds_chunk, dealer.seating(table, held, scenario.stock))
     sample: Sample = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
     return sample.odds(deals, seed)
 
@@ -132,18 +132,23 @@ def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Sample:
     return Sample.of_single_deals(found)
 
 
-def each_deal(position: Position, groups: Array, deals: int, seed: int) -> Array:
-    """The group of each seat's hand (a row) in each deal (a column). `groups` is by strength."""
-    table, held = position.table, [seat.held for seat in position.seats]
-    by_score = groups.repeat(2**ROLE_BITS)
-    work = partial(_each_deal_chunk, dealer.seating(table, held, position.stock), by_score)
+def shares(scores: Array) -> Array:
+    """Each seat's share of the pot (a row) in each deal (a column)."""
+    wins = scores == best(scores)
+    return np.asarray(wins / wins.sum(axis=0))
+
+
+def each_deal(scenario: Scenario, cells: Callable[[Array], Array], deals: int, seed: int) -> Array:
+    """What `cells` makes of the scores of each seat (a row) in each deal (a column)."""
+    table, held = scenario.table, [seat.held for seat in scenario.seats]
+    work = partial(_each_deal_chunk, dealer.seating(table, held, scenario.stock), cells)
     return np.hstack(run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT))
 
 
 def _each_deal_chunk(
-    seating: dealer.Seating, by_score: Array, state: State, deals: int
+    seating: dealer.Seating, cells: Callable[[Array], Array], state: State, deals: int
 ) -> list[Array]:
-    return [by_score.take(part) for part in scores(state, deals, seating)]
+    return list(map(cells, scores(state, deals, seating)))
 
 
 def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed: int) -> Estimate:

@@ -13,6 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cardlab._engine.kernels import Array
+from cardlab._input.cards import wild_text
 from cardlab.cards import RANKS, Card, Cards, read_cards_or_ranks
 from cardlab.showdown import stocks
 
@@ -23,14 +24,14 @@ def chosen(wild: Wild, deck: Sequence[Card]) -> frozenset[Card]:
     """The cards of a deck that pass a test, or that are named by rank or in full.
 
     >>> from cardlab import deck
-    >>> sorted(chosen("2 As joker", deck(jokers=2)))
+    >>> sorted(chosen("twos A♠ joker", deck(jokers=2)))
     [2♦, 2♣, 2♥, 2♠, A♠, Joker]
     """
     if callable(wild):
         return frozenset(card for card in set(deck) if wild(card))
     found: set[Card] = set()
-    for named in read_cards_or_ranks("" if wild is None else wild):
-        cards = {card for card in deck if named in (card, card.rank)}
+    for named in read_cards_or_ranks(wild_text(wild)):
+        cards = {card for card in deck if card == named}
         if not cards:
             name = named if isinstance(named, Card) else RANKS[named]
             raise ValueError(f"{name} cannot be wild, because the deck has none")

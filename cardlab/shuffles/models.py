@@ -69,6 +69,9 @@ class Shuffle:
 
     __rmul__ = __mul__
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Shuffle | str) and self.steps == model(other).steps
+
     def __repr__(self) -> str:
         parts = []
         for step, run in groupby(self.steps):

@@ -22,7 +22,7 @@ from cardlab.estimates import AtMost, Estimate
 from cardlab.showdown import Game
 from cardlab.showdown.symmetry import ignores_suits
 from cardlab.stakes import crowds, meetings, settling, strategies
-from cardlab.stakes.kinds import Kinds, PayTable
+from cardlab.stakes.kinds import HandKinds, PayTable
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
 from cardlab.stakes.sheets import Line, Rows, Sheet
 from cardlab.stakes.wagers import Wager
@@ -264,7 +264,7 @@ def _mean(sample: Distribution, seed: int, within: estimates.Limits) -> Estimate
     return estimates.mean(sample.mean * deals, squares, deals, seed, within, "deals")
 
 
-def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) -> DealtSheet:
+def side_bet(game: Game, pays: Mapping[Any, Any], kinds: HandKinds, **words: str) -> DealtSheet:
     """The sheet for `Showdown.side_bet`: a line for each kind that `pays`, and one for the rest."""
     paid = PayTable(pays, kinds.labels)
     cases = {name: Case(NO_CHOICE, number, number, 0) for number, name in enumerate(kinds.names)}
@@ -278,7 +278,7 @@ def side_bet(game: Game, pays: Mapping[Any, Any], kinds: Kinds, **words: str) ->
 
 
 def banked(
-    game: Game, settle: Settle, kinds: Kinds, sees: int | None, up: int, **words: str
+    game: Game, settle: Settle, kinds: HandKinds, sees: int | None, up: int, **words: str
 ) -> DealtSheet:
     """The sheet for `Showdown.banked`, which describes the arguments."""
     if not callable(settle):

@@ -1,7 +1,7 @@
 """The kinds of hand that a bet tells apart: a game's categories, or any grouping of its ranks."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -11,6 +11,7 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import named
+from cardlab._input.names import Categories
 from cardlab._input.pays import read_pays
 from cardlab.showdown import Game, Rank
 
@@ -20,17 +21,21 @@ COUNTING = re.compile(r"\b(\d+|[JQKA]|zero|one|two|three|four|five|six|seven|eig
 
 
 @dataclass(frozen=True, eq=False)
-class Kinds:
+class HandKinds:
     """The name and label of each kind, and the number of each strength's kind."""
 
-    names: list[Any]  # by number, in the order of each one's weakest hand
-    labels: dict[Any, str]  # by name
+    names: Categories  # by number, in the order of each one's weakest hand
     of_strength: Array
+
+    @property
+    def labels(self) -> dict[Any, str]:
+        """Each kind's label, by name."""
+        return self.names.labels
 
     @classmethod
     def of(
         cls, game: Game, kinds: Callable[[Rank], Any] | None, labels: Mapping[Any, str] | None
-    ) -> "Kinds":
+    ) -> "HandKinds":
         """A game's categories, or the names that `kinds` gives its ranks."""
         if not isinstance(labels or {}, Mapping):
             raise ValueError(f"labels must map each kind's name to its label, not {labels!r:.60}")
@@ -44,7 +49,7 @@ class Kinds:
                 "give kinds= a function of a rank that tells fewer apart"
             )
         known = {**game.labels, **(labels or {})}
-        return cls(names, {name: str(known.get(name, name)) for name in names}, numbers)
+        return cls(Categories.of({name: str(known.get(name, name)) for name in names}), numbers)
 
     def in_words(self, numbers: Collection[int], words: Sequence[str]) -> str:
         """Some kinds as a list, given the `words` for all of them.
@@ -60,15 +65,43 @@ class Kinds:
         return " or ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-class PayTable(dict[Any, Fraction]):
-    """Exact pays by kind of hand. Looking up any other kind gives 0, and a misspelt one fails."""
+class PayTable(Mapping[Any, Fraction]):
+    """Exact pays by kind of hand, under any of its names. A misspelt kind is an error.
+
+    A kind that was left out is not `in` the table, and `[]` gives 0 for it.
+    """
+
+    _pays: Mapping[Any, Fraction] = {}
 
     def __init__(self, pays: Mapping[Any, Any], labels: Mapping[Any, str]) -> None:
-        super().__init__(read_pays(pays, labels, A_KIND))
-        self._labels = labels
+        self._pays, self._labels = read_pays(pays, labels, A_KIND), labels
 
-    def __missing__(self, kind: Any) -> Fraction:
-        return self.get(named(kind, self._labels, A_KIND), Fraction(0))
+    def get(self, kind: Any, default: Any = None) -> Any:
+        """The pay for a `kind`, or the `default` if it was left out."""
+        name = kind if kind in self._labels else named(kind, self._labels, A_KIND)
+        return self._pays.get(name, default)
+
+    def __getitem__(self, kind: Any) -> Fraction:
+        return Fraction(self.get(kind, 0))
+
+    def __contains__(self, kind: object) -> bool:
+        return self.get(kind) is not None
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._pays)
+
+    def __len__(self) -> int:
+        return len(self._pays)
+
+    def __repr__(self) -> str:
+        return repr(self._pays)
+
+    def __setitem__(self, kind: Any, pay: Fraction) -> None:
+        """Only a pickle of 0.3.0 may do this: it sets the pays one by one, and then the labels."""
+        if hasattr(self, "_labels"):
+            again = f"game.pay_table({{...}}) with the pay that you want for {kind!r}"
+            raise TypeError(f"a pay table cannot be edited; make another by {again}")
+        self._pays = {**self._pays, kind: pay}
 
 
 def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:

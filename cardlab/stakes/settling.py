@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from cardlab._input.pays import read_pay
-from cardlab.stakes.kinds import Kinds
+from cardlab.stakes.kinds import HandKinds
 from cardlab.stakes.meetings import Meeting
 
 Settle: TypeAlias = Callable[[Any, Any, int], Any]
@@ -40,7 +40,7 @@ class Term(NamedTuple):
     cases: list[Case]
 
 
-def ask(settle: Settle, kinds: Kinds, meetings: Iterable[Meeting], knows_kind: bool) -> Gains:
+def ask(settle: Settle, kinds: HandKinds, meetings: Iterable[Meeting], knows_kind: bool) -> Gains:
     """The player's gain in every case. The choices may depend only on what the player knows."""
     gains: Gains = {}
     first_offers: dict[int, tuple[str, list[str]]] = {}
@@ -81,7 +81,7 @@ def _listed(choices: Iterable[str]) -> str:
     return " or ".join(repr(choice) for choice in sorted(choices) if choice) or "no choice"
 
 
-def terms(gains: Gains, ways: Counter[Case], kinds: Kinds) -> list[Term]:
+def terms(gains: Gains, ways: Counter[Case], kinds: HandKinds) -> list[Term]:
     """Few lines with plain names, such as "play: win with flush", the best paid first.
 
     A kind that best play never brings to a line is not named in it, but has a line of its own.
@@ -161,7 +161,7 @@ def _by_pay(
 def _by_my_kind(
     verb: str, rows: dict[int, list[Case]], rivals: dict[int, list[Case]], ways: Counter[Case]
 ) -> Iterator[_Line]:
-    """Kinds of mine share a line if it has the same kinds of theirs, or leaves out the same."""
+    """HandKinds of mine share a line if it has the same kinds of theirs, or leaves out the same."""
     has = {kind: frozenset(case.theirs for case in row) for kind, row in rows.items()}
     lacks = {kind: frozenset(case.theirs for case in rivals[kind]) - has[kind] for kind in rows}
     alike = min(lacks, has, key=lambda sets: len(set(sets.values())))

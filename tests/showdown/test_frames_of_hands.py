@@ -18,6 +18,23 @@ def test_sampled_deals_agree_with_the_exact_odds():
     assert (won.trials, won.seed, won.unit) == (10**5, 3, "deals")
 
 
+def test_shares_of_the_pot_follow_a_knockout_where_strengths_are_refused():
+    house = zhajinhua.game(two_three_five=True)
+    with pytest.raises(ValueError, match="by='share'"):
+        house.sample_deals(by="strength")
+    shares = house.sample_deals(3, 10**6, cards="As Ah Ad", by="share")
+    exact = house.odds("As Ah Ad", players=3).share
+    assert exact < 0.995 and estimate(shares[0]).covers(exact)
+    assert shares.sum(axis=1).eq(1).all()
+
+
+def test_shares_split_a_tie():
+    shares = game.sample_deals(6, 10**5, by="share")
+    strengths = game.sample_deals(6, 10**5, by="strength")
+    best = strengths.eq(strengths.max(axis=1), axis=0)
+    assert shares.equals(best.div(best.sum(axis=1), axis=0)) and shares.eq(0.5).any(axis=None)
+
+
 def test_categories_are_ordered_and_are_those_of_the_strengths():
     names = game.sample_deals(2, 10**5)
     strengths = game.sample_deals(2, 10**5, by="strength")

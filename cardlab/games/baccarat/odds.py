@@ -20,7 +20,15 @@ from cardlab.distributions import Distribution
 from cardlab.games.baccarat import rounds, unseen
 from cardlab.games.baccarat.bets import Payout, payout, side_payout
 from cardlab.games.baccarat.outcomes import Outcomes, sort_rounds
-from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, WINNERS, Round, Side
+from cardlab.games.baccarat.rounds import (
+    MOST_CARDS,
+    PLACE,
+    RANKS,
+    WINNER_NAMES,
+    WINNERS,
+    Round,
+    Side,
+)
 from cardlab.games.baccarat.settings import MOST_CHIPS, Settings, bet_named, load
 from cardlab.games.baccarat.unseen import Typed
 from cardlab.stakes import Sheet
@@ -97,7 +105,7 @@ class Rules:
         price = None if pays is None else read_pay("pays", pays, 0, MOST_CHIPS)
         paid = sort_rounds(self.drawing, bet, partial(side_payout, price), f"cannot price {name!r}")
         if price is not None and all(line.gain < 0 for line in paid.answers):
-            raise ValueError(f"{name!r} never wins; ranks are 2 to 14 and winners are {WINNERS}")
+            raise ValueError(f"{name!r} never wins; ranks are numbers, from 2 to 14, the ace")
         outcomes = self.outcomes.joined(
             paid, lambda settled, line: Settlement(settled.winner, (*settled.payouts, line))
         )
@@ -197,7 +205,7 @@ class Rules:
     def winners(self, seen: Typed = "") -> Distribution:
         """The exact Distribution of "banker", "player" and "tie", once `seen` are gone."""
         ways = self.settlements(seen).map(attrgetter("winner"))
-        return Distribution({winner: ways.get(winner, 0) for winner in WINNERS})
+        return Distribution({winner: ways.get(winner, 0) for winner in WINNER_NAMES.values()})
 
     def counts(self, seen: Typed = "") -> pd.DataFrame:
         """`winners(seen)` as a frame, with each one's `count` of sequences and `probability`."""
@@ -317,7 +325,7 @@ def rules(source: Source = "standard", **overrides: Any) -> Rules:
 
     The presets are "standard", "no_commission", "ez" and "roadside". `overrides` are any of the
     file's keys, such as `decks=6` or `odds={"tie": "9 to 1"}`. In `odds` a bare number includes the
-    stake, so 2 is even money.
+    stake, so 2 is even money, and "8/1", which could be read either way, is refused.
 
     >>> rules("standard", decks=1).bets().win["bpair"]
     Fraction(1, 17)

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cardlab._engine.kernels import Array, inner
+from cardlab._input.names import names
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 VALUE = {14: 1} | {rank: rank if rank < 10 else 0 for rank in range(2, 14)}  # by Card.rank
 PLACE = {rank: place for place, rank in enumerate(VALUE)}
 VALUES = np.array(list(VALUE.values()))
-WINNERS = ["banker", "player", "tie"]
+WINNER_NAMES = names({"banker": "Banker 莊", "player": "Player 閒", "tie": "Tie 和"}, "a winner")
+WINNERS = list(WINNER_NAMES)  # as plain text, for frames and logs
 MOST_CARDS = 6  # in a round
 
 # `drawing[Player's total, Banker's total, column]` is 1 for a draw. Columns 0 to 9 hold Banker's
@@ -73,10 +75,10 @@ class Round(NamedTuple):
 
     @property
     def winner(self) -> str:
-        """One of "banker", "player" and "tie"."""
+        """One of "banker", "player" and "tie", which equals any spelling of itself."""
         if self.banker.total == self.player.total:
-            return "tie"
-        return "banker" if self.banker.total > self.player.total else "player"
+            return WINNER_NAMES["tie"]
+        return WINNER_NAMES["banker" if self.banker.total > self.player.total else "player"]
 
     @property
     def cards(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import choice, named
+from cardlab._input.names import Categories
 from cardlab._input.pays import read_pay
 from cardlab.cards import Card, Cards, deck, hand
 from cardlab.games.house_rules import known_rules_only
@@ -28,6 +29,7 @@ LABELS = {  # of the categories, and of the lines of the pay table
     "court_pair": "J, Q, K pair 寶",
     "aces": "Ace pair 寶",
 }
+_LINES = Categories.of({line: LABELS[line] for line in reversed(PAID)})  # the weakest first
 ZERO_BEATS = {"nothing": (), "zero": ("zero",), "points": POINTS}  # what a banker's 0 may beat
 ORDINARY_SEATS = "Between ordinary seats, where 0 ties 0. For the banker's seat, see bao.settle."
 ACE, JACK = 14, 11
@@ -55,11 +57,8 @@ def paid_as(held: Rank) -> str:
     >>> paid_as(rank(hand("Js Jh"))), paid_as(rank(hand("Js 7h")))
     ('court_pair', 'eight')
     """
-    if held[0] != PAIR:
-        return POINTS[held[0]]
-    if held[1] == ACE:
-        return "aces"
-    return "court_pair" if held[1] >= JACK else "low_pair"
+    line: str = _LINES[held[0] if held[0] != PAIR else PAIR + (held[1] >= JACK) + (held[1] == ACE)]
+    return line
 
 
 class _Winners(list[int]):

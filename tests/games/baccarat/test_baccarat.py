@@ -345,7 +345,8 @@ def test_side_bets_keep_their_answers_and_leave_the_rules_alone():
         ("x", lambda r: -2, None, "at least -1"),
         ("x", lambda r: float("nan"), None, "not nan"),
         ("x", lambda r, coin=random.Random(1): coin.random() < 0.5, 1, "round alone"),  # noqa: B008
-        ("x", lambda r: r.winner == "Banker", 1, "never wins"),
+        ("x", lambda r: r.player.ranks[0] == 1, 1, "never wins"),
+        ("x", lambda r: r.winner == "bank", 1, "did you mean 'banker'"),
         ("x", lambda r: r.player.pair, -1, "pays must be"),
         ("Tie", lambda r: r.player.pair, 1, "not in use"),
     ],
@@ -466,9 +467,7 @@ def test_rules_sheets_tables_and_results_can_be_pickled():
     kept = again(game)
     assert (kept.deal(), kept.history) == (game.deal(), game.history)
     rounds = baccarat.deal(house, 9)
-    assert repr(baccarat.per_shoe(again(rounds).loc[:4], 1)) == repr(
-        baccarat.per_shoe(rounds.loc[:4], 1)
-    )
+    assert repr(baccarat.per_shoe(again(rounds), 1)) == repr(baccarat.per_shoe(rounds, 1))
 
 
 @settings(max_examples=30)

@@ -35,7 +35,7 @@ class Draws(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Position:
+class Scenario:
     """The first seat is the one whose odds are wanted."""
 
     table: ScoreTable
