@@ -16,7 +16,14 @@ problem = runpy.run_path(str(HOME / "tools/check_python.py"))["problem"]
     [
         (((3, 15), "linux-x86_64", "x86_64"), "PYTHON=python3.13"),
         (((3, 10), "win-amd64", "AMD64"), "py -3.13"),
-        (((3, 13), "macosx-10.13-universal2", "x86_64"), "--prefer-binary"),
+        (((3, 13), "macosx-10.13-universal2", "x86_64"), "Use Colab"),
+        (((3, 15), "macosx-10.13-universal2", "x86_64"), "Use Colab"),  # no other Python would help
+        (((3, 13), "win32", "AMD64", False), "64-bit Python"),
+        (((3, 13), "linux-aarch64", "aarch64", False), "64-bit Python"),
+        (((3, 13), "linux-x86_64", "x86_64", True, ("", "")), "Linux container"),
+        (((3, 14), "linux-x86_64", "x86_64", True, ("musl", "1.2.5")), "Linux container"),
+        (((3, 13), "linux-x86_64", "x86_64", True, ("glibc", "2.17")), "glibc 2.28"),
+        (((3, 13), "linux-ppc64le", "ppc64le"), "x86-64 or Arm"),
         (((3, 13), "win-arm64", "ARM64"), "x64 build"),
     ],
 )
@@ -26,6 +33,7 @@ def test_a_python_with_no_wheels_is_told_what_to_do(python, advice):
 
 def test_the_usual_ones_pass():
     assert problem((3, 11), "linux-aarch64", "aarch64") is None
+    assert problem((3, 14), "linux-x86_64", "x86_64", True, ("glibc", "2.41")) is None
     assert problem((3, 13), "macosx-10.13-universal2", "arm64") is None
     assert problem((3, 13), "win-amd64", "ARM64") is None  # x64 Python, emulated
 
