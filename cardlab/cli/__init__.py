@@ -88,8 +88,5 @@ def _lab(options: argparse.Namespace) -> int:
     flags = ["--ServerApp.kernel_spec_manager_class=cardlab.report.kernel.Kernels", *options.flags]
     if options.port is not None:
         flags.append(f"--port={options.port}")
-    # After a browser reload, only a widget's own state can carry an explorer's changes to the file.
-    settings = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     jupyterlab([str(folder.resolve()), *flags])
     return 0

@@ -41,7 +41,7 @@ CHOICES = {
     ],
 }
 PAY_BOXES = LABELS | {"lucky6_on_three": "Lucky 6, three cards"}
-ROUNDS_SHOWN = 20
+ROUNDS_SHOWN = 20  # about a screen of them
 
 
 def bets_table(bets: pd.DataFrame, csv: str = "") -> Shown:
@@ -125,9 +125,9 @@ def table_explorer(game: baccarat.Table) -> Explorer:
         game.open()
 
     def answer(player: str, area: str, **_: Any) -> Iterator[Shown | Adjust]:
-        yield Adjust("Bet", visible=game.is_open and bool(game.balances))
-        yield Adjust("Take back", visible=game.is_open and (player, area) in game.stakes)
-        yield Adjust("Open betting", visible=not game.is_open)
+        yield Adjust("Bet", disabled=not (game.is_open and game.balances))
+        yield Adjust("Take back", disabled=not (game.is_open and (player, area) in game.stakes))
+        yield Adjust("Open betting", disabled=game.is_open)
         placed = _chips(game, game.stakes, ",.2f") or "none"
         closed = "" if game.is_open else " Betting is closed."
         yield note(f"Bets on round {len(game.history) + 1:,}: {placed}.{closed}")
@@ -138,9 +138,9 @@ def table_explorer(game: baccarat.Table) -> Explorer:
 
     actions: dict[str, Action] = {
         "Bet": bet,
-        "Open betting": lambda **_: game.open(),
         "Deal": deal,
         "Take back": lambda player, area, **_: game.take_back(player, area),
+        "Open betting": lambda **_: game.open(),
     }
     areas = [(label, area) for area, label in game.rules.labels.items()]
     return Explorer(answer, actions, player=list(game.balances), area=areas, chips="10")

@@ -1,9 +1,6 @@
-"""Controls with a live answer, and a still of that answer for whoever has no kernel."""
+"""Controls with a live answer, and a still of the opening answer for whoever has no kernel."""
 
-import math
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import partial
 from html import escape
 from time import monotonic
@@ -16,23 +13,22 @@ from IPython.display import display
 from cardlab.display.text import NO_MATHS, Part, Shown, note
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-DOUBLE_CLICK = 0.5  # seconds
-MOST_PASSES = 5  # of an answer that keeps changing its own controls
+DOUBLE_CLICK = 0.5  # seconds, as Windows and macOS have it
+MOST_PASSES = 5  # of an answer that changes its own controls; one that settles takes two or three
 WORKING = '<p role="status" style="opacity:.7">Working…</p>'
 
-# An explorer is two outputs: the widget, and then a still for wherever no widget can be drawn. The
-# widget brings the style that hides its still, so that no editor shows both. A widget that has lost
-# its kernel shows its settings in words, in place of its controls, and no broken-link icons.
+# An explorer is two outputs: the widget, and then a still, which is all that a notebook saves.
+# The widget brings the style that hides its still, so that no editor shows both. A widget that has
+# lost its kernel shows no controls, and no broken-link icons.
 WIDGET_STYLE = """<style>
-.cardlab-understudy-{name}, .cardlab-settings, .cardlab-live.jupyter-widgets-disconnected
-  .cardlab-controls {{ display: none; }}
-.cardlab-live.jupyter-widgets-disconnected .cardlab-settings {{ display: block; }}
-.cardlab-live.jupyter-widgets-disconnected::before,
-  .cardlab-live .jupyter-widgets-disconnected::before {{ content: none; }}
+.cardlab-spare-{name}, .cardlab-live.jupyter-widgets-disconnected .cardlab-controls
+  {{ display: none; }}
+.cardlab-live.jupyter-widgets-disconnected::before {{ content: "Run this cell again to explore."; }}
+.cardlab-live .jupyter-widgets-disconnected::before {{ content: none; }}
 .cardlab-live table {{ margin-left: 0; }}
 </style>"""
 # JupyterLab puts an error where it cannot draw a widget. The still hides that.
-STILL_STYLE = """<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .cardlab-understudy):not(
+STILL_STYLE = """<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .cardlab-spare):not(
   :has(.cardlab-live)) { display: none; }</style>"""
 
 Action: TypeAlias = Callable[..., object]
@@ -51,10 +47,12 @@ class Adjust:
     def apply(self, widget: Any) -> None:
         """Make the change to a `widget`."""
         for trait, value in self.traits.items():
-            if trait == "visible":
-                widget.layout.display = None if value else "none"
-            else:
+            if trait != "visible":
                 widget.set_trait(trait, value)
+            elif isinstance(widget, widgets.Button):  # no other may move under a double click
+                widget.layout.visibility = None if value else "hidden"
+            else:
+                widget.layout.display = None if value else "none"
 
 
 class Explorer:
@@ -64,6 +62,7 @@ class Explorer:
     options. `buttons` maps a label to an action, which gets the same values and runs before the
     answer is shown again. Answers and actions may return or yield `Adjust`s. An answer that fails
     is replaced by its message; an action that fails has its message shown above the answer.
+    Every answer starts with the settings that it is for. Nothing is saved but the opening one.
     """
 
     def __init__(
@@ -78,21 +77,14 @@ class Explorer:
         self._actions = dict(buttons or {})
         self.buttons = {label: widgets.Button(description=label) for label in self._actions}
         self.output = widgets.HTML().add_class("jp-RenderedHTMLCommon")  # JupyterLab's table style
-        rows = [_row(self.controls.values()), _row(self.buttons.values())]
-        self._name = uuid.uuid4().hex[:12]
-        style = widgets.HTML(WIDGET_STYLE.format(name=self._name), layout={"display": "none"})
-        self._in_words = widgets.HTML().add_class("cardlab-settings")
-        parts = [style, *rows, self._in_words, self.output]
-        self.widget = widgets.VBox(parts).add_class("cardlab-live")
         self._on_change: dict[str, Action] = {}
-        self._clicked_at: dict[str, float] = {}
+        self._last_click = "", 0.0  # the button's label, and when its work ended
         self._working = False
-        self._understudies: list[Any] = []  # a handle on each still that follows a live view
         for name, control in self.controls.items():
             control.observe(partial(self._changed, name), "value")
         for label, button in self.buttons.items():
             button.on_click(partial(self._clicked, label))
-        self._show(caught=(ValueError,))  # at the start, a bug should fail its cell
+        self._show(caught=ValueError)  # at the start, a bug should fail its cell
 
     def on_change(self, control: str, action: Action) -> Self:
         """Run an action whenever the reader changes this control, before the answer."""
@@ -103,13 +95,7 @@ class Explorer:
 
     def press(self, label: str) -> None:
         """Press the button with this `label` from code. That is never taken for a double click."""
-        self.update(self._actions[label])
-
-    def update(self, action: Action | None = None) -> None:
-        """Run any action, and show the answer afresh."""
-        self._show(action, caught=(Exception, KeyboardInterrupt))
-        for understudy in self._understudies:
-            understudy.update(self._understudy())
+        self._show(self._actions[label])
 
     @property
     def values(self) -> dict[str, Any]:
@@ -117,54 +103,33 @@ class Explorer:
 
     def _changed(self, name: str, _change: object) -> None:
         if not self._working:
-            self._clicked_at.clear()
-            self.update(self._on_change.get(name))
+            self._last_click = "", 0.0
+            self._show(self._on_change.get(name))
 
     def _clicked(self, label: str, button: Any) -> None:
-        """The second half of a double click is dropped, also if another button moved under it.
-
-        That click waits while the first is handled, so it is timed from when that ended.
-        """
-        since = monotonic() - self._clicked_at.get(label, -math.inf)
-        if since > DOUBLE_CLICK and not button.disabled:
-            before = self._shown_buttons()
+        """A double click's second half waits for the first, so it is timed from that one's end."""
+        last, ended = self._last_click
+        if not button.disabled and (label != last or monotonic() - ended > DOUBLE_CLICK):
             self.press(label)
-            under_pointer = [label] if self._shown_buttons() == before else self.buttons
-            self._clicked_at = dict.fromkeys(under_pointer, monotonic())
-
-    def _shown_buttons(self) -> list[str]:
-        return [label for label, each in self.buttons.items() if each.layout.display != "none"]
+            self._last_click = label, monotonic()
 
     def _show(
-        self, action: Action | None = None, *, caught: tuple[type[BaseException], ...]
+        self, action: Action | None = None, caught: type[BaseException] = BaseException
     ) -> None:
+        """Run any action, and show the answer afresh."""
+        self.output.value, self._working = WORKING, True
         refusal: list[Part] = []
-        with self._at_work():
-            try:
-                if action:
-                    self._act(action)
-            except caught as error:
-                refusal = [_message(error)]
-            try:
-                self._put([*refusal, *self._settled_answer()])
-            except caught as error:
-                self._put(refusal or [_message(error)])
-
-    @contextmanager
-    def _at_work(self) -> Iterator[None]:
-        self.output.value = WORKING
-        self._working = True
         try:
-            yield
+            result = action(**self.values) if action else None
+            self._adjusted(result if isinstance(result, list | Iterator) else [result])
+        except caught as error:
+            refusal = [_message(error)]
+        try:
+            self._put([*refusal, *self._settled_answer()])
+        except caught as error:
+            self._put(refusal or [_message(error)])
         finally:
             self._working = False
-
-    def _act(self, action: Action) -> None:
-        result = action(**self.values)
-        if isinstance(result, Adjust):
-            result = [result]
-        if isinstance(result, list | Iterator):
-            self._adjusted(result)
 
     def _settled_answer(self) -> list[Part]:
         """The answer, asked again if it changed the very values that it was given."""
@@ -186,50 +151,37 @@ class Explorer:
         return parts
 
     def _put(self, parts: list[Part]) -> None:
-        self.output.value = "".join(part.html for part in parts)
-        self._in_words.value = self._heading()
-        self._parts = parts
-
-    def _settings(self) -> str:
-        return " · ".join(
+        settings = " · ".join(
             f"{control.description}: {_setting(control)}"
             for control in self.controls.values()
             if _setting(control) and control.layout.display != "none"
         )
+        heading = f"<p {NO_MATHS}><small>{escape(settings)}</small></p>"
+        self.output.value = heading + "".join(part.html for part in parts)
+        self._text = "\n".join([settings, *map(repr, parts)])
 
     def __repr__(self) -> str:
-        return "\n".join([self._settings(), *map(repr, self._parts)])
+        return self._text
 
     @property
     def html(self) -> str:
         """The still: the settings in words, and their answer."""
         frame = 'style="border:1px solid #8888;border-radius:6px;padding:0 2%"'
-        return f'<div class="cardlab-still" {frame}>{self._heading()}{self.output.value}</div>'
-
-    def _heading(self) -> str:
-        return (
-            f"<p {NO_MATHS}><small><b>Explorer.</b> Run the notebook to change these settings."
-            f"<br>{escape(self._settings())}</small></p>"
-        )
+        about = "<p><small><b>Explorer.</b> A still. It is live in a running notebook.</small></p>"
+        return f'<div class="cardlab-still" {frame}>{about}{self.output.value}</div>'
 
     def _ipython_display_(self) -> None:
-        if _has_a_reader():
-            view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        still = self.html
+        # A front end with a person at it offers to take input; nbval and reports do not.
+        if getattr(get_ipython(), "parent_header", {}).get("content", {}).get("allow_stdin"):
+            name = self.output.model_id
+            style = widgets.HTML(WIDGET_STYLE.format(name=name), layout={"display": "none"})
+            rows = _row(self.controls.values()), _row(self.buttons.values())
+            live = widgets.VBox([style, *rows, self.output]).add_class("cardlab-live")
+            view = {"version_major": 2, "version_minor": 0, "model_id": live.model_id}
             display({WIDGET: view}, raw=True)
-            self._understudies.append(display(self._understudy(), display_id=True))
-        else:
-            display(Shown({"text/html": self.html, "text/plain": repr(self)}))
-
-    def _understudy(self) -> Shown:
-        classes = f"cardlab-understudy cardlab-understudy-{self._name}"
-        still = f'<div class="{classes}">{STILL_STYLE}{self.html}</div>'
-        return Shown({"text/html": still, "text/plain": repr(self)})
-
-
-def _has_a_reader() -> bool:
-    """A front end with a person at it offers to take input; nbval and reports do not."""
-    request = getattr(get_ipython(), "parent_header", {})
-    return bool(request.get("content", {}).get("allow_stdin"))
+            still = f'<div class="cardlab-spare cardlab-spare-{name}">{STILL_STYLE}{still}</div>'
+        display(Shown({"text/html": still, "text/plain": repr(self)}))
 
 
 def _message(error: BaseException) -> Shown:

@@ -15,7 +15,6 @@ from nbformat import NotebookNode
 from cardlab._input.labels import tidy
 from cardlab.files import NOTEBOOKS
 from cardlab.report.kernel import Kernels
-from cardlab.report.widgets import WIDGET as WIDGET
 from cardlab.report.widgets import freeze
 
 

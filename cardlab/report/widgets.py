@@ -7,7 +7,8 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_output
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from cardlab.display.explorer import WIDGET
+
 STATE = "application/vnd.jupyter.widget-state+json"
 UNSAVED = "This widget was saved without its output."
 
@@ -17,25 +18,14 @@ def freeze(notebook: NotebookNode) -> None:
     models = notebook.metadata.pop("widgets", {}).get(STATE, {}).get("state", {})
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            outputs = _each_explorer_once(cell.outputs, models)
-            cell.outputs = [still for output in outputs for still in _stills(output, models)]
-
-
-def _each_explorer_once(outputs: list[NotebookNode], models: dict[str, Any]) -> list[NotebookNode]:
-    """A saved explorer is a widget and then a still. The widget's state, if saved, is the later."""
-    kept = list(map(from_dict, outputs))
-    for place in reversed(range(1, len(kept))):
-        view = kept[place - 1].get("data", {}).get(WIDGET)
-        if view and "cardlab-understudy" in kept[place].get("data", {}).get("text/html", ""):
-            del kept[place if view["model_id"] in models else place - 1]
-    return kept
+            cell.outputs = [still for output in cell.outputs for still in _stills(output, models)]
 
 
 def _stills(output: NotebookNode, models: dict[str, Any]) -> Iterator[NotebookNode]:
     view = output.get("data", {}).pop(WIDGET, None)
     if view is None or set(output.data) - {"text/plain"}:  # no widget, or one with its own still
         yield output
-    else:
+    elif output.data:  # an explorer's widget has no text, as its still comes next
         yield from _widget(view["model_id"], models)
 
 
@@ -45,8 +35,6 @@ def _widget(name: str, models: dict[str, Any]) -> Iterator[NotebookNode]:
         yield _words(UNSAVED)
         return
     state, kind = model["state"], model["model_name"]
-    if "cardlab-controls" in state.get("_dom_classes", []):  # an explorer also has them in words
-        return
     titles = dict(enumerate(state.get("titles", [])))
     for place, child in enumerate(state.get("children", [])):
         if titles.get(place):

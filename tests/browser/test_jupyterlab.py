@@ -15,14 +15,14 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Page, expect
 
-from cardlab import display, zhajinhua
+from cardlab import zhajinhua
 from cardlab.estimates import percent
 from cardlab.report import notebooks
 
 PATIENCE = 180_000  # milliseconds
 DEAD = re.compile("Error displaying widget|model not found|Loading widget|Working…|Traceback")
 BROKEN_LINKS = """widgets => widgets.filter(widget => widget.checkVisibility()
-    && getComputedStyle(widget, "::before").content != "none").length"""
+    && !/^(none|"Run this cell)/.test(getComputedStyle(widget, "::before").content)).length"""
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -158,37 +158,26 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
     reader.page.goto(reader.page.url.partition("/lab")[0] + "/lab/tree/explorer.ipynb")  # a reload
     cards.fill("9s 9h 4d")
     cards.press("Enter")
-    last = percent(game.odds("9s 9h 4d", players=3).win)
-    reader.sees(last)
+    reader.sees_once("Hand: 9s 9h 4d · Players: 3")
+    reader.sees(percent(game.odds("9s 9h 4d", players=3).win))
 
-    reader.save_and_close()
-    saved = notebooks.stored(reader.folder / "explorer.ipynb").cells[-1].outputs
-    assert "".join(output.data["text/html"] for output in saved).count("at a table of 3") == 1
-    assert last in saved[-1].data["text/html"]
-    reader.open("explorer.ipynb")
-    reader.sees(last)
-    reader.sees_once("at a table of 3")
-    reader.sees_no(DEAD)
-    expect(cards).to_have_count(0)
-    reader.sees_no_broken_links()
+    opening = percent(game.odds("As Ah Kd").win)
+    for _ in range(2):
+        reader.save_and_close()
+        (saved,) = notebooks.stored(reader.folder / "explorer.ipynb").cells[-1].outputs
+        assert opening in saved.data["text/html"]
+        reader.open("explorer.ipynb")
+        reader.sees_once("Hand: As Ah Kd · Players: 2")
+        reader.sees(opening)
+        reader.sees_no(DEAD)
+        expect(cards).to_have_count(0)
 
     reader.command("notebook:run-all-cells")
     expect(cards).to_have_value("As Ah Kd", timeout=PATIENCE)
     reader.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    reader.sees_once("Run the notebook to change these settings")
     expect(cards).to_be_hidden()
+    reader.sees_once("Hand: As Ah Kd · Players: 2")
     reader.sees_no_broken_links()
-
-
-def test_an_explorer_shows_once_in_an_editor_with_other_class_names(browser):
-    explorer = display.Explorer(lambda n: [display.note(f"Answer {n}")], n=[1, 2])
-    widget = "".join(getattr(part, "value", "") for part in explorer.widget.children)
-    still = explorer._understudy().html
-    page = browser.new_page()
-    for outputs in ([widget, still], [still]):
-        page.set_content("".join(f"<section>{output}</section>" for output in outputs))
-        expect(page.get_by_text("Answer 1").filter(visible=True)).to_have_count(1)
-    page.close()
 
 
 def test_slow_work_shows_itself_and_leaves_nothing_behind(reader):
@@ -218,7 +207,7 @@ def play():
     reader.save_and_close()
     assert "shuffling:" not in (reader.folder / "slow.ipynb").read_text()
     reader.open("slow.ipynb")
-    reader.sees("Rounds: 2.")
+    reader.sees("Rounds: 2.")  # as the cell was last run
     reader.sees_no(DEAD)
 
 

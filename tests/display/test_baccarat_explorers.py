@@ -15,7 +15,7 @@ def enter(explorer, **values):
 
 
 def buttons(explorer):
-    return [name for name, button in explorer.buttons.items() if button.layout.display != "none"]
+    return [name for name, button in explorer.buttons.items() if not button.disabled]
 
 
 def test_the_pay_table_explorer_answers_each_edit():
@@ -35,8 +35,9 @@ def test_the_pay_table_explorer_shows_the_current_pays():
     assert "16.6836%" in enter(explorer, tie="9", rules="no_commission")
     assert [explorer.values[bet] for bet in ("banker", "tie", "lucky6")] == ["1", "8", "12"]
     assert explorer.values["lucky6_on_three"] == "20"
+    rows = enter(explorer).count("<tr>")
     assert "Banker 莊 | 0.5 or 1 to 1 |" in repr(explorer)
-    assert "Lucky 6" not in enter(explorer, lucky6=" ")
+    assert enter(explorer, lucky6=" ").count("<tr>") == rows - 1
     assert "no bet is offered" in enter(explorer, banker="", player="", tie="", bpair="", ppair="")
 
 
@@ -88,6 +89,13 @@ def test_a_double_click_deals_once_and_rounds_are_numbered(game):
     assert first.startswith("1 | ") and first.endswith("on Banker 莊")
 
 
+def test_a_deal_pressed_just_after_a_bet_is_dealt(game):
+    explorer = table_explorer(game)
+    for label in ("Bet", "Deal", "Bet", "Deal"):
+        explorer.buttons[label].click()
+    assert [len(played.gains) for played in game.history] == [1, 1]
+
+
 @pytest.mark.parametrize(
     ("chips", "message"), [("", "is empty"), ("ten", "must be a number"), ("500", "not 500")]
 )
@@ -100,7 +108,7 @@ def test_a_refused_bet_stakes_nothing_and_keeps_the_table_in_view(game, chips, m
     assert message in enter(explorer) and "100,000.00" in enter(explorer)
 
 
-def test_only_buttons_that_do_something_are_shown(game):
+def test_only_buttons_that_do_something_can_be_pressed(game):
     explorer = table_explorer(game)
     assert buttons(explorer) == ["Bet", "Deal"]
     explorer.press("Bet")
@@ -115,7 +123,7 @@ def test_the_table_reopens_after_the_window():
     game = baccarat.Table("roadside", {"East": 100}, clock=lambda: now[0])
     explorer, now[0] = table_explorer(game), 60
     explorer.press("Bet")
-    assert "closed" in enter(explorer) and buttons(explorer) == ["Open betting", "Deal"]
+    assert "closed" in enter(explorer) and buttons(explorer) == ["Deal", "Open betting"]
     explorer.press("Open betting")
     explorer.press("Bet")
     assert game.balances == {"East": 90}

@@ -1,3 +1,5 @@
+from html import escape
+
 import ipywidgets as widgets
 import pytest
 
@@ -120,15 +122,14 @@ def test_one_control_fills_in_and_hides_others():
     assert "pays 7" in repr(explorer)
 
 
-def test_a_double_click_does_not_press_the_button_that_takes_its_place(monkeypatch):
-    now, pressed = [0.0], []
-    monkeypatch.setattr(explorer_module, "monotonic", lambda: now[0])
+def test_a_hidden_button_keeps_its_place_so_that_no_other_moves_under_a_double_click():
+    explorer = Explorer(lambda: [Adjust("Open", visible=False)], {"Open": print, "Bet": print})
+    layout = explorer.buttons["Open"].layout
+    assert (layout.visibility, layout.display) == ("hidden", None)
 
-    def answer():
-        return [Adjust("Open", visible=not pressed), Adjust("Bet", visible=bool(pressed))]
 
-    actions = {label: lambda label=label: pressed.append(label) for label in ("Open", "Bet")}
-    explorer = Explorer(answer, actions)
-    for now[0], label in [(0.0, "Open"), (0.2, "Bet"), (1.0, "Bet")]:
-        explorer.buttons[label].click()
-    assert pressed == ["Open", "Bet"]
+@pytest.mark.parametrize("chips", ["7", "<many>"])
+def test_every_answer_and_message_states_its_settings(chips):
+    explorer = Explorer(lambda chips, blind: [note(f"{int(chips)}.")], chips="5", blind=True)
+    explorer.controls["chips"].value = chips
+    assert f"Chips: {escape(chips)} · Blind: yes" in explorer.output.value
