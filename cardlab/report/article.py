@@ -9,7 +9,7 @@ from mimetypes import add_type, guess_type
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, Comment, Tag
 from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
 from nbformat.v4 import new_raw_cell
@@ -20,7 +20,6 @@ from cardlab.report.prose import markdown
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 NOT_A_HEADING = re.compile("^(?!h[1-6]$)")
-FINDINGS_IN_CHINESE = '<span data-in="zh" lang="zh">结论</span>'
 SHOWN_CODE = {"parameters", "open"}  # the tags of cells whose code starts unfolded
 
 add_type("image/webp", ".webp")  # unknown to Python before 3.13
@@ -39,13 +38,10 @@ def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object])
             for translated in part.find_all(NOT_A_HEADING, {"data-in": False}, recursive=False):
                 translated["data-in"] = "en"
         tree.append(part)
+    _name_headings(tree)
+    _translate_headings(tree)
     _lift(tree)
     _join_folds(tree)
-    _name_headings(tree)
-    for heading in tree.select(".tag-findings:has([data-in=zh]) > h2"):
-        both = f'<span data-in="en">{heading.decode_contents()}</span>{FINDINGS_IN_CHINESE}'
-        heading.clear()
-        heading.append(BeautifulSoup(both, "html.parser"))
     for image in tree.select("img[src]"):
         _embed(image, folder, warn)
     typeset(tree)
@@ -127,6 +123,19 @@ def _name_headings(tree: Tag) -> None:
         name = str(heading.get("id") or heading.get_text().replace(" ", "-"))
         used[name] += 1
         heading["id"] = name if used[name] == 1 else f"{name}-{used[name]}"
+
+
+def _translate_headings(tree: Tag) -> None:
+    """Give both languages to a heading that has `<!-- zh: 规则 -->` on the line under it."""
+    for heading in tree.select(HEADINGS):
+        after = next((part for part in heading.next_siblings if str(part).strip()), None)
+        if isinstance(after, Comment) and (chinese := re.fullmatch(r" *zh: *(.+?) *", after)):
+            both = (
+                f'<span data-in="en">{heading.decode_contents()}</span>'
+                f'<span data-in="zh" lang="zh">{escape(chinese[1])}</span>'
+            )
+            heading.clear()
+            heading.append(BeautifulSoup(both, "html.parser"))
 
 
 def _embed(image: Tag, folder: Path, warn: Callable[[str], object]) -> None:

@@ -11,12 +11,12 @@ from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
+from cardlab.display.charts import PHONE_PICTURE
 from cardlab.display.text import IN_CHINESE
 from cardlab.files import csv_bytes
 from cardlab.frames import csv_text
 from cardlab.report.prose import markdown
 
-PHONE = "application/vnd.cardlab.phone+png"  # a chart drawn again, for a narrow screen
 SVG = "image/svg+xml"
 PICTURES = (SVG, "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 
@@ -107,8 +107,8 @@ def _picture(output: NotebookNode, kind: str, cell: int) -> str:
     if output.metadata.get("true_colours"):
         look = "chart true-colours"
     picture = f'<img class="{look}"{attributes} src="{source}">'
-    if PHONE in output.data:
-        narrow = data_address("image/png", base64.b64decode(output.data[PHONE]))
+    if PHONE_PICTURE in output.data:
+        narrow = data_address("image/png", base64.b64decode(output.data[PHONE_PICTURE]))
         picture = (
             f'<picture><source media="(max-width: 40rem)" srcset="{narrow}">{picture}</picture>'
         )

@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
+from cardlab.display.charts import PHONE_PICTURE
 from cardlab.report import notebooks, site
-from cardlab.report.outputs import PHONE as PHONE_PNG
 
 PHONE = {"width": 390, "height": 800}
 NAMES = ["index", *notebooks.shipped()]
@@ -148,7 +148,9 @@ def test_a_phone_prints_a_tall_chart_on_one_sheet(browser, tmp_path):
         Image.new("RGB", size, "red").save(file := io.BytesIO(), "png")
         return base64.b64encode(file.getvalue()).decode()
 
-    chart = new_output("display_data", {"image/png": png((1400, 700)), PHONE_PNG: png((700, 2100))})
+    chart = new_output(
+        "display_data", {"image/png": png((1400, 700)), PHONE_PICTURE: png((700, 2100))}
+    )
     notebook = new_notebook(cells=[new_code_cell("pass", outputs=[chart])])
     nbformat.write(notebook, tmp_path / "tall.ipynb")
     (file,) = site.report([str(tmp_path / "tall.ipynb")], tmp_path, stored=True).pages.values()
@@ -156,6 +158,17 @@ def test_a_phone_prints_a_tall_chart_on_one_sheet(browser, tmp_path):
     page.goto(file.as_uri())
     for paper in ("A4", "A5", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_a_printed_page_has_its_answers_open_and_its_code_folded(phone, pages):
+    phone.goto((pages / "start_here.html").as_uri())
+    folds = "[...document.querySelectorAll('details')].map(fold => [fold.className, fold.open])"
+    before = phone.evaluate(folds)
+    phone.evaluate(f"addEventListener('beforeprint', () => {{ window.onPaper = {folds} }})")
+    phone.pdf()
+    assert ["cardlab-answer", False] in before
+    assert phone.evaluate("onPaper") == [[kind, bool(kind) or is_open] for kind, is_open in before]
+    assert phone.evaluate(folds) == before
 
 
 def test_code_is_folded_until_it_is_asked_for(phone, pages):

@@ -14,6 +14,8 @@ from cardlab import display
 from cardlab.cli import main
 from cardlab.report.article import article
 
+FINDINGS = "## Findings\n<!-- zh: 结论 -->"
+
 
 def render(*cells, folder=None, warn=pytest.fail):
     cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
@@ -102,7 +104,7 @@ def test_findings_rise_to_the_top_with_their_heading_and_answers_stay_folded():
 def test_a_sentence_before_the_findings_rises_with_them():
     findings = showing(display.findings("- Found.", "- 找到了。"), "findings")
     chinese = new_markdown_cell("总之：", metadata={"tags": ["zh"]})
-    tree = render("# Title", "## Method", "How.", "## Findings\n\nIn short:", chinese, findings)
+    tree = render("# Title", "## Method", "How.", f"{FINDINGS}\n\nIn short:", chinese, findings)
     words = [tag.get_text() for tag in tree.select("h1, h2, p, li")]
     lifted = ["Findings结论", "In short:", "总之：", "Found.", "找到了。"]
     assert words == ["Title", *lifted, "Method", "How."]
@@ -123,10 +125,17 @@ def test_the_opening_and_the_findings_are_marked_by_language_and_the_body_is_not
     chinese = new_markdown_cell("为什么？", metadata={"tags": ["zh"]})
     findings = showing(display.findings("- Found.", "- 找到了。"), "findings")
     opening = "# Title\n\nWhy?\n\n- Because."
-    tree = render(opening, chinese, "More.", "## Method", "How.", "## Findings", findings)
+    tree = render(opening, chinese, "More.", "## Method", "How.", FINDINGS, findings)
     assert said_in("en", tree) == ["Why?", "Because.", "Findings", "Found."]
     assert said_in("zh", tree) == ["为什么？", "结论", "找到了。"]
     assert [heading["id"] for heading in tree("h2")] == ["Findings", "Method"]
+
+
+def test_a_heading_takes_the_chinese_in_the_comment_under_it_and_keeps_its_anchor():
+    tree = render("## The *rules*\n<!-- zh: <规则> -->\nRoll.\n\n## More\n\nSo.\n<!-- zh: 不 -->")
+    assert (said_in("en", tree), said_in("zh", tree)) == (["The rules"], ["<规则>"])
+    assert [heading["id"] for heading in tree("h2")] == ["The-rules", "More"]
+    assert [each.get_text() for each in tree("p")] == ["Roll.", "So."]
 
 
 def test_a_notebook_with_no_chinese_has_nothing_to_hide():
