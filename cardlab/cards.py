@@ -16,7 +16,7 @@ from cardlab._input.numbers import fresh_seed, whole
 
 SUITS = "♦♣♥♠"  # lowest first, for the games that rank them
 RANKS = dict(zip(range(2, 15), [*map(str, range(2, 11)), *"JQKA"], strict=True))
-MOST_DECKS, MOST_JOKERS = 8, 32
+MOST_DECKS, MOST_JOKERS = 8, 32  # a casino's largest shoe, and four jokers to each of its decks
 BIT = attrgetter("bit")  # a key that sorts cards several times faster than comparing them
 
 
@@ -271,11 +271,6 @@ def deal(deck: Cards, players: int, cards: int, seed: int | None = None) -> Deal
     if players * size > len(stock):
         need = f"{players} players with {size} cards each need {players * size} cards"
         raise ValueError(f"{need}, but the deck has {len(stock)}")
-    return dealt_from(stock, players, size, seed)
-
-
-def dealt_from(stock: Hand, players: int, size: int, seed: int | None) -> Deal:
-    """`deal`, for a stock that is known to hold enough cards."""
     seed = fresh_seed(seed)
     dealt = Random(seed).sample(stock, players * size)
     hands = Deal([Hand(sorted(dealt[at::players], key=BIT, reverse=True)) for at in range(players)])

@@ -5,7 +5,7 @@ exact 0. A `Name` reads the other side as any typed name is read, and refuses wh
 It hashes as its plain text, so a set or a dict finds it by that spelling alone.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial, partialmethod
 from numbers import Integral
@@ -83,14 +83,17 @@ class Category(Name):
 
 
 class Categories(tuple[Any, ...]):
-    """A `Category` for each key of some labels, weakest first. `in` asks, and never refuses."""
+    """A `Category` for each of some names, weakest first. `in` asks, and never refuses."""
 
     labels: dict[Any, str]  # by plain name
 
     @classmethod
-    def of(cls, labels: Mapping[Any, str]) -> "Categories":
-        """A name that is not text, such as a number, stays as it is."""
-        plain = {str(name) if isinstance(name, Name) else name: labels[name] for name in labels}
+    def of(cls, names: Iterable[Any], labels: Mapping[Any, str] | None) -> "Categories":
+        """A name with no label is its own. One that is not text stays as it is."""
+        if not isinstance(labels := labels or {}, Mapping):
+            raise ValueError(f"labels must map each name to its label, not {labels!r:.60}")
+        keys = [str(name) if isinstance(name, Name) else name for name in names]
+        plain = {key: str(labels.get(key, key)) for key in keys}
         made = cls(Category(name, plain) if type(name) is str else name for name in plain)
         made.labels = plain
         return made

@@ -16,8 +16,8 @@ from cardlab.showdown import stocks
 from cardlab.showdown.ranking import outcome
 from cardlab.showdown.table import ScoreTable
 
-BOUNDARY_PAIRS = 20_000  # to share among the boundaries, though each gets from 1 to 8
-MOST_ENDS = 100  # of categories, every two of which are compared
+BOUNDARY_PAIRS = 20_000  # to share among the boundaries, so that an audit takes a second
+MOST_ENDS = 100  # of categories; every two are compared, so this allows about 5,000 pairs
 Pair: TypeAlias = tuple[Array, Array]
 
 
@@ -83,6 +83,7 @@ class Ladder:
                 yield from self._around(strength)
                 bar.update()
             for weaker, stronger in combinations(self._ends_of_categories(), 2):
+                # If a hundred hands all clash with a thousand, the rest are not worth a search.
                 yield (
                     "categories",
                     self._together(self._of(stronger)[:99], self._of(weaker)[:999], 1),

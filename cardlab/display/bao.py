@@ -17,7 +17,7 @@ from cardlab.frames import estimates
 from cardlab.games import bao
 from cardlab.shuffles import NAMES, Shuffle, model, table
 
-MATCHES, MOST_MATCHES = 2_000, 50_000
+MATCHES, MOST_MATCHES = 2_000, 50_000  # within 2 points in a blink; a second or two at most
 RUINS = 5  # the fewest ruins that a sample should hold, for the bankroll to have an interval
 POINTS_ON_A_LINE = 10
 ZERO_BEATS = {

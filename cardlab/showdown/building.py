@@ -18,8 +18,8 @@ from cardlab.showdown.ranking import Rank, Ranking
 from cardlab.showdown.table import ScoreTable
 from cardlab.showdown.wilds import StandIns
 
-MOST_HANDS = 5_000_000  # different ones
-MOST_CARDS = 12  # in a hand
+MOST_HANDS = 5_000_000  # different ones: room for five cards from any shoe, in seconds
+MOST_CARDS = 12  # in a hand, since card removal visits each of its subsets
 MOST_WAYS = 10**14  # to deal one hand, so that counts fit in 64 bits
 BATCH = 2000  # hands between looks at the progress bar
 

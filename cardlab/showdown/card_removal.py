@@ -8,7 +8,8 @@ spread evenly over the set's copies. Three questions need it in three forms:
 - `beside` gives an exact count for each hand, of the other hands up to some strength. It serves
   odds, sheets and covariance.
 - `beside_groups` gives an exact count for each hand and each group of other hands. It serves
-  sheets, and reads a subset's numbers for all the groups at once.
+  sheets, and reads a subset's numbers for all the groups at once. `between_groups` is its total
+  for each two groups, which needs no look at single hands.
 - `add_gains` gives a float for each class of hands that differ only by suits. The betting solver
   runs it millions of times, so its subsets are listed beforehand, in a `Sweep`.
 """
@@ -66,6 +67,19 @@ def holding(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
     """
     starts = stocks.starts(below[:-1])
     return np.column_stack([_holding(stock, below[:-1], starts, hands) for hands in groups])
+
+
+def between_groups(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
+    """[group, group]: the ways to deal a hand of each, when the groups divide up all hands."""
+    size = len(below) - 1
+    parts = np.split(holding(stock, below, groups), stocks.starts(below[:-1])[1:-1])
+    deals = np.zeros((len(groups), len(groups)), object)
+    for shared, part in enumerate(parts):
+        copies = stocks.ways(stock, stocks.listed(stock, shared))
+        deals += (-1) ** shared * products(part.T // copies, part).astype(object)
+    # `holding` leaves out whole hands. Only one group can share those, and its row's sum is known.
+    in_all = parts[0][0].astype(object) * comb(int(stock.sum()) - size, size)
+    return np.asarray(deals + np.diag(in_all - deals.sum(axis=1)))
 
 
 @kernel

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, product
 from math import comb, prod
+from operator import sub
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def is_quick(scenario: Scenario) -> bool:
     """Judged by numbers of cards alone, so that every machine makes the same choice."""
     first, *others = map(scenario.need, scenario.seats)
     needs = [first, *sorted(others)]
-    lefts = accumulate(needs[:-1], lambda left, need: left - need, initial=scenario.stock.sum())
+    lefts = accumulate(needs[:-1], sub, initial=scenario.stock.sum())
     different = stocks.counts_below(scenario.stock, max(needs))[:, -1].tolist()
     hands = [min(comb(left, n), different[n]) for left, n in zip(lefts, needs, strict=True)]
     passes = prod(hands[:-2])
@@ -53,11 +54,8 @@ def odds(scenario: Scenario) -> Odds:
 
 
 def _all_deals(scenario: Scenario) -> int:
-    deals, left = 1, int(scenario.stock.sum())
-    for need in map(scenario.need, scenario.seats):
-        deals *= comb(left, need)
-        left -= need
-    return deals
+    needs = list(map(scenario.need, scenario.seats))
+    return prod(map(comb, accumulate(needs, sub, initial=int(scenario.stock.sum())), needs))
 
 
 def _sharers(my_role: int, standings: Sequence[int]) -> int:

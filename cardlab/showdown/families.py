@@ -21,13 +21,14 @@ from cardlab._engine.draws import State, below, mix, seeded, uniform
 from cardlab._engine.kernels import Array, kernel
 from cardlab._engine.runs import run
 from cardlab.showdown import sampled, stocks
-from cardlab.showdown.odds import Odds, Sample
+from cardlab.showdown.odds import Odds, estimated, tally
 from cardlab.showdown.ranges import Range
 from cardlab.showdown.scenarios import Scenario
 
-REHEARSED = 1000  # part-deals
-MOST_TRIES = 8**4  # of one part-deal at one seat
-TRIES_IN_A_CHUNK = 10**6
+REHEARSED = 1000  # part-deals, which measure a seat's need of tries to within about 5%
+MORE_TRIES = 8  # times as many, each time that a rehearsal falls short
+MOST_TRIES = MORE_TRIES**4  # of one part-deal at one seat; a million deals then take minutes
+TRIES_IN_A_CHUNK = 10**6  # about 50 ms
 
 # From a generator, the cards dealt so far and the tries: each child's parent, and its new cards.
 Attempt: TypeAlias = Callable[[State, Array, float], tuple[Array, Array]]
@@ -50,11 +51,12 @@ class Step:
 def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     """The first seat's odds, from at least so many deals."""
     steps = _rehearse(scenario, seeded(seed))
+    # In tries: keeping a step's children costs about four, and scoring a seat two.
     cost = sum(step.tries + 4 for step in steps) + 2 * len(scenario.seats)
     work = partial(_chunk, scenario, steps)
     chunk = max(1, int(TRIES_IN_A_CHUNK / cost))
-    sample: Sample = run(work, trials=deals, chunk=chunk, seed=seed, label=sampled.UNIT)
-    return sample.odds(deals, seed)
+    found = run(work, trials=deals, chunk=chunk, seed=seed, label=sampled.UNIT)
+    return estimated(found, deals, seed)
 
 
 def _rehearse(scenario: Scenario, state: State) -> list[Step]:
@@ -80,7 +82,7 @@ def _best_step(steps: list[Step], state: State, dealt: Array) -> tuple[Step, Arr
         best, children = max(results, key=lambda result: len(result[1]))
         if len(children) >= REHEARSED / 2 or best.tries >= MOST_TRIES:
             return best, children
-        steps = [replace(step, tries=step.tries * 8) for step in steps]
+        steps = [replace(step, tries=step.tries * MORE_TRIES) for step in steps]
 
 
 def _attempts(scenario: Scenario, hands: Range) -> list[Attempt]:
@@ -95,14 +97,14 @@ def _attempts(scenario: Scenario, hands: Range) -> list[Attempt]:
     ]
 
 
-def _chunk(scenario: Scenario, steps: list[Step], state: State, deals: int) -> Sample:
-    sample = _families(scenario, steps, state, deals)
-    while (short := deals - sample.deals.sum()) > 0:
-        sample += _families(scenario, steps, state, short)
-    return sample
+def _chunk(scenario: Scenario, steps: list[Step], state: State, deals: int) -> Array:
+    found = _families(scenario, steps, state, deals)
+    while (short := deals - found[-1, :-1].sum()) > 0:
+        found += _families(scenario, steps, state, short)
+    return found
 
 
-def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: int) -> Sample:
+def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: int) -> Array:
     family = np.arange(ancestors)
     dealt = np.zeros((ancestors, 0), np.uint8)
     for step in steps:
@@ -111,7 +113,7 @@ def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: in
     sharers = sampled.sharers(_scores(scenario, [step.seat for step in steps], state, dealt))
     counts = np.zeros((ancestors, len(scenario.seats) + 1), np.int64)
     np.add.at(counts, (family, sharers), 1)
-    return Sample.of_families(counts)
+    return tally(counts)
 
 
 def _scores(scenario: Scenario, ranged: list[int], state: State, dealt: Array) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from math import comb
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -28,7 +29,7 @@ from cardlab.cards import (
     Deal,
     Hand,
     Held,
-    dealt_from,
+    deal,
     hand,
     read,
     times,
@@ -49,10 +50,9 @@ from cardlab.showdown.ranking import (
 )
 from cardlab.showdown.scenarios import Scenario, Seat
 
-MOST_PLAYERS = 52
-MOST_GROUPS = 100_000  # rows of win rates for each table size
-MOST_CELLS = 300_000_000  # hands in the frame of `sample_deals`
-MOST_KNOWN = 50_000  # scores that a game remembers
+MOST_PLAYERS = 52  # a card each from one deck
+MOST_GROUPS = 100_000  # rows of win rates for each table size, each with an interval to work out
+MOST_CELLS = 300_000_000  # hands in the frame of `sample_deals`: 0.3 to 2.4 GB
 Holding: TypeAlias = "Cards | Range"
 
 
@@ -93,9 +93,7 @@ class Game:
         names = list(categories)
         if isinstance(categories, str | set | frozenset) or not 0 < len(set(names)) == len(names):
             raise ValueError(f"categories must list different names in order, not {categories!r}")
-        if not isinstance(labels or {}, Mapping):
-            raise ValueError(f"labels must map each category's name to its label, not {labels!r}")
-        self._labels = Categories.of({n: (labels or {}).get(n, str(n)) for n in names}).labels
+        self._labels = Categories.of(names, labels).labels
         self.wild = wilds.chosen(wild, self.deck)
         self.ranking = Ranking(rank, knockout, self.wild)
         others = (variants or {}).items()
@@ -105,7 +103,6 @@ class Game:
         self.table = building.build(self.deck, self.hand_size, self.ranking, len(names))
         self.ranks = self.table.ranks  # of each strength, weakest first
         self._bits = sum(map(BIT, self.table.cards))
-        self._known: dict[int, int] = {}  # scores that were asked for, by their cards' bits
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in vars(self):
@@ -119,7 +116,7 @@ class Game:
 
     @cached_property
     def _categories(self) -> Categories:
-        return Categories.of(self._labels)
+        return Categories.of(self._labels, self._labels)
 
     @property
     def variants(self) -> Mapping[str, Ranking]:
@@ -140,7 +137,7 @@ class Game:
     def deal(self, players: int = 2, seed: int | None = None) -> Deal:
         """A list of hands, one for each of so many `players`; fresh unless there is a `seed`."""
         players = whole("players", players, 1, self.most_players)
-        return dealt_from(self.deck, players, self.hand_size, seed)
+        return deal(self.deck, players, self.hand_size, seed)
 
     def read(self, cards: Cards) -> Hand:
         """Typed cards, if this game's deck can deal them all at once."""
@@ -393,21 +390,13 @@ class Game:
         return pd.Index(list[str](self._labels), name="category")
 
     def _scores(self, hands: Sequence[Cards]) -> list[int]:
-        """Each hand's score. Readers call this in loops, so the usual deal takes a short cut."""
-        size, known = self.hand_size, self._known
-        held = [
-            cards if type(cards) is Hand and len(cards) == size else self._hand(cards, size)
-            for cards in hands
-        ]
-        bits = [sum(map(BIT, cards)) for cards in held]
-        if (sum(bits) & self._bits).bit_count() < size * len(held):  # a repeat, or not in the deck
-            self.read(held)
-            return list(map(self.table.score, held))
-        scores: list[Any] = list(map(known.get, bits))
-        if None in scores:
-            scores = list(map(self.table.score, held))
-            known.update(zip(bits, scores, strict=True) if len(known) < MOST_KNOWN else ())
-        return scores
+        """Each hand's score. Readers call this in loops, so the usual deal is checked by bits."""
+        size = self.hand_size
+        held = [h if type(h) is Hand and len(h) == size else self._hand(h, size) for h in hands]
+        bits = sum(map(BIT, chain.from_iterable(held)))
+        if (bits & self._bits).bit_count() < size * len(held):
+            self.read(held)  # a card is repeated, or not in the deck
+        return list(map(self.table.score, held))
 
     def _hand(self, cards: Cards, least: int) -> Hand:
         held = read(cards)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -73,42 +73,32 @@ def counted(sharers: Distribution) -> Odds:
     return Odds(win, tie, lose, share)
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Deals by their number of sharers. They come in families, which are independent."""
+def tally(families: Array, times: Any = 1) -> Array:
+    """Sums of products, which add from sample to sample, over independent families of deals.
 
-    deals: Array
-    products: Array  # of every two entries of `deals`, summed family by family
-    families: int
+    A family is a row: its deals by number of sharers. It came so many `times`. A last column of
+    ones is added, so the result's last row has the deals, and then the number of families.
+    """
+    rows = np.column_stack([families, np.ones(len(families), np.int64)])
+    return np.asarray((rows.T * times) @ rows, object)
 
-    @classmethod
-    def of_single_deals(cls, deals: Array) -> Self:
-        """From counts of independent deals, each a family of its own."""
-        return cls(deals.astype(object), np.diag(deals).astype(object), int(deals.sum()))
 
-    @classmethod
-    def of_families(cls, deals: Array) -> Self:
-        """From a row of counts for each family."""
-        return cls(deals.sum(axis=0).astype(object), (deals.T @ deals).astype(object), len(deals))
+def estimated(tallied: Array, deals: int, seed: int) -> Odds:
+    """Sampled odds from a `tally`, marked with the `deals` and `seed` that repeat them."""
+    products, found = tallied[:-1, :-1], tallied[-1, :-1]
 
-    def __add__(self, other: "Sample") -> "Sample":
-        families = self.families + other.families
-        return Sample(self.deals + other.deals, self.products + other.products, families)
-
-    def odds(self, deals: int, seed: int) -> Odds:
-        """The estimates, marked with the `deals` and `seed` that repeat them."""
-        win, tie, lose, share = (self._estimate(each, deals, seed) for each in FIGURES.values())
-        return Odds(win, tie, lose, share)
-
-    def _estimate(self, figure: Callable[[int], Exact], deals: int, seed: int) -> Estimate:
-        worth = np.array([Fraction(figure(sharers)) for sharers in range(len(self.deals))])
+    def estimate(figure: Callable[[int], Exact]) -> Estimate:
+        worth = np.array([Fraction(figure(sharers)) for sharers in range(len(found))])
         sums = Sums(
-            total=worth @ self.deals,
-            size=self.deals.sum(),
-            total_squares=worth @ self.products @ worth,
-            products=worth @ self.products.sum(axis=1),
-            size_squares=self.products.sum(),
-            batches=self.families,
+            total=worth @ found,
+            size=found.sum(),
+            total_squares=worth @ products @ worth,
+            products=worth @ products.sum(axis=1),
+            size_squares=products.sum(),
+            batches=tallied[-1, -1],
         )
         as_if_independent = int(sums.size**2 // sums.size_squares)
         return rate(sums.ratio, sums.variance, as_if_independent, deals, seed, "deals")
+
+    win, tie, lose, share = map(estimate, FIGURES.values())
+    return Odds(win, tie, lose, share)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ from cardlab.showdown import card_removal
 from cardlab.showdown.building import as_cards
 from cardlab.showdown.table import ScoreTable
 
-MOST_BITS = 2**30  # in the weights of all hands together
+MOST_BITS = 2**30  # in the weights of all hands together: 128 MB
+LONGEST_WEIGHT = 1024  # bits; counting takes one more pass for each 30 or so
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,23 +61,23 @@ def weighed(table: ScoreTable, weigh: Callable[[Hand], Any]) -> Range:
 
     Only ratios matter, so weights above 1 are taken as parts of the greatest.
     """
-    numbers: dict[Any, int] = {}  # each answer, numbered as it is met
-    levels: list[Fraction] = []
+    numbers: dict[Fraction, int] = {}  # each weight, numbered as it is met
+
+    @cache  # reading an answer is slow, and there are few different ones
+    def number(answer: object) -> int:
+        return numbers.setdefault(_weight(answer), len(numbers))
+
     met = []
     for held in map(Hand, as_cards(table.cards, table.hands)):
         try:
-            answer = weigh(held)
-            if answer not in numbers:
-                levels.append(_weight(answer))
-                numbers[answer] = len(numbers)
-            met.append(numbers[answer])
+            met.append(number(weigh(held)))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise ValueError(f"the range failed on the hand {held}: {cause}") from error
-    scale = math.lcm(*(level.denominator for level in levels))
-    whole = [int(level * scale) for level in levels]
+    scale = math.lcm(*(weight.denominator for weight in numbers))
+    whole = [int(weight * scale) for weight in numbers]
     always = max(scale, *whole)
-    if always.bit_length() > 1024 or always.bit_length() * len(met) > MOST_BITS:
+    if always.bit_length() > LONGEST_WEIGHT or always.bit_length() * len(met) > MOST_BITS:
         raise ValueError("the range's weights are too fine to count exactly; round them")
     weights = np.array(whole, np.int64 if always < card_removal.ROOM else object)
     name = getattr(weigh, "__name__", "<lambda>").replace("<lambda>", "your range")

@@ -12,13 +12,14 @@ from cardlab._engine.kernels import Array, inner, kernel
 from cardlab._engine.runs import run, run_each
 from cardlab.estimates import Estimate, Sums, proportion, rate
 from cardlab.showdown import dealer
-from cardlab.showdown.odds import Odds, Sample
+from cardlab.showdown.odds import Odds, estimated, tally
 from cardlab.showdown.ranking import ROLE_BITS, best
 from cardlab.showdown.scenarios import Scenario
 from cardlab.showdown.table import ScoreTable
 
-AT_ONCE = 2**14  # deals whose scores are held in memory together
-LONGEST_BATCH, FEWEST_BATCHES = 1024, 256  # for the interval of a win rate
+AT_ONCE = 2**14  # deals whose scores are held together, few enough to stay in the cache
+# A win rate's interval rests on batches: enough to judge their spread, and long enough to be quick.
+LONGEST_BATCH, FEWEST_BATCHES = 1024, 256
 UNIT = "deals"
 
 
@@ -121,15 +122,14 @@ def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     """The first seat's odds, from random ways to fill every hand."""
     table, held = scenario.table, [seat.held for seat in scenario.seats]
     work = partial(_odds_chunk, dealer.seating(table, held, scenario.stock))
-    sample: Sample = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
-    return sample.odds(deals, seed)
+    found = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
+    return estimated(found, deals, seed)
 
 
-def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Sample:
-    found = np.zeros(len(seating.seats) + 1, np.int64)
-    for dealt in scores(state, deals, seating):
-        found += np.bincount(sharers(dealt), minlength=len(found))
-    return Sample.of_single_deals(found)
+def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Array:
+    found = np.concatenate([sharers(dealt) for dealt in scores(state, deals, seating)])
+    times = np.bincount(found, minlength=len(seating.seats) + 1)
+    return tally(np.eye(len(times), dtype=np.int64), times)  # each deal is a family of its own
 
 
 def shares(scores: Array) -> Array:
@@ -154,14 +154,13 @@ def _each_deal_chunk(
 def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed: int) -> Estimate:
     """The share of deals in which two rankings of one deck name different winners."""
     work = partial(_disputes_chunk, dealer.fresh(one, players), dealer.fresh(other, players))
+    # A quarter of a chunk, since it deals twice and compares in numpy.
     disputed = run(work, trials=deals, chunk=chunk(one) // 4, seed=seed, label=UNIT)
     return proportion(disputed, deals, seed, UNIT)
 
 
 def _disputes_chunk(one: dealer.Seating, other: dealer.Seating, state: State, deals: int) -> int:
-    same_cards = scores(state.copy(), deals, one), scores(state.copy(), deals, other)
-    disputed = 0
-    for first, second in zip(*same_cards, strict=True):
-        seats_differ = (first == best(first)) != (second == best(second))
-        disputed += int(seats_differ.any(axis=0).sum())
-    return disputed
+    def winners(seating: dealer.Seating) -> Array:
+        return np.hstack([dealt == best(dealt) for dealt in scores(state.copy(), deals, seating)])
+
+    return int((winners(one) != winners(other)).any(axis=0).sum())  # of the very same cards

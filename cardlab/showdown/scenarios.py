@@ -11,9 +11,6 @@ from cardlab.showdown import stocks
 from cardlab.showdown.ranges import Range
 from cardlab.showdown.table import ScoreTable
 
-MOST_TO_PACK = 30_000  # hands, in the search for why some ranges do not fit
-PACKING_SECONDS = 5
-
 
 class Seat(NamedTuple):
     """What is known of one player's hand."""
@@ -74,31 +71,10 @@ class Scenario:
 
     def misfit(self, proven: bool) -> ValueError:
         """Why the ranges were not dealt together, which is `proven` impossible or only too rare."""
-        wanted = Counter(self.ranges)
-        names = " and ".join(f"{seats} × {hands.name!r}" for hands, seats in wanted.items())
-        most = self._most_that_fit(wanted)
-        if most is not None and most < wanted.total():
-            cause = f"the cards that are left make at most {most} of those hands at once"
-        elif proven:
-            cause = "they always need the same cards"
-        else:
-            cause = "they need the same cards so often that too few deals were found to sample"
-        return ValueError(f"the ranges {names} cannot be dealt together: {cause}")
-
-    def _most_that_fit(self, wanted: Counter[Range]) -> int | None:
-        """The most seats that the stock can fill, by an integer program; None if that is slow."""
-        from scipy.optimize import LinearConstraint, milp  # slow to import
-
-        hands = [self.table.hands[self.still_possible(each)] for each in wanted]
-        every = np.concatenate(hands)
-        if len(every) > MOST_TO_PACK:
-            return None
-        cards_used = [(every == card).sum(axis=1) for card in range(len(self.stock))]
-        seats_used = np.repeat(np.eye(len(hands)), [len(each) for each in hands], axis=1)
-        limits = LinearConstraint(
-            np.vstack([cards_used, seats_used]), ub=[*self.stock, *wanted.values()]
+        wanted = Counter(self.ranges).items()
+        names = " and ".join(f"{seats} × {hands.name!r}" for hands, seats in wanted)
+        often = "always" if proven else "always, or nearly always,"
+        return ValueError(
+            f"the ranges {names} cannot be dealt together: they {often} need the same cards; "
+            "give fewer ranges, or wider ones"
         )
-        ones = np.ones(len(every), np.int64)
-        options = {"time_limit": PACKING_SECONDS}
-        found = milp(-ones, integrality=ones, constraints=limits, options=options)  # type: ignore
-        return round(-found.fun) if found.success else None

@@ -1,5 +1,6 @@
 """Suit symmetry: the changes of suits that make no difference to a game."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
@@ -18,11 +19,9 @@ def keeps(table: ScoreTable, suits: Sequence[str], values: Sequence[Array]) -> A
     """
     new = dict(zip(SUITS, suits, strict=True))
     cards = [Card(card.rank, new.get(card.suit, card.suit)) for card in table.cards]
-    if set(cards) != set(table.cards):
+    if Counter(dict(zip(cards, table.stock.tolist(), strict=True))) != Counter(table.deck):
         return None
     numbers = np.array([table.numbers[card] for card in cards], np.uint8)
-    if not np.array_equal(table.stock[numbers], table.stock):
-        return None
     moved = table.places(numbers[table.hands])
     return numbers if all(np.array_equal(each[moved], each) for each in values) else None
 

@@ -6,7 +6,6 @@ is the best of 52 of those; the best for three cards and two wild ones is the be
 """
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -39,41 +38,22 @@ def chosen(wild: Wild, deck: Sequence[Card]) -> frozenset[Card]:
     return frozenset(found)
 
 
-@dataclass(frozen=True, eq=False)
 class StandIns:
-    """The hands of ordinary cards that a deck with wild cards can make."""
+    """The hands of ordinary cards that a deck with wild cards can make.
 
-    cards: Sequence[Card]
-    dealt: Array  # the deck's own stock
-    hand_size: int
-    wild: Collection[Card]
+    `dealt` is the deck's own stock, and `natural` is that without its wild cards. `stock` has the
+    most copies of each card that a made hand can hold: a wild card stands for any but a joker.
+    """
 
-    @cached_property
-    def is_wild(self) -> Array:
-        """Whether each card, by number, is wild."""
-        return np.array([card in self.wild for card in self.cards])
-
-    @cached_property
-    def natural(self) -> Array:
-        """The stock without its wild cards."""
-        return np.where(self.is_wild, 0, self.dealt)
-
-    @cached_property
-    def most_wild(self) -> int:
-        """The most wild cards that one hand can hold."""
-        return min(int(self.dealt[self.is_wild].sum()), self.hand_size)
-
-    @cached_property
-    def ordinary(self) -> Array:
-        """The numbers of the cards that a wild one may stand for: any but a joker."""
-        return np.flatnonzero([not card.is_joker for card in self.cards]).astype(np.uint8)
-
-    @cached_property
-    def stock(self) -> Array:
-        """The most copies of each card that a made hand can hold."""
-        stock = self.natural.copy()
-        stock[self.ordinary] += self.most_wild
-        return stock
+    def __init__(
+        self, cards: Sequence[Card], dealt: Array, hand_size: int, wild: Collection[Card]
+    ) -> None:
+        self.dealt, self.hand_size = dealt, hand_size
+        self.is_wild = np.array([card in wild for card in cards])
+        self.is_ordinary = np.array([not card.is_joker for card in cards])
+        self.natural = np.where(self.is_wild, 0, dealt)
+        self.most_wild = min(int(dealt[self.is_wild].sum()), hand_size)  # in one hand
+        self.stock = self.natural + self.most_wild * self.is_ordinary
 
     @cached_property
     def hands(self) -> Array:
@@ -113,7 +93,7 @@ class StandIns:
     def _with_one_more(self, hands: Array, by_place: Array, below: Array) -> Array:
         """The best that each short hand can do with one more ordinary card."""
         best = np.zeros(len(hands), np.int32)
-        for card in self.ordinary:
+        for card in np.flatnonzero(self.is_ordinary).astype(np.uint8):
             longer = stocks.joined(np.array([card]), hands)
             best = np.maximum(best, by_place[stocks.places(below, longer)])
         return best

@@ -13,7 +13,7 @@ from cardlab._input.numbers import share, whole, whole_seed
 from cardlab.shuffles.models import MOST_CARDS, Shuffle, model
 from cardlab.shuffles.traces import MOST_WATCHED, clues, positions
 
-TOP_CARDS = 5
+TOP_CARDS = 5  # their 120 orders each come often enough for a chi-square test in 2,000 trials
 
 
 @dataclass(frozen=True)

@@ -19,14 +19,10 @@ from cardlab._input.numbers import fresh_seed, whole
 from cardlab.cards import Hand, read
 from cardlab.shuffles.steps import NAMES, perform_each
 
-MOST_CARDS, MOST_STEPS = 1_000, 10_000
+MOST_CARDS, MOST_STEPS = 1_000, 10_000  # so that one deck is shuffled within one chunk
+MOST_IN_A_BATCH = 10**8  # cards: 200 MB
+MOVES_IN_A_CHUNK = 10**7  # of one card by one step: about 50 ms
 NO_SHUFFLE = "no shuffle"
-
-
-class ShuffledHand(Hand):
-    """Shuffled cards, and the `seed` that puts them in this order again."""
-
-    seed: int
 
 
 class ShuffledList(list[Any]):
@@ -73,10 +69,8 @@ class Shuffle:
         return isinstance(other, Shuffle | str) and self.steps == model(other).steps
 
     def __repr__(self) -> str:
-        parts = []
-        for step, run in groupby(self.steps):
-            times = len(list(run))
-            parts.append(NAMES[step] if times == 1 else f"{NAMES[step]} * {times}")
+        repeats = ((NAMES[step], len(list(run))) for step, run in groupby(self.steps))
+        parts = (name if times == 1 else f"{name} * {times}" for name, times in repeats)
         return " + ".join(parts) or NO_SHUFFLE
 
     def __call__(self, cards: Any, seed: int | None = None) -> Any:
@@ -91,16 +85,15 @@ class Shuffle:
         seed = fresh_seed(seed)
         held: Any = read(cards) if isinstance(cards, str) else cards
         shuffled: Any
-        if isinstance(held, Hand):
-            shuffled = ShuffledHand(held[place] for place in self._order(len(held), seed))
-        elif isinstance(held, np.ndarray) and held.ndim == 2:
+        if isinstance(held, np.ndarray) and held.ndim == 2:
             orders = self.orders(len(held), held.shape[1], seed)
             shuffled = np.take_along_axis(held, orders, axis=1).view(Decks)
-        elif _is_one_deck(held):
-            items = held.tolist() if isinstance(held, np.ndarray) else list(held)
-            shuffled = ShuffledList(items[place] for place in self._order(len(items), seed))
         else:
-            raise ValueError(f"give one flat deck, or a batch as a NumPy array, not {cards!r:.40}")
+            items = _one_deck(held)
+            size = whole("the number of cards", len(items), 2, MOST_CARDS)
+            [[order]] = _batch(self, size, seeded(seed, 0, 0), 1)  # as `orders`, but with no run
+            kind = Hand if isinstance(held, Hand) else ShuffledList
+            shuffled = kind(items[place] for place in order)
         shuffled.seed = seed
         return shuffled
 
@@ -110,21 +103,14 @@ class Shuffle:
         The cards were numbered from 0 at the top. It is fresh unless a `seed` is given.
         """
         cards = whole("cards", cards, 2, MOST_CARDS)
-        decks = whole("decks", decks, 1, 10**8 // cards)
+        decks = whole("decks", decks, 1, MOST_IN_A_BATCH // cards)
         seed = fresh_seed(seed)
-        chunk = 10**7 // (cards * (len(self.steps) + 1)) + 1
+        chunk = MOVES_IN_A_CHUNK // (cards * (len(self.steps) + 1)) + 1
         work = partial(_batch, self, cards)
         batches = runs.run(work, trials=decks, chunk=chunk, seed=seed, label="decks")
         orders = np.vstack(batches).view(Decks)
         orders.seed = seed
         return orders
-
-    def _order(self, cards: int, seed: int) -> Array:
-        """The first row of `orders`, without the cost of starting a run."""
-        cards = whole("the number of cards", cards, 2, MOST_CARDS)
-        (batch,) = _batch(self, cards, seeded(seed, 0, 0), count=1)
-        order: Array = batch[0]
-        return order
 
 
 _MODELS = {name: Shuffle((step,)) for step, name in enumerate(NAMES)}
@@ -139,14 +125,8 @@ def model(shuffle: Shuffle | str) -> Shuffle:
     """
     if isinstance(shuffle, Shuffle):
         return shuffle
-    if not isinstance(shuffle, str):
-        return _MODELS[choice("shuffle", shuffle, NAMES)]
-    routine = Shuffle(())
-    if tidy(shuffle) == NO_SHUFFLE:
-        return routine
-    for part in tidy(shuffle).split("+"):
-        routine += _repeated(part)
-    return routine
+    text = tidy(str(shuffle))
+    return sum(map(_repeated, [] if text == NO_SHUFFLE else text.split("+")), Shuffle(()))
 
 
 def _repeated(text: str) -> Shuffle:
@@ -157,12 +137,13 @@ def _repeated(text: str) -> Shuffle:
     return _MODELS[choice("shuffle", name, NAMES)] * times
 
 
-def _is_one_deck(cards: object) -> bool:
-    """Whether this is a flat sequence. A card may be any object but a list, Hand or array."""
-    if isinstance(cards, np.ndarray | pd.Series):
-        return cards.ndim == 1
+def _one_deck(cards: Any) -> Sequence[Any]:
+    """A flat sequence. A card may be any object but a list, Hand or array."""
+    items = cards.tolist() if isinstance(cards, np.ndarray | pd.Series) else cards
     decks = list, Hand, np.ndarray
-    return isinstance(cards, Sequence) and not any(isinstance(card, decks) for card in cards)
+    if isinstance(items, Sequence) and not any(isinstance(card, decks) for card in items):
+        return list(items)
+    raise ValueError(f"give one flat deck, or a batch as a NumPy array, not {cards!r:.40}")
 
 
 def _batch(shuffle: Shuffle, cards: int, state: State, count: int) -> list[Array]:

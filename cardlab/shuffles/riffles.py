@@ -7,7 +7,7 @@ from cardlab._input.numbers import whole
 from cardlab.distributions import Distribution
 from cardlab.shuffles.models import MOST_CARDS
 
-MOST_RIFFLES = 100
+MOST_RIFFLES = 100  # long after any deck is mixed
 
 
 def rising_counts(cards: int = 52) -> list[int]:
@@ -56,9 +56,5 @@ def _riffled(orders: Distribution, riffles: int) -> Distribution:
     """k riffles mix 2**k piles, and reach an order in C(piles + cards - rising, cards) ways."""
     cards = max(orders)
     piles = 2 ** whole("riffles", riffles, 0, MOST_RIFFLES)
-    each_order = math.comb(piles + cards - 1, cards)
-    ways = {}
-    for rising, count in orders.items():
-        ways[rising] = count * each_order
-        each_order = each_order * (piles - rising) // (piles + cards - rising)
-    return Distribution(ways)
+    each_order = {rising: math.comb(piles + cards - rising, cards) for rising in orders}
+    return Distribution({rising: orders[rising] * each_order[rising] for rising in orders})

@@ -12,7 +12,7 @@ from cardlab._input.numbers import whole, whole_seed, wholes
 from cardlab.estimates import Estimate, proportion
 from cardlab.shuffles.models import MOST_CARDS, MOST_STEPS, Shuffle, fair, model
 
-MOST_WATCHED = 10**7  # cards, over all the decks of one sample
+MOST_WATCHED = 10**7  # cards, over all the decks of one sample, whose clues take some 400 MB
 
 
 def positions(orders: Array) -> Array:

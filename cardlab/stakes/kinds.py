@@ -15,7 +15,7 @@ from cardlab._input.names import Categories
 from cardlab._input.pays import read_pays
 from cardlab.showdown import Game, Rank
 
-MOST_KINDS = 200
+MOST_KINDS = 200  # since `settle` is asked about every two, up to three times
 A_KIND = "a kind of hand in this game"
 COUNTING = re.compile(r"\b(\d+|[JQKA]|zero|one|two|three|four|five|six|seven|eight|nine|ten)\b")
 
@@ -37,8 +37,6 @@ class HandKinds:
         cls, game: Game, kinds: Callable[[Rank], Any] | None, labels: Mapping[Any, str] | None
     ) -> "HandKinds":
         """A game's categories, or the names that `kinds` gives its ranks."""
-        if not isinstance(labels or {}, Mapping):
-            raise ValueError(f"labels must map each kind's name to its label, not {labels!r:.60}")
         if kinds is None:
             names, numbers = list(game.categories), game.table.categories
         else:
@@ -48,8 +46,8 @@ class HandKinds:
                 f"{len(names):,} kinds of hand is over the limit of {MOST_KINDS}; "
                 "give kinds= a function of a rank that tells fewer apart"
             )
-        known = {**game.labels, **(labels or {})}
-        return cls(Categories.of({name: str(known.get(name, name)) for name in names}), numbers)
+        known = {**game.labels, **labels} if isinstance(labels, Mapping) else labels
+        return cls(Categories.of(names, known or game.labels), numbers)
 
     def in_words(self, numbers: Collection[int], words: Sequence[str]) -> str:
         """Some kinds as a list, given the `words` for all of them.
@@ -105,8 +103,6 @@ class PayTable(Mapping[Any, Fraction]):
 
 
 def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:
-    if not callable(kinds):
-        raise ValueError(f"kinds must be a function that names a rank's kind, not {kinds!r:.60}")
     numbers: dict[Any, int] = {}
     found = []
     for rank in game.ranks:

@@ -2,7 +2,8 @@
 
 Card removal counts that once for each set of the banker's cards that can be face up, by filling the
 rest of that hand from the deck. Who wins needs a look at single hands only where two kinds'
-strengths interleave. Every figure of a dealt sheet is then a weighted sum of these counts.
+strengths interleave. Every figure of a dealt sheet is then a weighted sum of these counts. A bet
+with no choices needs only their totals, `ways`, which are found in a third of the time.
 """
 
 from collections import Counter
@@ -25,8 +26,8 @@ from cardlab.showdown.table import ScoreTable
 MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
 MOST_WORK = 12 * 10**9  # subsets visited: about a minute
 START_OF_PASS = 20_000  # in the same units
-BATCH = 2**18  # hands
-LARGE = 10**6  # hands, in a game that is slow to count
+BATCH = 2**18  # hands at once, which keeps their counts to tens of megabytes
+LARGE = 10**6  # hands: counting more takes seconds, so a count is worth keeping
 
 
 class Meeting(NamedTuple):
@@ -239,14 +240,35 @@ class Meetings:
 
     @cached_property
     def ways(self) -> dict[Meeting, int]:
-        """The deals that give each meeting that can happen."""
+        """The deals that give each meeting that can happen, counted a group at a time."""
+        table, stock = self.table, self.table.stock
+        hands = self._grouped(table.hands, np.arange(len(table.hands)))
         found: Counter[Meeting] = Counter()
-        for deals, dealt, times in self.deals(self.table.row(())):
-            for group, own, counts in self.by_group(deals):
-                (totals,) = card_removal.products(dealt[None, own], counts).tolist()
-                for meeting, ways in zip(self.columns[group], totals, strict=True):
-                    found[meeting] += ways * times
-        return {meeting: ways for meeting, ways in sorted(found.items()) if ways}
+        if not self.has_banker:
+            for (meeting,), (_, cards, _) in zip(self.columns, hands, strict=True):
+                found[meeting] += card_removal.total(stocks.ways(stock, cards))
+            return dict(sorted(found.items()))
+        deals = card_removal.between_groups(stock, table.below, [cards for _, cards, _ in hands])
+        above = deals * [[a.lowest > b.highest for b in self.groups] for a in self.groups]
+        pairs = list(product(enumerate(self.groups), repeat=2))
+        for (a, mine), (b, theirs) in pairs:
+            if mine.interleaves(theirs):
+                above[a, b] = self._above(hands[a], hands[b])
+        level = deals - above - above.T
+        for (a, mine), (b, theirs) in pairs:
+            for standing, ways in (WEAKER, above), (LEVEL, level), (STRONGER, above.T):
+                found[mine.meets(theirs, standing)] += ways[a, b]
+        shown = comb(table.hand_size, self.up)  # ways to turn some of the banker's cards up
+        return {meeting: ways * shown for meeting, ways in sorted(found.items()) if ways}
+
+    def _above(self, mine: tuple[Array, ...], theirs: tuple[Array, ...]) -> int:
+        """The deals of a hand from each group in which mine is the stronger."""
+        (_, cards, strengths), (_, others, against) = mine, theirs
+        stock, once = self.table.stock, np.ones(len(others), np.int64)
+        reach = np.searchsorted(against, strengths)
+        parts = self.table.below[:-1]  # a weaker hand never has all of my cards
+        weaker = card_removal.beside(stock, parts, cards, others, once, reach)
+        return card_removal.total(weaker, stocks.ways(stock, cards))
 
     def _refuse(self, width: int) -> None:
         table, rows = self.table, len(self.counted)

@@ -12,7 +12,7 @@ from cardlab.stakes.meetings import Meeting
 
 Settle: TypeAlias = Callable[[Any, Any, int], Any]
 NO_CHOICE = ""
-MOST_CHOICES = 50
+MOST_CHOICES = 50  # each is priced for every hand that can be seen
 RESULTS = {1: "win", 0: "tie", -1: "lose"}
 UNPAID = {1: "ahead", -1: "beaten"}  # the money goes the other way
 BUT = {"ahead": ", but the bet loses", "beaten": ", but still paid"}

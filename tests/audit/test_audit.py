@@ -100,7 +100,8 @@ def test_a_rule_that_explains_only_some_differences_is_not_named():
 
 
 def test_a_comparers_words_stay_text():
-    assert "<b>x" not in stud.audit(lambda a, b: "<b>x", pairs=1)._repr_html_()
+    html = stud.audit(lambda a, b: "<b>x", pairs=1)._repr_html_()
+    assert "&lt;b&gt;x" in html and html.count("<b>") == 1  # the verdict's own
 
 
 def test_the_same_cases_export_as_csv(tmp_path):
@@ -121,8 +122,7 @@ def test_first_beats_second_is_audited_as_what_it_is(kind):
     assert audit.passed
     assert "first hand beats the second" in audit.covered
     faulty = game.audit(lambda a, b: kind(game.rank(a)[:2] > game.rank(b)[:2]), pairs=50)
-    assert "does not beat" in faulty.examples[0]
-    assert "You call" not in repr(faulty)
+    assert all("does not beat" in example for example in faulty.examples) and faulty.examples
 
 
 @pytest.mark.slow

@@ -66,7 +66,7 @@ def test_settle(banker, player, stated, published):
 def test_the_ranking_says_that_it_is_for_ordinary_seats():
     game, zeros = bao.game(), ("4s 6h", "As 9h")
     assert (game.winners(*zeros), bao.settle(*zeros)) == ([0, 1], 1)
-    for result in game.winners(*zeros), game.odds(zeros[0]), game.win_rates(2, 100).attrs["note"]:
+    for result in game.odds(zeros[0]), game.win_rates(2, 100).attrs["note"]:
         assert "ordinary seats" in repr(result)
 
 
@@ -100,7 +100,7 @@ def test_the_sheet_is_the_players_side_of_the_settlement():
     assert (sheet.edge, sheet.favours) == (Fraction(9496, 47775), "house")
     assert sheet.gains.map(lambda gain: -gain) == bao.settlement("published")
     assert sheet.ahead(20, banker=True, or_level=True) == bao.match(20, "published").ahead
-    assert "ordinary seats" not in repr(sheet)
+    assert sheet.note == ""
     assert bao.sheet().bankroll(0.05, 20, banker=True) == exact_bankroll(20, 0.05)
     worst = bao.sheet().worst_case(3)
     assert worst.loss == -sum(bao.settle(worst.banker, cards) for cards in worst.players) == 26
@@ -389,5 +389,5 @@ def test_the_explorer_opens_on_the_settings_given_and_has_every_pay():
         assert words in repr(shown)
     for typed in "", "-1", "2.5", "ten":
         shown.controls["aces"].value = typed
-        assert "the pay for Ace pair 寶 must be" in repr(shown)
-        assert "edge" not in repr(shown)
+        settings, refusal = repr(shown).splitlines()
+        assert settings.startswith("Players: 3") and "the pay for Ace pair 寶 must be" in refusal

@@ -98,8 +98,8 @@ aces = game.range(lambda held: held[2].rank == 14)
     ("call", "message"),
     [
         (lambda: game.odds("As Ah 2d", against=[aces]), "no hand is left"),
-        (lambda: game.odds("2s 3h 4d", against=[aces, aces]), "2 × .* at most 1 of those hands"),
-        (lambda: game.odds("Ks Kh Kd", against=[threes] * 13), "at most 12 of those hands"),
+        (lambda: game.odds("2s 3h 4d", against=[aces, aces]), "2 × .* they always need the same"),
+        (lambda: game.odds("Ks Kh Kd", against=[threes] * 13), "13 × .* cannot be dealt together"),
         (lambda: game.odds("Ks Kh Kd", 2, against=[strong] * 2), "3 hands are given"),
         (lambda: suoha.game().odds("As", against=[strong]), "another deck"),
         (lambda: game.range(at_least="pear"), "not a category .*pair"),

@@ -11,7 +11,7 @@ from cardlab._engine.kernels import Array, kernel
 from cardlab._engine.progress import progress
 
 TEN = 9  # the ten's place among the ranks; the pictures follow it
-BLOCK = 128  # shoes weighed side by side
+BLOCK = 128  # shoes weighed side by side, whose rows fit in the nearest cache
 
 
 class _Sets(NamedTuple):

@@ -14,7 +14,7 @@ from cardlab.frames import sampled
 from cardlab.games.baccarat import odds
 from cardlab.stakes.nights import Nights, independent_rounds
 
-DRAWS_IN_A_CHUNK = 200_000
+DRAWS_IN_A_CHUNK = 200_000  # about 50 ms
 
 
 def house_ahead(

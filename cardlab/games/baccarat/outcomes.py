@@ -19,7 +19,7 @@ from cardlab._engine.progress import progress
 from cardlab.games.baccarat.counting import OutcomeCounter
 from cardlab.games.baccarat.rounds import SIDE_COUNT, SIDES, Round, Side, finished, play
 
-MOST_OUTCOMES = 2000
+MOST_OUTCOMES = 2000  # each has a count for all 18,564 sets of six ranks: 74 MB
 NO_SUITS = """
 A side has total, cards, pair, natural, ranks and values, but no suits. To price a bet on suits,
 write it for cardlab.Experiment. Here is 25 to 1 that a side's first two cards are identical:
@@ -111,7 +111,7 @@ def sort_rounds(
             if _outline_suffices(question, example):
                 of_round[numbers] = first
             else:
-                of_round[numbers] = [ask(end) for end in _rounds(numbers)]
+                of_round[numbers] = [ask(finished(number)) for number in numbers.tolist()]
             bar.update(len(numbers))
     return Outcomes(drawing, tuple(found), of_round)
 
@@ -139,12 +139,6 @@ class _Outline(Side):
     def __getattr__(self, name: str) -> Any:
         self._wanted.append(name)
         raise AttributeError(f"this is only the outline of a side, with no {name}")
-
-
-def _rounds(numbers: Array) -> list[Round]:
-    players, bankers = np.divmod(numbers, SIDE_COUNT)
-    sides = zip(players.tolist(), bankers.tolist(), strict=True)
-    return [Round(SIDES[player], SIDES[banker]) for player, banker in sides]
 
 
 class _EveryRound(NamedTuple):

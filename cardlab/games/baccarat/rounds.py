@@ -85,9 +85,6 @@ class Round(NamedTuple):
         """The number of cards dealt, from 4 to 6."""
         return self.player.cards + self.banker.cards
 
-    def __deepcopy__(self, _: object) -> Self:
-        return self
-
 
 _THIRDS = [(), *((rank,) for rank in VALUE)]
 SIDES = [Side.of((*two, *third)) for two in product(VALUE, repeat=2) for third in _THIRDS]

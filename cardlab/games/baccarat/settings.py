@@ -1,6 +1,7 @@
 """House rules as data: the rule file and the presets."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
@@ -34,6 +35,8 @@ _USUAL_NAMES = (  # by which a bet is still known when a rule file gives it anot
     {"banker": "莊家", "player": "閒家", "tie": "和局"},
 )
 MOST_CHIPS = 10**12
+# A bookmaker's 8/1 leaves out the stake, while the number 8/1 in a rule file includes it.
+SLASHED = re.compile(r"([\d.,]+) */ *([\d.,]+)")
 TOTALS = list("0123456789")
 _BANKER = 3 * ["HHHHHHHHHHH"] + ["HHHHHHHHSHH", "SSHHHHHHSSH", "SSSSHHHHSSH", "SSSSSSHHSSS"]
 _TABLES = {
@@ -162,27 +165,18 @@ def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
     refuse_near_misses(content, Settings.model_fields)
     for keyword, value in overrides.items():
         key = choice("a keyword", keyword, Settings.model_fields)
-        if key == "odds":
-            _refuse_slashes(value)
+        if key == "odds" and (slashed := SLASHED.search(tidy(repr(value)))):
+            raise ValueError(
+                f"the odds {slashed[0]!r} could be read two ways; write "
+                f"'{slashed[1]} to {slashed[2]}' if the stake comes back as well, or "
+                f"'{slashed[1]} for {slashed[2]}' if that figure includes it"
+            )
         rows = content.get(key, {})
         if isinstance(value, dict) and isinstance(rows, dict):
             keyed = _by_bet if key in ("odds", "betresult") else _by_total
             value = keyed(rows) | keyed(value)
         content[key] = value
     return validated(Settings, content, "the rules" if isinstance(source, Settings) else source)
-
-
-def _refuse_slashes(odds: object) -> None:
-    """A bookmaker's 8/1 leaves out the stake, and the number 8/1 in a rule file includes it."""
-    if isinstance(odds, Mapping | list | tuple):
-        for price in odds.values() if isinstance(odds, Mapping) else odds:
-            _refuse_slashes(price)
-    elif isinstance(odds, str) and "/" in tidy(odds):
-        without, within = (tidy(odds).replace("/", word) for word in (" to ", " for "))
-        raise ValueError(
-            f"the odds {odds!r} could be read two ways; write {without!r} if the stake comes "
-            f"back as well, or {within!r} if that figure includes it"
-        )
 
 
 def _content(source: str | Path | Settings) -> dict[str, Any]:

@@ -17,11 +17,13 @@ from cardlab.games.baccarat import odds
 from cardlab.games.baccarat.rounds import PLACE, RANKS, SIDE_COUNT, SIDES, WINNERS
 from cardlab.games.baccarat.shoes import Procedure, play_shoe, procedure
 
-BATCHES = 100  # at least, where there are that many shoes
-CARDS_IN_A_BATCH = 6_000_000  # at most
-MOST_LOGGED = 25_000  # shoes
+BATCHES = 100  # at least, where there are that many shoes, so that their spread can be judged
+CARDS_IN_A_BATCH = 6_000_000  # at most: about 50 ms
+SHOES_IN_A_CHUNK = 10_000  # of `deal`: about 50 ms
+MOST_LOGGED = 25_000  # shoes: two million rounds, in a frame of some 400 MB
 UNIT = 2**80  # parts to a chip: integers keep a variance exact, where floats would lose digits
-HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES])  # [side, rank]
+# [side, rank]: how many cards of that rank the side holds
+HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES], np.int8)
 
 
 class _Shoes(NamedTuple):
@@ -112,9 +114,9 @@ def deal(
     def work(state: State, count: int) -> list[_Shoes]:
         return [_deal(house.drawing, how, how.most_rounds, state, count)]
 
-    parts = run(work, trials=shoes, chunk=10**4, seed=seed, label="shoes")
+    parts = run(work, trials=shoes, chunk=SHOES_IN_A_CHUNK, seed=seed, label="shoes")
     dealt = _Shoes(*map(np.concatenate, zip(*parts, strict=True)))
-    frame = pd.DataFrame(_unseen(how, dealt), _numbered(dealt.lengths), RANKS, copy=False)
+    frame = _unseen(how, dealt)
     outcomes = house.outcomes.of_round[dealt.rounds]
     winners = [str(outcome.winner) for outcome in house.outcomes.answers]
     frame["winner"] = pd.Categorical(winners, WINNERS)[outcomes]
@@ -124,32 +126,16 @@ def deal(
     return frame
 
 
-def _numbered(lengths: Array) -> pd.MultiIndex:
-    shoe = np.arange(len(lengths)).repeat(lengths)
-    starts = lengths.cumsum() - lengths
-    return pd.MultiIndex.from_arrays(
-        [shoe, np.arange(len(shoe)) - starts[shoe]], names=["shoe", "round"]
-    )
-
-
-@kernel
-def _unseen(how: Procedure, dealt: _Shoes) -> Array:
+def _unseen(how: Procedure, dealt: _Shoes) -> pd.DataFrame:
     """The count of each rank before each round. Of a burn, only the card that is turned is seen."""
-    unseen = np.empty((len(dealt.rounds), 13), np.int64)
-    left = np.empty(13, np.int64)
-    row = 0
-    for shoe, length in enumerate(dealt.lengths):
-        for rank in range(13):
-            left[rank] = how.size // 13
-        if how.burn:
-            left[dealt.first_cards[shoe]] -= 1
-        for _ in range(length):
-            player, banker = divmod(dealt.rounds[row], SIDE_COUNT)
-            for rank in range(13):
-                unseen[row, rank] = left[rank]
-                left[rank] -= HOLDS[player, rank] + HOLDS[banker, rank]
-            row += 1
-    return unseen
+    shoe = np.arange(len(dealt.lengths)).repeat(dealt.lengths)
+    start = (dealt.lengths.cumsum() - dealt.lengths)[shoe]  # the row of that shoe's first round
+    held = HOLDS.take(np.divmod(dealt.rounds, SIDE_COUNT), axis=0).sum(axis=0, dtype=np.int8)
+    before = held.cumsum(axis=0, dtype=np.int8) - held  # it overflows, but differences are right
+    turned = how.burn * np.eye(len(RANKS), dtype=np.int8)[dealt.first_cards[shoe]]
+    unseen = how.size // len(RANKS) - turned - (before - before[start])
+    index = pd.MultiIndex.from_arrays([shoe, np.arange(len(shoe)) - start], names=["shoe", "round"])
+    return pd.DataFrame(unseen, index, RANKS, np.int64)
 
 
 def per_shoe(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import tidy
-from cardlab.cards import Card, Cards, read_cards_or_ranks, times
+from cardlab.cards import JOKER, Card, Cards, read_cards_or_ranks, times
 from cardlab.games.baccarat.rounds import MOST_CARDS, PLACE, RANKS, VALUES
 from cardlab.games.baccarat.settings import TOTALS
 
@@ -25,15 +25,14 @@ def rank_of(card: Card | int) -> int:
 def from_shoe(cards: Typed, decks: int) -> list[Card | int]:
     """Typed `cards`, each as a Card or a bare rank, if so many `decks` could hold them all."""
     typed = read_cards_or_ranks(cards)
-    for card, copies in Counter(card for card in typed if isinstance(card, Card)).items():
-        if card.is_joker:
-            raise ValueError("a baccarat shoe has no jokers")
-        if copies > decks:
-            raise ValueError(f"{card} is seen {times(copies)}, but the shoe has only {decks}")
-    for rank, copies in Counter(map(rank_of, typed)).items():
-        if copies > 4 * decks:
-            name = RANKS[PLACE[rank]]
-            raise ValueError(f"{name} is seen {times(copies)}, but the shoe has only {4 * decks}")
+    suited = [card for card in typed if isinstance(card, Card)]
+    if JOKER in suited:
+        raise ValueError("a baccarat shoe has no jokers")
+    names = [RANKS[PLACE[rank_of(card)]] for card in typed]
+    for seen, most in (suited, decks), (names, 4 * decks):
+        for card, copies in Counter[Any](seen).items():
+            if copies > most:
+                raise ValueError(f"{card} is seen {times(copies)}, but the shoe has only {most}")
     return typed
 
 

@@ -13,7 +13,7 @@ from cardlab.distributions import Distribution
 from cardlab.games.bao.settling import LABELS, MOST_PLAYERS, STATED, Rules, checked, game, paid_as
 from cardlab.stakes import DealtSheet
 
-MOST_ROUNDS, MOST_CHIPS = 1_000, 20_000  # of an exact match, and won in it
+MOST_ROUNDS, MOST_CHIPS = 1_000, 20_000  # of an exact match, and won in it: seconds of work
 
 
 def sheet(rules: Rules | str = STATED) -> DealtSheet:

@@ -22,8 +22,9 @@ from cardlab.shuffles.models import Shuffle, model, table
 from cardlab.shuffles.steps import lift, perform
 from cardlab.stakes.nights import Nights, loss_within
 
-MOST_STEPS, MOST_LENGTHS = 10**6, 1_000  # of shuffling in one match; of matches in one call
-STEPS_A_CHUNK = 500_000
+MOST_STEPS = 10**6  # of shuffling in one match, which Ctrl-C cannot interrupt
+MOST_LENGTHS = 1_000  # of matches in one call, each of which keeps a tally
+STEPS_A_CHUNK = 500_000  # about 50 ms
 RISKS = 0.000001, 0.999999  # the least and the most
 UNIT = "matches"
 

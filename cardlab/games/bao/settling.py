@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,7 @@ LABELS = {  # of the categories, and of the lines of the pay table
     "court_pair": "J, Q, K pair 寶",
     "aces": "Ace pair 寶",
 }
-_LINES = Categories.of({line: LABELS[line] for line in reversed(PAID)})  # the weakest first
+_LINES = Categories.of(reversed(PAID), LABELS)  # the weakest first
 ZERO_BEATS = {"nothing": (), "zero": ("zero",), "points": POINTS}  # what a banker's 0 may beat
 ORDINARY_SEATS = "Between ordinary seats, where 0 ties 0. For the banker's seat, see bao.settle."
 ACE, JACK = 14, 11
@@ -57,20 +56,12 @@ def paid_as(held: Rank) -> str:
     >>> paid_as(rank(hand("Js Jh"))), paid_as(rank(hand("Js 7h")))
     ('court_pair', 'eight')
     """
-    line: str = _LINES[held[0] if held[0] != PAIR else PAIR + (held[1] >= JACK) + (held[1] == ACE)]
+    better_pair = (held[-1] >= JACK) + (held[-1] == ACE)  # 0 for points, which stop at 9
+    line: str = _LINES[held[0] + better_pair]
     return line
 
 
-class _Winners(list[int]):
-    def __repr__(self) -> str:
-        return f"{super().__repr__()}  # {ORDINARY_SEATS}"
-
-
-class _OrdinarySeats(Showdown):
-    """A Showdown whose `winners` print a reminder that the banker's seat has its own rule."""
-
-    def winners(self, *hands: Cards) -> list[int]:
-        return _Winners(super().winners(*hands))
+_OrdinarySeats = Showdown  # its name in the pickles of 0.3.0
 
 
 @known_rules_only
@@ -80,8 +71,7 @@ def game() -> Showdown:
 
     The rule for a banker's 0, and the pays, are in `Rules`.
     """
-    labels = {name: LABELS[name] for name in (*POINTS, "pair")}
-    return _OrdinarySeats(deck(), 2, rank, list(labels), labels=labels, note=ORDINARY_SEATS)
+    return Showdown(deck(), 2, rank, [*POINTS, "pair"], labels=LABELS, note=ORDINARY_SEATS)
 
 
 def _whole_pay(line: str, typed: object) -> int:
@@ -175,7 +165,7 @@ def settle(banker: Cards, player: Cards, rules: Rules | str = STATED) -> int:
 @cache
 def strengths() -> Array:
     """The game's strength for any two places in its deck, laid out for compiled code."""
+    table = game().table
     found = np.zeros((CARDS, CARDS), np.uint8)
-    for (one, first), (other, second) in combinations(enumerate(game().deck), 2):
-        found[one, other] = found[other, one] = game().strength([first, second])
+    found[*table.hands.T] = found[*table.hands.T[::-1]] = table.strengths
     return read_only(found)

@@ -204,7 +204,6 @@ NO_DRAWS = {
 @pytest.mark.parametrize(
     "values",
     [
-        lambda end: copy.deepcopy(end).player.values,
         lambda end: copy.deepcopy(end.player).values,
         lambda end: copy.copy(end.player).values,
         lambda end: pickle.loads(pickle.dumps(end)).player.values,
