@@ -103,6 +103,8 @@ class PayTable(Mapping[Any, Fraction]):
 
 
 def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:
+    if not callable(kinds):
+        raise ValueError(f"kinds must be a function that names a rank's kind, not {kinds!r:.60}")
     numbers: dict[Any, int] = {}
     found = []
     for rank in game.ranks:
