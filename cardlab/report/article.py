@@ -41,7 +41,6 @@ def article(notebook: NotebookNode, folder: Path, warn: Callable[[str], object])
     _name_headings(tree)
     _translate_headings(tree)
     _lift(tree)
-    _join_folds(tree)
     for image in tree.select("img[src]"):
         _embed(image, folder, warn)
     typeset(tree)
@@ -76,15 +75,6 @@ def _cell(cell: NotebookNode, number: int) -> str:
 def _is_bare_value(output: NotebookNode) -> bool:
     """A result such as `True`, which means nothing without its code."""
     return output.output_type == "execute_result" and list(output.data) == ["text/plain"]
-
-
-def _join_folds(tree: Tag) -> None:
-    """Folded code that shows nothing goes into the next fold, in place of a stack of them."""
-    folded = ".cell:has(> details:first-child:not([open]))"
-    for following in tree.select(f"{folded}:has(> .results:empty) + {folded}"):
-        (cell,) = following.find_previous_siblings(limit=1)
-        following.select("summary")[0].insert_after(*cell.select(".highlight"))
-        cell.decompose()
 
 
 def _lift(tree: Tag) -> None:

@@ -30,14 +30,6 @@ def typeset(tree: Tag) -> None:
         text.replace_with(drawn)
 
 
-def plain_text(tag: Tag) -> str:
-    """A tag's words, with each formula as its source."""
-    copy = BeautifulSoup(tag.decode_contents(), "html.parser")
-    for formula in copy.select("mjx-container"):
-        formula.replace_with(str(formula["aria-label"]))
-    return copy.get_text()
-
-
 def _is_prose(text: NavigableString) -> bool:
     is_comment = type(text) is not NavigableString
     return not is_comment and text.parent is not None and not text.parent.css.closest(VERBATIM)

@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 from cardlab._engine.fonts import add_chinese_font
 
-MOST_CSV_CELLS = 20_000
+MOST_CSV_CELLS = 20_000  # about 300 kB on the page
 FONT, HOOK = add_chinese_font(), f"{__name__}:allow_chinese"
 CHINESE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 

@@ -1,7 +1,7 @@
 """Articles set in whole pages, with their style, fonts, contents and index."""
 
+import re
 from collections.abc import Sequence
-from copy import copy
 from pathlib import Path
 
 import jinja2
@@ -38,10 +38,7 @@ def write_html(file: Path, body: str, font: Font, **head: object) -> None:
 
 def _without_links(heading: Tag) -> str:
     """A heading's content, fit to stand inside a link."""
-    content = copy(heading)
-    for anchor in content.select("a"):
-        anchor.unwrap()
-    return content.decode_contents()
+    return re.sub(r"</?a\b[^>]*>", "", heading.decode_contents())
 
 
 def _summary(page: Page, language: str) -> str:

@@ -68,11 +68,15 @@ class _ThisPython(AsyncKernelManager):
 
 
 def execute(
-    path: Path, on_cell: Callable[..., Any] | None = None, for_page: bool = False
+    path: Path,
+    on_cell: Callable[..., Any] | None = None,
+    for_page: bool = False,
+    alone: bool = True,
 ) -> NotebookNode:
     """A freshly run copy of a notebook. A failure is a ValueError that names the cell.
 
     `for_page` asks for what only a page needs: the CSV of every DataFrame that is shown.
+    Unless it runs `alone`, numpy gets one thread: idle ones spin on the other notebooks' cores.
     """
     notebook = read(path)
     notebook.metadata.pop("widgets", None)
@@ -89,6 +93,7 @@ def execute(
         return ValueError(f"{path} failed in cell {place + 1}: {cause}\n\n{source}")
 
     settings = {"CARDLAB_PROGRESS": "0", "CARDLAB_PAGE": "1" if for_page else ""}
+    threads = {} if alone else {"OPENBLAS_NUM_THREADS": "1"}
     client = NotebookClient(
         notebook,
         kernel_manager_class=_ThisPython,
@@ -100,27 +105,24 @@ def execute(
         resources={"metadata": {"path": path.parent}},
     )
     try:
-        client.execute(env=os.environ | settings)
-    except CellExecutionError as error:
+        client.execute(env=threads | os.environ | settings)
+    except (CellExecutionError, DeadKernelError) as error:
         # An error while a result is drawn is only in the outputs: the kernel's reply has none.
-        shown = [each for place, each in _caught_errors(notebook) if place == running]
-        cause = shown[0] if shown else error
-        raise failure(running, f"{cause.ename}: {cause.evalue}") from None
-    except DeadKernelError as error:
-        raise failure(running, error) from None
+        raise failure(*next(_shown_errors(notebook), (running, error))) from None
     freeze(notebook)
-    for place, caught in _caught_errors(notebook):
-        raise failure(place, f"{caught.ename}: {caught.evalue}")
+    for place, cause in _shown_errors(notebook):
+        raise failure(place, cause)
     return notebook
 
 
-def _caught_errors(notebook: NotebookNode) -> Iterator[tuple[int, NotebookNode]]:
-    """Errors that were shown but did not stop their cell, as in a widget, each with its place."""
-    for place, cell in enumerate(notebook.cells):
-        if "raises-exception" not in cell.metadata.get("tags", []):
-            for output in cell.get("outputs", []):
-                if output.output_type == "error":
-                    yield place, output
+def _shown_errors(notebook: NotebookNode) -> Iterator[tuple[int, str]]:
+    """Each error among the outputs, with its cell's place. One in a widget stops nothing."""
+    return (
+        (place, f"{output.ename}: {output.evalue}")
+        for place, cell in enumerate(notebook.cells)
+        for output in cell.get("outputs", [])
+        if output.output_type == "error" and "raises-exception" not in cell.metadata.get("tags", [])
+    )
 
 
 def outputs(notebook: NotebookNode) -> list[NotebookNode]:

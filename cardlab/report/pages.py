@@ -10,7 +10,6 @@ from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup, Tag
 
-from cardlab.report.formulas import plain_text
 from cardlab.report.notebooks import shipped
 
 SITE_MARK = '<meta name="generator" content="cardlab">'  # only a file with this is ever replaced
@@ -31,7 +30,7 @@ class Page:
 
     @property
     def title(self) -> str:
-        return plain_text(self.article.h1) if self.article.h1 else self.name
+        return self.article.h1.get_text() if self.article.h1 else self.name
 
 
 def source_of(notebook: Path) -> str:

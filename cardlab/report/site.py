@@ -1,7 +1,7 @@
 """A folder of report pages, linked to one another and to an index."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,7 +28,7 @@ from cardlab.report.pages import (
 from cardlab.report.widgets import UNSAVED
 
 LOCK = ".cardlab.lock"
-MOST_KERNELS = 4
+MOST_KERNELS = 4  # each may take 1 GB, and a report lasts as long as its slowest notebook anyway
 
 
 @dataclass(frozen=True)
@@ -50,31 +50,29 @@ def report(names: Sequence[str], out: Path, stored: bool = False) -> Report:
     if index.exists() and not has_mark(index, SITE_MARK):
         raise ValueError(f"{index} is not a cardlab report; move it, or choose another --out")
     out.mkdir(parents=True, exist_ok=True)
-    made = Report()
-    articles = {}
-    for path, loaded in zip(paths, _load(paths, stored), strict=True):
-        try:
-            articles[path] = _article(path, loaded(), made.warnings)
-        except Exception as error:  # of any kind: one notebook must not cost the others their pages
-            named = isinstance(error, ValueError) and str(path) in str(error)
-            made.failures.append(str(error) if named else f"{path} failed: {error!r}")
+    made, articles = Report(), {}
+    kernels = min(len(paths), MOST_KERNELS, max(2, cpu_count()))
+    pool = ThreadPoolExecutor(kernels)  # in threads, nbclient leaves Ctrl-C alone
+    with progress("cells", sum(map(_cells, paths))) as bar:
+        run = partial(notebooks.execute, on_cell=bar.update, for_page=True, alone=kernels == 1)
+        # Our later notebooks are the longer ones. Starting with them, all kernels end together.
+        runs = {
+            pool.submit(notebooks.stored if stored else run, path): path for path in paths[::-1]
+        }
+        pool.shutdown(wait=False)
+        for done in as_completed(runs):
+            path = runs[done]
+            try:
+                articles[path] = _article(path, done.result(), made.warnings)
+            except Exception as error:  # of any kind: one must not cost the others their pages
+                named = isinstance(error, ValueError) and str(path) in str(error)
+                made.failures.append(str(error) if named else f"{path} failed: {error!r}")
     if articles:
         with FileLock(out / LOCK):  # another run may be adding its own pages
-            made.pages.update(_add(articles, out))
+            made.pages.update(
+                _add({path: articles[path] for path in paths if path in articles}, out)
+            )
     return made
-
-
-def _load(paths: Sequence[Path], stored: bool) -> Iterator[Callable[[], NotebookNode]]:
-    """For each path, a call that gives the notebook with its outputs, or raises its failure."""
-    if stored:
-        yield from (partial(notebooks.stored, path) for path in paths)
-        return
-    # In threads, nbclient leaves Ctrl-C alone. Two notebooks at once keep the cores busy.
-    pool = ThreadPoolExecutor(min(MOST_KERNELS, max(2, cpu_count())))
-    with progress("cells", sum(map(_cells, paths))) as bar:
-        runs = [pool.submit(notebooks.execute, path, bar.update, for_page=True) for path in paths]
-        pool.shutdown(wait=False)
-        yield from (run.result for run in runs)
 
 
 def _cells(path: Path) -> int:

@@ -149,15 +149,10 @@ def test_any_table_in_an_output_links_its_csv_in_which_text_stays_text():
     assert csv == b"Bet,Pays\n'=1+1,8\n"
 
 
-def test_silent_cells_share_a_fold_and_a_bare_value_shows_its_code():
+def test_a_bare_value_shows_its_code():
     true = new_output("execute_result", {"text/plain": "True"})
-    cells = [new_code_cell("a"), new_code_cell("b"), showing(display.note("Said."))]
-    tree = render(*cells, new_code_cell("c"), new_code_cell("d", outputs=[true]))
-    folds = [
-        ([code.get_text().strip() for code in fold("pre")], fold.has_attr("open"))
-        for fold in tree("details")
-    ]
-    assert folds == [(["a", "b", "pass"], False), (["c"], False), (["d"], True)]
+    tree = render(showing(display.note("Said.")), new_code_cell("d", outputs=[true]))
+    assert [fold.has_attr("open") for fold in tree("details")] == [False, True]
 
 
 READERS_PROSE = "# Mine\n\nSee [below](#My-part).\n\n## My part\n\n## The chance $p^2$"
