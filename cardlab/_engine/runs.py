@@ -13,7 +13,8 @@ from cardlab._engine.draws import State, seeded
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import whole, whole_seed
 
-MOST_TRIALS = 10**12
+MOST_TRIALS = 10**12  # hours at the fastest; more is a slip of the finger
+WAVE = 64  # chunks for each worker: about three seconds, so that the wait for the last is slight
 Result = TypeVar("Result")
 
 
@@ -65,7 +66,7 @@ def run_each(
     with progress(label, trials * len(cases)) as bar, parallel, warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)  # joblib's, after Ctrl-C
         # In waves, since joblib would let finished chunks pile up faster than they are merged.
-        while wave := list(islice(chunks, 64 * effective_n_jobs(workers or -1))):
+        while wave := list(islice(chunks, WAVE * effective_n_jobs(workers or -1))):
             for case, count, tally in parallel(wave):
                 totals[case] = merge(totals[case], tally) if case in totals else tally
                 bar.update(count)

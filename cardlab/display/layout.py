@@ -27,11 +27,14 @@ from PIL import ImageFont
 
 INCH = 72
 PHONE_WIDTH, PHONE_DPI = 4 * INCH, 176  # on a 390 px screen, 9 pt is then about 11 px
-TALLEST = 80 * INCH
+TALLEST = 80 * INCH  # a phone's picture then stays under the 16,384 pixels that browsers draw
 LINE_HEIGHT = 1.25  # as a multiple of the font's size
-SMALLEST_FONT, TITLE_SIZE = 8, 10.5
-PALEST_INK = 0.42
+SMALLEST_FONT, TITLE_SIZE = 8, 10.5  # the least is 10 px on a phone
+PALEST_INK = 0.42  # the brightness of the palest word that reads well on white
 NAME_OFFSET = 12  # from the end of a line to its name
+X_AXIS = 40  # about the height of its ticks and label
+SHORTEST_PANEL, TALLEST_STACKED = 90, 2.7 * INCH  # room for five ticks; two to a phone's screen
+ROW_NAMES, LINE_NAMES = 0.38, 0.27  # their shares of the width, which leave the data over half
 SPACE = 4  # the least between two words that stand side by side
 
 
@@ -118,7 +121,7 @@ class Layout:
     def _plot_height(self) -> float:
         """Roughly what the captions and the x axes leave."""
         captions = sum(map(_height, self.captions))
-        return float(self.figure.get_figheight() * INCH - captions - self.rows * 40)
+        return float(self.figure.get_figheight() * INCH - captions - self.rows * X_AXIS)
 
     def _size(self, ax: Axes) -> tuple[float, float]:
         scale = INCH / self.figure.dpi
@@ -139,7 +142,7 @@ class Layout:
     def _narrow(self) -> None:
         """Make the figure a phone's width, and restack panels that do not form a table."""
         axes = [panel.ax for panel in self.panels]
-        row_height = self._plot_height / self.rows + 40
+        row_height = self._plot_height / self.rows + X_AXIS
         self.figure.set(dpi=PHONE_DPI)
         self.figure.set_figwidth(PHONE_WIDTH / INCH)
         is_table = self.rows > 1 and not all(ax.get_title("left") for ax in axes if ax.axison)
@@ -149,7 +152,7 @@ class Layout:
         columns = 1 if wordy or len(axes) <= 3 else 2
         rows = math.ceil(len(axes) / columns)
         captions = sum(map(_height, self.captions))
-        self.figure.set_figheight((captions + rows * min(row_height, 2.7 * INCH)) / INCH)
+        self.figure.set_figheight((captions + rows * min(row_height, TALLEST_STACKED)) / INCH)
         self._restack(axes, GridSpec(rows, columns, self.figure))
 
     def _restack(self, axes: list[Axes], grid: GridSpec) -> None:
@@ -175,11 +178,11 @@ class Layout:
         """Keep the names of rows and lines to a share of the width."""
         room = self._width / self.columns
         if _named(panel.ax.yaxis):
-            self._wrap_ticks(panel.ax.yaxis, room * 0.38)
+            self._wrap_ticks(panel.ax.yaxis, room * ROW_NAMES)
         for name in panel.names:
             points = name.in_view(panel.ax)
             name.text.set(visible=len(points) > 0, position=(name.text.xyann[0], 0))
-            self._wrap(name.text, max(room * 0.27, 60))
+            self._wrap(name.text, max(room * LINE_NAMES, 60))
             if len(points):
                 name.text.xy = tuple(points[-1])
 
@@ -203,7 +206,7 @@ class Layout:
         """What a panel's rows, or the names of its lines, take one above another."""
         names = sum(_height(name.text) for name in panel.names)
         rows = panel.ax.get_yticklabels() if _named(panel.ax.yaxis) else []
-        least = 90 if len(panel.ax.get_yticks()) else 0
+        least = SHORTEST_PANEL if len(panel.ax.get_yticks()) else 0
         on_end = [_text_width(text) + SPACE for text in panel.cells if text.get_rotation()]
         return max(least, names, len(rows) * max([*map(_height, rows), *on_end], default=0))
 

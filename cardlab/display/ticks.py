@@ -20,14 +20,14 @@ def format_axis(axis: Axis, spec: str) -> None:
     elif isinstance(locator, ticker.LogLocator) and high < 100 * low:
         locator.set_params(subs=(1, 2, 5))
     if isinstance(axis.get_major_formatter(), ticker.ScalarFormatter | ticker.LogFormatter):
-        axis.set_major_formatter(lambda value, _: in_full(value, spec))
+        axis.set_major_formatter(lambda value, _: unrounded(value, spec))
         axis.set_minor_formatter(ticker.NullFormatter())
 
 
-def in_full(value: float, spec: str) -> str:
+def unrounded(value: float, spec: str) -> str:
     """A tick in the format `spec`, with more places if that would round it.
 
-    >>> in_full(0.0005, ".0%"), in_full(0.5, ".0%"), in_full(1500, "")
+    >>> unrounded(0.0005, ".0%"), unrounded(0.5, ".0%"), unrounded(1500, "")
     ('0.05%', '50%', '1,500')
     """
     value = round(value, 14) + 0.0  # a locator's 0 can be -1e-17

@@ -11,8 +11,6 @@ from cardlab.display.calculators.calculator import Calculator, Words, packed
 from cardlab.games.monopoly_express.boards import NOWHERE
 from cardlab.games.monopoly_express.policies import TABLED_GOS, Solved
 
-COLUMNS = ["police", "dice_left", "stop_at"]
-
 
 def monopoly_express(stops: Solved | pd.DataFrame, note: str | tuple[str, str] = "") -> Calculator:
     """A calculator that says whether to stop or roll.
@@ -22,18 +20,18 @@ def monopoly_express(stops: Solved | pd.DataFrame, note: str | tuple[str, str] =
     English and Chinese.
     """
     boards, stops = (_boards(stops), stops.stops()) if isinstance(stops, Solved) else (None, stops)
-    if not isinstance(stops, pd.DataFrame) or not set(COLUMNS) <= set(stops.columns):
-        raise ValueError(f"give best_turn(), or the stops() of a policy, with {', '.join(COLUMNS)}")
+    if not isinstance(stops, pd.DataFrame) or not {"stop_at", "last_roll"} & set(stops.columns):
+        raise ValueError("give dice.best_turn(), or the stops() of a policy")
     is_best = "last_roll" in stops
     if not is_best:
         stops = stops.assign(buildings=-1, first_stop=stops["stop_at"], last_roll=-math.inf)
     cells = stops[["police", "dice_left", "buildings"]].astype(str).agg(",".join, axis=1)
-    limits = stops[["first_stop", "stop_at", "last_roll"]].clip(-1, 1e15)  # JSON has no infinity
+    limits = stops[["first_stop", "last_roll"]].clip(-1, 1e15)  # JSON has no infinity
     tables = {
         "limits": dict(zip(cells, limits.to_numpy().tolist(), strict=True)),
         "isBest": is_best,
         "mostDice": int(stops["dice_left"].max()),
-        "diceMatter": bool(stops.groupby("police")["stop_at"].nunique().max() > 1),
+        "diceMatter": bool(stops.groupby("police")["first_stop"].nunique().max() > 1),
         "hotel": int(stops["buildings"].max()),
         "boards": boards,
         "note": Words.of(note),
@@ -45,11 +43,11 @@ def monopoly_express(stops: Solved | pd.DataFrame, note: str | tuple[str, str] =
     if is_best:
         caption += " Within a range, it depends on the board. No colour group is complete yet."
     still = text.table(grid.rename_axis("Dice left"), caption=f"{caption} {Words.of(note).english}")
-    return Calculator(["stop_or_roll"], tables, [still])
+    return Calculator(["stops"], tables, [still])
 
 
 def _boards(best: Solved) -> dict[str, Any]:
-    """Every board, and when best play rolls on from it, as stop_or_roll.js describes them."""
+    """Every board, and when best play rolls on from it, as stops.js describes them."""
     table, boards, dice = best.table, best.table.boards, best.table.dice
     pieces = [(name, name) for name in dice.groups] + [("chance", name) for name in dice.groups]
     piece_of = np.array([1 + pieces.index((face, group)) for _, face, group in boards.moves])

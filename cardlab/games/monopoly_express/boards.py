@@ -13,7 +13,8 @@ from cardlab._engine.kernels import Array
 from cardlab.games.monopoly_express.dice import Dice
 
 NOWHERE = -1  # where a move leads if it is not allowed
-MOST_BOARDS, MOST_PLACINGS = 600_000, 100_000
+MOST_BOARDS = 600_000  # three times the box's, which take seconds to solve
+MOST_PLACINGS = 100_000  # of one roll, all of which a plan lists for each move
 
 
 def limit(what: str, size: float, most: int) -> None:

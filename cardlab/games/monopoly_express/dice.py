@@ -12,7 +12,7 @@ from cardlab._input.labels import choice, tidy
 from cardlab._input.numbers import whole
 from cardlab.files import refuse_near_misses
 
-MOST_DICE = 12
+MOST_DICE = 12  # a roll of n dice can be placed in 2**n ways or more
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

@@ -23,9 +23,10 @@ from cardlab.games.monopoly_express.tables import Tables, Turns
 
 KEPT = np.arange(-5, 8)  # the Gos in hand of one solve's goals; below 0, chips still to be made up
 POINTS = np.linspace(0, 6, 101)[1:]  # the chips at which gains are compared, in mean turns
-WEIGHTS = -np.diff(np.exp(-(((POINTS - POINTS[0]) / 1.9) ** 1.5)), append=0)  # few turns are rich
-TOLERANCE = 3e-3  # of the solver, as a share of a typical gain
-TURNS = 1000  # played for each goal, to see what it banks
+# Each point counts about as often as a turn banks it: a Weibull curve, as few turns are rich.
+WEIGHTS = -np.diff(np.exp(-(((POINTS - POINTS[0]) / 1.9) ** 1.5)), append=0)
+TOLERANCE = 3e-3  # of the solver, as a share of a typical gain: well under the error of a fit
+TURNS = 1000  # played for each goal, to see what it banks; the control variate makes that enough
 
 Gains = Callable[[Array], Array]  # from chips
 

@@ -7,7 +7,7 @@ no end, so that is solved for a *page* of counts of Gos at a time, and later pag
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.solver import later_gos, solve
 from cardlab.games.monopoly_express.tables import Tables, Turns, tables
 
-TABLED_GOS = np.arange(16)  # with the box's dice, about one turn in 10,000 could have more
+TABLED_GOS = np.arange(16)  # with the box's dice, about one endless turn in 8,000 has more
 
 
 class Aim(NamedTuple):
@@ -52,6 +52,7 @@ def _page(dice: Dice, aim: Aim, first_gos: int) -> Page:
         raise ValueError("these dice never send a player to jail, so no turn need ever end")
     table = tables(dice)
     costs = (1 if aim.need else dice.go) * later_gos(table)  # of paying only for the next k Gos
+    # The first row loses at most a hundredth of the error, and the last that serves 100 times it.
     last = int(np.sum(costs > aim.error / 100))
     serves, unpaid = last + 1 - int(np.sum(costs > aim.error * 100)), np.flip(costs[: last + 1])
     enough = 0 if aim.hotel or not dice.go else (aim.need or math.inf) / dice.go - first_gos
@@ -59,8 +60,8 @@ def _page(dice: Dice, aim: Aim, first_gos: int) -> Page:
         last = max(math.ceil(enough), 0)
         serves, unpaid = 10**9, np.zeros(last + 1)
 
-    unsettled = 0.9 * aim.error  # each roll of the longest turn can add the tolerance to this
-    tolerance = unsettled / float(rolls_to_jail(dice, house_die=True))
+    unsettled = 0.9 * aim.error  # which leaves room for the unpaid Gos
+    tolerance = unsettled / float(rolls_to_jail(dice, house_die=True))  # each roll can add it
     gos = first_gos + np.arange(last + 1)
     with progress("solving", len(gos)) as bar:
         rolling = solve(table, partial(aim.value, table), gos, tolerance, np.float64, bar)
@@ -109,22 +110,17 @@ class Solved(Plan):
 
         `buildings` is -1 until the house die joins, and a hotel counts as one more house. Over all
         such boards, with up to 15 Gos, `first_stop` is the fewest chips at which it stops and
-        `last_roll` the most at which it rolls. The threshold `stop_at` rolls as often as it does.
+        `last_roll` the most at which it rolls.
         """
         turns = self.table.at_every_spot(TABLED_GOS)
         chips, again = self.table.chips(turns), self.rolls_on()
-        cells = pd.DataFrame(self.table.situation(turns))
-        by_cell: dict[Any, Any] = cells.groupby(list(cells)).indices
-        rows = [
-            (
-                *cell,
-                np.min(chips[some] * 1.0, where=~again[some], initial=math.inf),
-                np.append(np.sort(chips[some], axis=None), math.inf)[again[some].sum()],
-                np.max(chips[some], where=again[some], initial=-1),
-            )
-            for cell, some in sorted(by_cell.items())
-        ]
-        return pd.DataFrame(rows, columns=[*cells, "first_stop", "stop_at", "last_roll"])
+        spots = pd.DataFrame(self.table.situation(turns))
+        limits = spots.assign(
+            first_stop=np.where(again, math.inf, chips).min(axis=1),
+            last_roll=np.where(again, chips, -1).max(axis=1),
+        )
+        ends = {"first_stop": "min", "last_roll": "max"}
+        return limits.groupby(list(spots), as_index=False).agg(ends)
 
     def __repr__(self) -> str:
         if self.aim.hotel:

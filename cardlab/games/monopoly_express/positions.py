@@ -8,7 +8,7 @@ from cardlab._input.numbers import flag, whole, wholes
 from cardlab.games.monopoly_express.dice import Dice, spoken, word
 from cardlab.games.monopoly_express.rules import Position, Roll, has_house_die, place
 
-MOST_PLAYERS = 6
+MOST_PLAYERS = 6  # the largest table at which the racer is measured
 
 
 def police_dice(dice: Dice, police: int | Iterable[int], most: int = 2) -> frozenset[int]:

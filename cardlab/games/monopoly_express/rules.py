@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardlab._input.numbers import fresh_seed
 from cardlab.games.monopoly_express.dice import Dice, spoken
 
-MOST_ROLLS = 10_000
+MOST_ROLLS = 10_000  # reached only by a policy that never stops, on dice that never jail
 ENDLESS = f"a turn reached {MOST_ROLLS:,} rolls without jail; the policy must stop at some point"
 Roll = Mapping[int, str]  # the face of each property die just rolled; dice are numbered from 1
 

@@ -25,7 +25,7 @@ from cardlab.games.monopoly_express.positions import MOST_PLAYERS, scoreboard
 from cardlab.games.monopoly_express.rules import ENDLESS, MOST_ROLLS, START, Policy, Position
 from cardlab.games.monopoly_express.tables import ALONE, JAIL, Turns
 
-MOST_ROUNDS = 1000
+MOST_ROUNDS = 1000  # reached only by players who hardly ever bank
 LEAST = {"score": 0, "rolls": 1, "turns": 1}  # every other measure is 1 for yes and 0 for no
 Measures = dict[str, Array]  # each measure's value in each trial
 
@@ -168,6 +168,7 @@ def _sample(
     tally = runs.run(
         partial(_tally, play, scores),
         trials=trials,
+        # About a tenth of a second, where a race is about four turns for each player.
         chunk=(20_000 if fast else 600) // (4 * len(policies) if unit == "races" else 1),
         seed=seed,
         label=unit,

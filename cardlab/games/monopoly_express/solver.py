@@ -17,7 +17,8 @@ from cardlab._engine.kernels import Array, inner, kernel
 from cardlab.games.monopoly_express.boards import NOWHERE, limit
 from cardlab.games.monopoly_express.tables import Tables, Turns
 
-MOST_GOS, MOST_VALUES, MOST_STEPS = 300, 2 * 10**8, 3 * 10**9
+MOST_GOS = 300  # ten times what the box's dice need
+MOST_VALUES, MOST_STEPS = 2 * 10**8, 3 * 10**9  # 1.6 GB, and about a minute
 ROOM = 2**27  # bytes for the tables of rolls, which sets how many counts of Gos go together
 
 
@@ -70,6 +71,7 @@ def solve(
     limit("stored values", room + 3 * spots * len(gos), MOST_VALUES)
     limit("steps", sizes.sum() * len(gos), MOST_STEPS)
 
+    # Eight counts fill a processor's vectors; more would only take memory.
     width = int(np.clip(ROOM // (room * np.dtype(dtype).itemsize), 1, min(len(gos), 8)))
     scratch = np.empty(room * width, dtype)
     rolling = np.zeros((len(gos), spots), dtype)

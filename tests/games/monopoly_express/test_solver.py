@@ -198,9 +198,8 @@ def test_the_best_turns_thresholds_are_those_of_brute_force():
     stops = dice.best_turn().stops().set_index(["police", "dice_left", "buildings"])
     assert set(stops.index) == set(cells)
     for cell, (stopped, rolled) in cells.items():
-        first_stop, stop_at, last_roll = stops.loc[cell]
+        first_stop, last_roll = stops.loc[cell]
         assert (first_stop, last_roll) == (min(stopped, default=math.inf), max(rolled, default=-1))
-        assert stop_at >= first_stop
 
 
 def test_policies_and_results_can_be_pickled():

@@ -1,6 +1,6 @@
-// Monopoly Express. limits["policemen,dice left,buildings"] holds three numbers of chips: the fewest
-// at which the policy ever stops, its usual threshold, and the most at which it ever rolls.
-// Between the first and the last the board decides, and `boards`, if the page has it, lists them all.
+// Monopoly Express. limits["policemen,dice left,buildings"] holds two numbers of chips: the fewest
+// at which the policy ever stops, and the most at which it ever rolls.
+// Between them the board decides, and `boards`, if the page has it, lists them all.
 //
 // A piece is a face on a group, numbered from 1. A layout is the pieces that are down, and has a
 // `score`, dice `left` and a `houseDie`. `layouts` has every first piece, then every second; 0 is none.
@@ -41,8 +41,8 @@ function byChips(limits, banked) {
     return noSuchBoard(
       say("Too few dice are placed to complete a colour group.", "放下的骰子还凑不齐一组颜色。"),
     );
-  const [firstStop, , lastRoll] = limits;
-  const [low, , high] = limits.map((limit) => Math.ceil(limit).toLocaleString("en"));
+  const [firstStop, lastRoll] = limits;
+  const [low, high] = limits.map((limit) => Math.ceil(limit).toLocaleString("en"));
   const who = tables.isBest ? say("best play", "最优打法") : say("the rule", "这条规则");
   const action = stopOrRoll(banked < firstStop);
   if (firstStop === NEVER)
