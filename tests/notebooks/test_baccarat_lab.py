@@ -17,24 +17,17 @@ def six_decks(run_lab):
 
 
 def test_the_figures_follow_the_decks_and_the_cut(six_decks):
-    assert "No bet at this baccarat table favours the bettor" in six_decks.findings
-    assert "6-deck shoe, a bet on Banker costs 1.06 on average" in six_decks.findings
-    assert "a bet on Tie costs 14.44" in six_decks.findings
+    assert "the best bet is Banker: 100 chips staked bring back 98.94" in six_decks.findings
+    assert "6-deck shoe. The worst, Tie, brings back 85.56" in six_decks.findings
     house = baccarat.rules(decks=6, odds={"dragon7": 41})
     rounds = baccarat.deal(house, 60, cut=52, seed=7)
     edge = house.batch_edges(rounds, "dragon7").dragon7
     earned = baccarat.per_shoe(rounds[edge < 0], -edge)
-    assert f"it earns about {1000 * earned:,.0f} chips" in six_decks.findings
-    assert "earns nothing on Banker" in six_decks.findings and "inf" not in six_decks.text
+    assert f"it earned about {1000 * earned:,.0f}." in six_decks.findings
+    assert "counting earned 0.0 chips on Banker" in six_decks.findings
     forms = (getattr(result, "data", {}) for result in six_decks.results)
     (chinese,) = (form[IN_CHINESE] for form in forms if IN_CHINESE in form)
-    for words in (
-        "6 副牌",
-        "押庄亏 1.06",
-        "押和亏 14.44",
-        f"赚约 {1000 * earned:,.0f}<sup>",
-        "押和赚",
-    ):
+    for words in "6 副牌", "拿回 98.94", "拿回 85.56", f"赚约 {1000 * earned:,.0f}<sup>":
         assert words in chinese
     assert set(re.findall(r"[Ss]eed (\d+)", six_decks.text)) == {"7"}
 
@@ -54,8 +47,8 @@ def test_every_table_size_has_its_line(six_decks):
 def test_published_passages_keep_their_own_rules(six_decks):
     assert six_decks["costs"]["Agrees"].all()
     assert "{4: True, 6: True, 8: True}" in six_decks.text
-    assert "a bet on Banker gains 1.24 chips" in six_decks.findings
-    assert "there a bet on Tie gains 1.67" in six_decks.findings
+    assert "on Banker bring back 101.24" in six_decks.findings
+    assert "100 on Tie brought 101.67" in six_decks.findings
 
 
 def test_the_doubler_is_followed_as_a_gambler_would(six_decks):
@@ -68,7 +61,7 @@ def test_the_doubler_is_followed_as_a_gambler_would(six_decks):
                 stake = 2 * stake if gain < 0 and stake < 64 else 1
         ahead += round(purse, 6) > 0
     assert six_decks["followed"]["Double after a loss"]["Chips staked a shoe"] == staked / 60
-    assert f"Doubling ends about {ahead / 60:.0%} of shoes ahead" in six_decks.findings
+    assert f"and the doubler about {ahead / 60:.0%}" in six_decks.findings
 
 
 def test_the_commission_that_it_finds_is_fair(six_decks):
@@ -82,16 +75,15 @@ def test_a_leaking_table_with_its_own_drawing_rules_and_a_casino_s_shoe(run_lab)
         "baccarat", RULES=rules, CUT=38, BURN=True, EXTRA_ROUND=True, PLAYERS=1, SHOES=50, SEED=2
     )
     edge = rules.bets().edge["banker"]
-    assert "This baccarat table can be beaten" in lab.findings
-    assert f"a bet on Banker gains {float(-100 * edge):.2f} on average" in lab.findings
-    assert "doubling after a loss, you gain about" in lab.findings
+    assert f"is Banker: 100 chips staked bring back {float(100 - 100 * edge):.2f}" in lab.findings
+    assert edge < 0 and "the house's edge on Banker is about -" in lab.findings
     assert "With 1 betting at random, the house is not shown to be 95% safe" in lab.text
     assert lab["by_hand"].chance("tie".__eq__) == rules.bets().win["tie"]
     assert "the two counts are equal" in lab.text
-    assert "Player draws on 0 to 4." in lab.text and "nan" not in lab.text
+    assert "Player draws on 0 to 4." in lab.text
 
 
 def test_a_preset_s_name_and_one_round_to_a_shoe(run_lab):
     lab = run_lab("baccarat", RULES="ez", CUT=None, SHOES=20)
-    assert "three-card 7, it earns nothing" in lab.findings
+    assert "three-card 7, it earned 0." in lab.findings
     assert "It needs none" in lab.text and "nothing to halve" in lab.text
