@@ -5,6 +5,7 @@ Each file is named after the package's whole source, and starts with a checksum 
 
 import hashlib
 import pickle
+import sys
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -27,41 +28,28 @@ SOURCE = _digest(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].
 class Cache(FunctionCache):  # type: ignore[misc]
     """One kernel's files. Whatever goes wrong in reading or writing them, compiling mends it."""
 
-    _cache_file: Any
-
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        del self._cache_file  # an error if numba has renamed it, and so would use its own
-        self._cache_file = self  # numba calls this object's load and save
-        self._name = f"{function.__module__}.{function.__name__}.{numba.config.PYVERSION[1]}"
-
-    def _path(self, key: Any) -> Path:
-        signature, processor, _ = key
-        build = numba.__version__, np.__version__, numba.config.BOUNDSCHECK
-        variant = _digest(repr((signature, processor, build)).encode())
-        return Path(self.cache_path, f"{self._name}-{SOURCE}-{variant}.nbc")
-
-    def load(self, key: Any) -> Any:
-        checksum, _, content = self._path(key).read_bytes().partition(b"\n")
-        return pickle.loads(content) if checksum.decode() == _digest(content) else None
-
-    def save(self, key: Any, data: Any) -> None:
-        self.flush()
-        path, content = self._path(key), dumps(data)
-        draft = path.with_suffix(f".{uuid.uuid4().hex[:8]}")
-        draft.write_bytes(_digest(content).encode() + b"\n" + content)
-        draft.replace(path)
-
-    def flush(self) -> None:
-        """Remove the files that were compiled from other source."""
-        for path in Path(self.cache_path).glob(f"{self._name}-*"):
-            if SOURCE not in path.name:
-                path.unlink(missing_ok=True)
-
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):
-            return super().load_overload(*arguments)
+            context.refresh()
+            path = self._path(signature, context.codegen())
+            checksum, _, content = path.read_bytes().partition(b"\n")
+            if checksum.decode() == _digest(content):
+                return self._impl.rebuild(context, pickle.loads(content))
 
-    def save_overload(self, *arguments: Any) -> None:
+    def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
-            super().save_overload(*arguments)
+            if self._impl.check_cachable(compiled):
+                path = self._path(signature, compiled.codegen)
+                for stale in path.parent.glob(f"{path.name.partition('-')[0]}-*"):
+                    if SOURCE not in stale.name:
+                        stale.unlink(missing_ok=True)
+                content = dumps(self._impl.reduce(compiled))
+                draft = path.with_suffix(f".{uuid.uuid4().hex[:8]}")
+                draft.write_bytes(_digest(content).encode() + b"\n" + content)
+                draft.replace(path)
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        name = f"{self._py_func.__module__}.{self._py_func.__name__}.{sys.version_info.minor}"
+        build = codegen.magic_tuple(), numba.__version__, np.__version__, numba.config.BOUNDSCHECK
+        variant = _digest(repr((signature, build)).encode())
+        return Path(self.cache_path, f"{name}-{SOURCE}-{variant}.nbc")

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from numba.core.caching import Cache
 from numba.core.cpu import CPUTargetOptions
 from numba.core.errors import TypingError
 
@@ -88,8 +89,8 @@ def fail(*_):
     [
         lambda patch: patch.delattr("numba.core.caching.FunctionCache"),
         lambda patch: patch.setitem(sys.modules, "numba.core.caching", None),
-        lambda patch: patch.setattr("numba.core.caching.Cache.__init__", lambda *_: None),
-        lambda patch: patch.setattr("numba.core.caching.Cache._index_key", fail),
+        lambda patch: patch.setattr(Cache, "_py_func", property(fail, lambda *_: None), False),
+        lambda patch: patch.setattr("numba.core.caching.CompileResultCacheImpl.reduce", fail),
     ],
     ids=["a class goes", "a module goes", "an attribute goes", "a method changes"],
 )
