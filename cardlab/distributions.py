@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from html import escape
+from itertools import accumulate
 from numbers import Real
 from typing import Any
 
@@ -18,7 +20,8 @@ from cardlab._engine.tables import table_html
 from cardlab._input.numbers import exactly, plain, whole
 
 MOST_ROWS = 24  # in the table that a distribution shows of itself
-MOST_SUMS, MOST_BITS, MOST_WORK = 10**6, 3 * 10**9, 10**11  # of `sum_of`
+# Of `sum_of`: totals that a dict can hold, 400 MB of their ways, and about a minute of arithmetic
+MOST_SUMS, MOST_BITS, MOST_WORK = 10**6, 3 * 10**9, 10**11
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -90,7 +93,7 @@ class Distribution(Mapping[Any, int]):
 
     def chance(self, test: Callable[[Any], object]) -> Fraction:
         """The probability of an outcome for which `test(outcome)` is true."""
-        return Fraction(sum(self._passing("chance", test).values()), self.total)
+        return Fraction(sum(map(self._ways.__getitem__, passing("chance", test, self))), self.total)
 
     def given(self, test: Callable[[Any], object]) -> "Distribution":
         """The conditional distribution: only the outcomes for which `test(outcome)` is true.
@@ -98,14 +101,9 @@ class Distribution(Mapping[Any, int]):
         >>> Distribution({-1: 3, 0: 5, 2: 1}).given(lambda gain: gain != 0).mean
         Fraction(-1, 4)
         """
-        if passing := self._passing("given", test):
-            return Distribution(passing)
+        if kept := passing("given", test, self):
+            return Distribution({outcome: self[outcome] for outcome in kept})
         raise ValueError("the condition is impossible: no outcome passes the test in given")
-
-    def _passing(self, asker: str, test: Callable[[Any], object]) -> dict[Any, int]:
-        if not callable(test):
-            raise ValueError(f"{asker} takes a test, such as lambda x: x > 0, not {test!r}")
-        return {outcome: ways for outcome, ways in self._ways.items() if test(outcome)}
 
     @cached_property
     def mean(self) -> Any:
@@ -135,13 +133,18 @@ class Distribution(Mapping[Any, int]):
         >>> Distribution(range(1, 101)).quantile(0.95)
         95
         """
-        wanted = exactly("share", share, 0, 1) * self.total
-        passed = 0
-        for outcome in sorted(self):
-            passed += self[outcome]
-            if passed >= wanted:
-                break
-        return outcome
+        way = math.ceil(exactly("share", share, 0, 1) * self.total)
+        ordered = self if self.numeric else Distribution(dict(sorted(self.items())))
+        return ordered.outcome_of(max(way - 1, 0))
+
+    def outcome_of(self, way: int) -> Any:
+        """The outcome to which a `way` belongs, when they are numbered in order from 0."""
+        outcomes, ends = self._numbered
+        return outcomes[bisect_right(ends, way)]
+
+    @cached_property
+    def _numbered(self) -> tuple[list[Any], list[int]]:
+        return list(self), list(accumulate(self._ways.values()))
 
     def map(self, change: Callable[[Any], Any]) -> "Distribution":
         """The distribution of `change(outcome)`."""
@@ -161,22 +164,16 @@ class Distribution(Mapping[Any, int]):
         sums = _power(steps, times)
         return Distribution({kind(least * times + n * step): ways for n, ways in sums.items()})
 
-    def _rows(self) -> list[tuple[str, int]]:
-        """Each outcome and its ways; if there are many, ranges of numbers, or the likeliest few."""
-        if len(self) <= MOST_ROWS:
-            return [(readable(outcome), ways) for outcome, ways in self.items()]
-        if not self.numeric:
-            likeliest = Counter(self.ways).most_common(MOST_ROWS - 1)
-            rest = self.total - sum(ways for _, ways in likeliest)
-            return [*((str(outcome), ways) for outcome, ways in likeliest), ("the rest", rest)]
-        low, high = self.quantile(Fraction(1, 1000)), self.quantile(Fraction(999, 1000))
-        width = (high - low) / (MOST_ROWS - 2) or 1
-        width = math.ceil(width) if width > 1 else width
-        bands: dict[int, list[Any]] = {}
-        for outcome in self:
-            band = math.floor((outcome - low) / width)
-            bands.setdefault(min(max(band, -1), MOST_ROWS - 2), []).append(outcome)
-        return [(_span(band), sum(self[outcome] for outcome in band)) for band in bands.values()]
+    def likeliest(self, most: int) -> dict[Any, int]:
+        """The ways of the likeliest outcomes in order, and of any others as one, in `most` rows.
+
+        >>> Distribution("abbccd").likeliest(3)
+        {'b': 2, 'c': 2, '2 more': 2}
+        """
+        top = dict(Counter(self._ways).most_common(most if len(self) <= most else most - 1))
+        rest = {f"{len(self) - len(top):,} more": self.total - sum(top.values())}
+        rows = {outcome: top[outcome] for outcome in self if outcome in top}
+        return rows | rest if len(self) > most else rows
 
     def _summary(self) -> str:
         summary = f"{len(self):,} outcomes in {readable(self.total)} ways"
@@ -191,7 +188,7 @@ class Distribution(Mapping[Any, int]):
 
     def _repr_html_(self) -> str:
         """A table with a bar in each row."""
-        rows = self._rows()
+        rows = [(readable(outcome), ways) for outcome, ways in self.likeliest(MOST_ROWS).items()]
         tallest = max(ways for _, ways in rows)
         bar = '<div style="background:#0072B2;height:1em;width:{:.2f}em"></div>'.format
         cells = (
@@ -200,6 +197,13 @@ class Distribution(Mapping[Any, int]):
         )
         heading = ["Outcome", "Ways", "Chance", ""]
         return table_html(heading, cells, ["right"] * 3 + ["left"], f"{self._summary()}.")
+
+
+def passing(asker: str, test: Callable[[Any], object], outcomes: Iterable[Any]) -> list[Any]:
+    """The `outcomes` that pass a `test`, which was given to the method named `asker`."""
+    if not callable(test):
+        raise ValueError(f"{asker} takes a test, such as lambda x: x > 0, not {test!r}")
+    return list(filter(test, outcomes))
 
 
 def unambiguous(things: Any) -> Any:
@@ -221,11 +225,6 @@ def _weight(outcome: object, ways: object) -> Any:
         return count
     wanted = "a whole number or a Fraction, from 0 up"
     raise ValueError(f"the ways of {outcome!r} must be {wanted}, not {ways!r}")
-
-
-def _span(outcomes: list[Any]) -> str:
-    ends = dict.fromkeys([outcomes[0], outcomes[-1]])
-    return " to ".join(map(readable, ends))
 
 
 def common_step(amounts: Iterable[Fraction]) -> Fraction:

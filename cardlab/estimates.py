@@ -23,8 +23,8 @@ Exact: TypeAlias = int | Fraction
 Limits: TypeAlias = tuple[SupportsFloat, SupportsFloat]
 
 
-def _forward(operation: Callable[[Any, Any], Any]) -> Callable[["Estimate", Any], Any]:
-    return lambda estimate, other: operation(estimate.value, other)
+def _forward(operation: Callable[..., Any]) -> Any:
+    return lambda estimate, *others: operation(estimate.value, *others)
 
 
 def _reflected(operation: Callable[[Any, Any], Any]) -> Callable[["Estimate", Any], Any]:
@@ -64,36 +64,16 @@ class Estimate:
     __floordiv__, __rfloordiv__ = _forward(operator.floordiv), _reflected(operator.floordiv)
     __mod__, __rmod__ = _forward(operator.mod), _reflected(operator.mod)
     __pow__, __rpow__ = _forward(operator.pow), _reflected(operator.pow)
-
-    def __eq__(self, other: object) -> Any:
-        return self.value == other
-
-    def __ne__(self, other: object) -> Any:
-        return self.value != other
+    __eq__, __ne__ = _forward(operator.eq), _forward(operator.ne)
+    __neg__, __pos__ = _forward(operator.neg), _forward(operator.pos)
+    __abs__, __round__ = _forward(abs), _forward(round)
+    __int__, __bool__ = _forward(int), _forward(bool)
 
     def __hash__(self) -> int:
         return hash(self.value)
 
     def __float__(self) -> float:
         return float(self.value)
-
-    def __int__(self) -> int:
-        return int(self.value)
-
-    def __bool__(self) -> bool:
-        return bool(self.value)
-
-    def __neg__(self) -> float:
-        return -self.value
-
-    def __pos__(self) -> float:
-        return self.value
-
-    def __abs__(self) -> float:
-        return abs(self.value)
-
-    def __round__(self, places: int | None = None) -> float:
-        return round(self.value, places)
 
     def covers(self, truth: SupportsFloat) -> bool:
         """Whether the interval holds `truth`, as it should for 19 seeds in 20."""

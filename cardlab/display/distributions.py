@@ -1,7 +1,6 @@
-"""A chart of any Distribution, and how one shows itself in a notebook."""
+"""A chart of any Distribution or Sample, and how a distribution shows itself in a notebook."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
@@ -15,15 +14,17 @@ from cardlab.display.charts import COLOURS, GREY, Chart
 from cardlab.display.text import with_csv
 from cardlab.display.ticks import not_zero
 from cardlab.distributions import MOST_ROWS, Distribution
+from cardlab.estimates import Estimate, proportion
+from cardlab.experiments import Sample
 
 MOST_NAMED = 16  # outcomes that each get a bar with a name
-FEWEST_COLUMNS, MOST_COLUMNS = 5, 80
-MOST_CSV_ROWS, MOST_CSV_WAYS = 1000, 10**100
-TAIL = Fraction(1, 2000)  # the most that is left off at each end
+FEWEST_COLUMNS, MOST_COLUMNS = 5, 80  # fewer make no shape, and more are too thin for a phone
+MOST_CSV_ROWS, MOST_CSV_WAYS = 1000, 10**100  # beyond these, a CSV would swamp the notebook
+LEFT_OFF = Fraction(1, 2000)  # at most, at each end, so that a jackpot does not squeeze the rest
 
 
 def distribution_chart(
-    distribution: Distribution,
+    distribution: Distribution | Sample,
     title: str = "",
     *,
     x: str = "Outcome",
@@ -35,28 +36,33 @@ def distribution_chart(
 
     `x` says what the outcomes are, and those for which `mark(outcome)` is true are orange. `title`
     replaces one that gives the mean and the likeliest outcome. `source` and `name` are as for
-    `Chart`. A histogram leaves off up to 0.05% at each end, and says so.
+    `Chart`. A histogram leaves off up to 0.05% at each end, and says so. An experiment's sample
+    is drawn with its intervals.
 
     >>> distribution_chart(Distribution({-1: 3, 2: 1})).title
     'The mean is -0.25, and the likeliest outcome is -1'
     """
-    title = title or _title(distribution)
-    source = source or f"Out of {readable(distribution.total)} ways."
-    is_many_numbers = distribution.numeric and len(distribution) > MOST_NAMED
-    if is_many_numbers and len(bulk := _bulk(distribution)) >= FEWEST_COLUMNS:
-        return _histogram(distribution, bulk, mark, title, x=x, source=source, name=name)
-    likeliest = dict(Counter(distribution.ways).most_common(MOST_NAMED))
-    shown = [outcome for outcome in distribution if outcome in likeliest]
-    names = [readable(outcome) for outcome in shown]
-    ways = [distribution[outcome] for outcome in shown]
-    colours = [COLOURS[1] if mark(outcome) else COLOURS[0] for outcome in shown]
-    if others := len(distribution) - len(shown):
-        names.append(f"{others:,} more")
-        ways.append(distribution.total - sum(ways))
-        colours.append(GREY)
-    size = (7.6, 1.5 + 0.28 * len(names))
+    sample = distribution if isinstance(distribution, Sample) else None
+    ways = Distribution(sample.outcomes if sample else distribution)  # type: ignore[arg-type]
+
+    def chance(count: int) -> float | Estimate:
+        return proportion(count, ways.total, sample.seed) if sample else count / ways.total
+
+    title = title or _title(ways, sample)
+    run = (
+        f"Lines are 95% intervals, from {ways.total:,} trials, seed {sample.seed}."
+        if sample
+        else ""
+    )
+    source = f"{source} {run}".strip() or f"Out of {readable(ways.total)} ways."
+    is_many_numbers = ways.numeric and len(ways) > MOST_NAMED
+    if is_many_numbers and len(bulk := _bulk(ways)) >= FEWEST_COLUMNS:
+        return _histogram(ways, bulk, mark, chance, title, x=x, source=source, name=name)
+    rows = ways.likeliest(MOST_NAMED)
+    colours = [COLOURS[bool(mark(each))] if each in ways else GREY for each in rows]
+    size = (7.6, 1.5 + 0.28 * len(rows))
     chart = Chart(title, x="Chance", y=x, x_format=".0%", source=source, name=name, size=size)
-    chances = pd.Series([count / distribution.total for count in ways], names)
+    chances = pd.Series(map(chance, rows.values()), list(map(readable, rows)), object)
     return chart.bars(chances, ".2%", color=colours)
 
 
@@ -73,17 +79,22 @@ def distribution_html(distribution: Distribution) -> str:
 
 def _bulk(distribution: Distribution) -> list[Any]:
     """The outcomes in order, less the tails."""
-    low, high = distribution.quantile(TAIL), distribution.quantile(1 - TAIL)
+    low, high = distribution.quantile(LEFT_OFF), distribution.quantile(1 - LEFT_OFF)
     return [outcome for outcome in distribution if low <= outcome <= high]
 
 
-def _title(distribution: Distribution) -> str:
-    most = max(distribution.values())
-    likeliest = [outcome for outcome, ways in distribution.items() if ways == most]
-    tied = f"{len(likeliest):,} outcomes tie as the likeliest"
-    finding = tied if len(likeliest) > 1 else f"the likeliest outcome is {readable(likeliest[0])}"
+def _title(distribution: Distribution, sample: Sample | None) -> str:
+    """A sample's commonest outcome may be so by luck, so its title names none."""
+    if sample:
+        finding = f"{len(distribution):,} different outcomes came up"
+    else:
+        most = max(distribution.values())
+        first, *tied = [outcome for outcome, ways in distribution.items() if ways == most]
+        tie = f"{1 + len(tied):,} outcomes tie as the likeliest"
+        finding = tie if tied else f"the likeliest outcome is {readable(first)}"
     if distribution.numeric:
-        return f"The mean is {readable(distribution.mean)}, and {finding}"
+        mean = f"{sample.mean}" if sample else readable(distribution.mean)
+        return f"The mean is {mean}, and {finding}"
     return finding[0].upper() + finding[1:]
 
 
@@ -91,6 +102,7 @@ def _histogram(
     distribution: Distribution,
     shown: list[Any],
     mark: Callable[[Any], object],
+    chance: Callable[[int], float | Estimate],
     title: str,
     **words: Any,
 ) -> Chart:
@@ -102,7 +114,7 @@ def _histogram(
     if left_off := distribution.chance(lambda outcome: not low <= outcome <= high):
         ends = f"{readable(min(distribution))} to {readable(max(distribution))}"
         share = not_zero(float(left_off), ".2%")
-        words["source"] += f" The whole range is {ends}; {share} is off the chart."
+        words["source"] += f" Outcomes run from {ends}; {share} is off the chart."
     y = "Chance" if steps == 1 else f"Chance, in bands of {readable(width)}"
     chart = Chart(title, y=y, y_format=".0%", size=(7.6, 3.8), **words)
     columns = [math.floor((outcome - low + step / 2) / width) for outcome in shown]
@@ -112,7 +124,11 @@ def _histogram(
     middles = float(low - step / 2) + (np.arange(len(heights)) + 0.5) * float(width)
     chart.ax.bar(middles, marked, float(width) * 0.9, color=COLOURS[1])
     chart.ax.bar(middles, heights - marked, float(width) * 0.9, bottom=marked, color=COLOURS[0])
-    chart.ax.set_ylim(0, 1.12 * heights.max())
+    if isinstance(chance(0), Estimate):
+        sampled: list[Any] = [chance(round(height * distribution.total)) for height in heights]
+        lows, highs = [each.low for each in sampled], [each.high for each in sampled]
+        chart.ax.vlines(middles, lows, highs, color="black", lw=1)
+    chart.ax.set_ylim(0, 1.12 * chart.ax.dataLim.ymax)
     if low <= distribution.mean <= high:
         mean = float(distribution.mean)
         chart.ax.axvline(mean, color=GREY, lw=1, ls="--")

@@ -1,12 +1,12 @@
 """`Experiment`, with the question that `stakes` can ask of it."""
 
-import inspect
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from cardlab import experiments
 from cardlab.stakes import Sheet, amounts
+from cardlab.stakes.sheets import rules_of
 
 
 class Experiment(experiments.Experiment):
@@ -34,13 +34,13 @@ class Experiment(experiments.Experiment):
         pieces = ", ".join(
             f"{copies:,} × {piece}" for piece, copies in zip(*self._pile, strict=True)
         )
-        rules = inspect.getdoc(self.play) or "The rules are those of the experiment's function."
+        rules = rules_of(self.play) or "The rules are those of the experiment's function."
         choices = (f"Knowing {known!r}: {best}." for known, best in self.strategy.items())
         return {
-            "Game and rules": " ".join(rules.split()) + (f"\nPieces: {pieces}." if pieces else ""),
+            "Game and rules": rules + (f"\nPieces: {pieces}." if pieces else ""),
             "Strategy": "\n".join(choices),
-            "Method": "Nothing is sampled: every sequence of draws and rolls is counted. Each "
-            "choice has the greatest expected value for what is known, at the function's own pays.",
+            "Method": "Nothing is sampled: every sequence of draws and rolls is counted, and any "
+            "loop is solved. Each choice has the greatest expected value for what is known.",
         }
 
 

@@ -1,5 +1,6 @@
 """A bet's maths sheet: every way it can end, and all that follows from them."""
 
+import inspect
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -15,6 +16,7 @@ from cardlab._engine.figures import readable
 from cardlab._engine.runs import checked
 from cardlab._engine.tables import NO_MATHS, table_html
 from cardlab._input.labels import named
+from cardlab._input.names import names
 from cardlab._input.numbers import ROUNDING, flag, share, whole, whole_seed, wholes
 from cardlab._input.pays import MOST_PAY, read_pay, read_pays
 from cardlab.distributions import Distribution, common_step
@@ -23,7 +25,9 @@ from cardlab.files import save_csv
 from cardlab.stakes import amounts, ruin
 
 MOST_GUESSES = 40  # at a pay; each change of strategy on the way takes two or so
+LONGEST_GUESS = 10**4  # bits; guesses grow so long only if the edge is no straight line in the pay
 LEAST_RISK = 1e-12  # a chance of ruin is a float, good to about a thousandth of this
+SIDES = names({side: side for side in ("house", "bettor", "neither")}, "a side that a bet favours")
 Rows: TypeAlias = list[dict[str, Any]]
 
 
@@ -91,7 +95,7 @@ class Sheet:
     @property
     def favours(self) -> str:
         """Who gains on average: "house", "bettor" or "neither"."""
-        return "house" if self.edge > 0 else "bettor" if self.edge < 0 else "neither"
+        return SIDES["house" if self.edge > 0 else "bettor" if self.edge < 0 else "neither"]
 
     def to_frame(self) -> pd.DataFrame:
         """Each outcome's exact ways, chance, pay and return. The returns add up to -`edge`."""
@@ -294,10 +298,15 @@ def pay_for(sheet: Callable[[Fraction], Sheet], edge: Any, near: Any = 0) -> Fra
             break
         slope = (guess_edge - last_edge) / (guess - last)
         last, last_edge, guess = guess, guess_edge, guess + (target - guess_edge) / slope
-        if abs(guess) > MOST_PAY or guess.denominator.bit_length() > 10**4:
+        if abs(guess) > MOST_PAY or guess.denominator.bit_length() > LONGEST_GUESS:
             break
     stuck = f"{_percent(last_edge)} at {amounts.in_words(last)}"
     raise ValueError(f"found no pay that gives an edge of {_percent(target)}; it stops at {stuck}")
+
+
+def rules_of(function: object) -> str:
+    """The rules that a reader wrote as a function's docstring, on one line."""
+    return " ".join((function.__doc__ or "").split()) if inspect.isfunction(function) else ""
 
 
 def _read_risk(risk: object) -> Fraction:

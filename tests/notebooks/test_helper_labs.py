@@ -71,11 +71,11 @@ def best_worth(banker_stands, total=0, cards=0):
 
 
 @pytest.mark.parametrize(
-    ("hand", "players", "decks", "banker_stands", "war_edge", "way"),
-    [("As Ks 2s", 3, 1, 9, "2.42%", "gains"), ("黑桃5 5h 5d", 2, 8, 4.5, "2.90%", "loses")],
+    ("hand", "players", "decks", "banker_stands", "war_edge"),
+    [("As Ks 2s", 3, 1, 9, "2.42%"), ("黑桃5 5h 5d", 2, 8, 4.5, "2.90%")],
 )
 def test_any_question_follows_its_parameters(
-    hand, players, decks, banker_stands, war_edge, way, run_lab
+    hand, players, decks, banker_stands, war_edge, run_lab
 ):
     settings = {"HAND": hand, "PLAYERS": players, "DECKS": decks, "BANKER_STANDS": banker_stands}
     lab = run_lab("any_question", SEED=7, TRIALS=2000, DEALS=2e4, **settings)
@@ -83,16 +83,19 @@ def test_any_question_follows_its_parameters(
     one_flush = game.counts(seen=hand)["probability"]["flush"]
     assert lab["one_flush"] == one_flush
     assert lab["any_flush"].covers(1 - (1 - one_flush) ** (players - 1))  # near enough, for so few
-    assert f"In {decks}-deck Casino War, the player loses {war_edge}" in lab.findings
+    assert f"In {decks}-deck Casino War, the player's mean gain is -{war_edge}" in lab.findings
 
     def gain(stand_on):
         return sum(p * standing(end, banker_stands) for end, p in final_totals(stand_on).items())
 
     best = max(range(1, 11), key=gain)
     assert f"the best whole total to stand on is {best}**" in lab.findings
-    assert f"then {way} {percent(abs(gain(best)))} of the stake" in lab.findings
+    assert f"mean gain is {float(gain(best)):+.2%} of the stake" in lab.findings
     assert f"到 {best} 点就停牌" in chinese(lab)
-    assert f"{'赢' if gain(best) > 0 else '输'}注码的 {percent(abs(gain(best)))}" in chinese(lab)
+    assert f"注码的 {float(gain(best)):+.2%}" in chinese(lab)
+    assert lab["passes"] == lab["by_hand"] == Fraction(244, 495)
+    assert lab["scores"].mean == lab["worth"](0) == Fraction(492303203, 60466176)
+    assert "You win 57.40% of the rounds that end" in lab.text
     assert lab["best_gain"] == best_worth(banker_stands)
     bombs = sum((-1) ** (n + 1) * comb(13, n) * comb(54 - 4 * n, 17 - 4 * n) for n in range(1, 5))
     assert lab["bomb"].covers(bombs / comb(54, 17))

@@ -4,18 +4,21 @@ import math
 import pickle
 import random
 import signal
-from collections import Counter
+import traceback
+from collections import Counter, namedtuple
 from fractions import Fraction
 from itertools import count, permutations, product
 
 import icepool
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from cardlab import Distribution, Experiment, Hand, baccarat, deck, experiments, zhajinhua
-from cardlab.display import sheet_explorer
+from cardlab import Distribution, Experiment, Hand, baccarat, deck, estimate, zhajinhua
+from cardlab.display import distribution_chart, sheet_explorer
+from cardlab.experiments import sampling
 
 RANKS = [card.rank for card in deck()]
 
@@ -198,41 +201,104 @@ def test_a_choice_never_peeks_and_never_forgets():
 CASES = list(product(range(3), range(2), range(2), range(2)))  # card, choice, coin, choice
 
 
-@given(st.lists(st.none() | st.integers(-3, 3), min_size=len(CASES), max_size=len(CASES)))
-def test_choices_and_given_agree_with_trying_every_strategy(table):
-    gains = dict(zip(CASES, table, strict=True))  # None fails the condition
+@given(st.lists(st.integers(-3, 3), min_size=len(CASES), max_size=len(CASES)))
+def test_choices_agree_with_trying_every_strategy(table):
+    gains = dict(zip(CASES, table, strict=True))
 
     def play(trial):
-        card = trial.draw()
+        trial.given((card := trial.draw()) < 3)
         first = trial.choose(0, 1, knowing=card > 0)
         coin = trial.roll([0, 1])
-        gain = gains[card, first, coin, trial.choose(0, 1, knowing=coin)]
-        trial.given(gain is not None)
-        return gain
+        return gains[card, first, coin, trial.choose(0, 1, knowing=coin)]
 
-    means = []
-    for firsts, seconds in product(product(range(2), repeat=2), product(range(2), repeat=4)):
-        rounds = [
+    totals = [
+        sum(
             gains[card, firsts[card > 0], coin, seconds[2 * (card > 0) + coin]]
             for card, coin in product([0, 1, 2, 2], range(2))
-        ]
-        if kept := [gain for gain in rounds if gain is not None]:
-            means.append(Fraction(sum(kept), len(kept)))
-    if means:
-        assert Experiment(play, [0, 1, 2, 2]).exact().mean == max(means)
+        )
+        for firsts, seconds in product(product(range(2), repeat=2), product(range(2), repeat=4))
+    ]
+    assert Experiment(play, [0, 1, 2, 2, 3]).exact().mean == Fraction(max(totals), 8)
+
+
+@pytest.mark.parametrize("form", [tuple, list, iter, lambda options: options * 2])
+def test_one_container_gives_the_options(form):
+    def play(trial):
+        face = trial.roll()
+        keeps = trial.choose(form(["keep", "reroll"]), knowing=face) == "keep"
+        return face if keeps else trial.roll()
+
+    assert Experiment(play).exact().mean == Fraction(17, 4)
+    assert Experiment(lambda trial: trial.choose(range(1, 7), knowing=None)).exact().mean == 6
 
 
 def test_a_host_who_opens_a_door_at_random_gives_nothing_away():
     def monty_fall(trial):
         car, opened = trial.roll(3), trial.roll([2, 3])
-        choice = trial.choose(1, 5 - opened, knowing=opened)
-        trial.given(opened != car)
-        return choice == car
+        if trial.given(np.bool_(opened != car)):
+            return trial.choose(1, 5 - opened, knowing=opened) == car
+        return False
 
     show = Experiment(monty_fall)
     assert show.exact().mean == Fraction(1, 2)
     found = show.simulate(2000).mean
     assert (found.covers(0.5), found.trials) == (True, 2000)
+
+
+@given(st.lists(st.sampled_from([1, 2, 5, "skull"]), min_size=1, max_size=4), st.integers(0, 4))
+def test_several_dice_agree_with_every_order_of_their_faces(faces, dice):
+    order = faces if "skull" in faces else sorted(faces)
+    rolls = (sorted(roll, key=order.index, reverse=True) for roll in product(faces, repeat=dice))
+    listed = Counter(map(tuple, rolls))
+    several = Experiment(lambda trial: trial.roll(faces, dice=dice))
+    assert several.exact() == listed
+    assert set(several.simulate(30).outcomes) <= set(listed)
+
+
+def test_a_die_may_have_decimal_weights_and_may_be_edited():
+    def urn(trial):
+        balls = {"red": 0.25, "blue": 0.5}
+        balls[first := trial.roll(balls)] += 0.25
+        return first == trial.roll(balls)
+
+    assert Experiment(urn).exact().mean == Fraction(2, 3)
+    assert Experiment(urn).simulate(2000).mean.covers(2 / 3)
+    rare = Experiment(lambda trial: trial.roll({0: 1, 1: 1e-20, 2: 0})).exact()
+    assert rare == {0: 10**20, 1: 1}
+    assert Experiment(lambda t: t.roll({1: 18 / 37, 0: 19 / 37})).exact().mean == Fraction(18, 37)
+
+
+def test_a_sample_has_conditions_a_frame_and_a_chart():
+    Roll = namedtuple("Roll", "high low")
+    sample = Experiment(lambda trial: Roll(*trial.roll(6, dice=2))).simulate(3000, seed=4)
+    sixes = sample.given(lambda roll: roll.high == 6)
+    doubles = sixes.chance(lambda roll: roll.low == 6)
+    assert (doubles.covers(1 / 11), doubles.trials) == (True, len(sixes.outcomes))
+    frame = sample.to_frame()
+    assert repr(estimate(frame.query("high == 6")["low"] == 6)) == repr(doubles)
+    with pytest.raises(ValueError, match="never passed in 3,000 trials"):
+        sample.given(lambda roll: roll.high == 7)
+
+    for sides in 3, 40:  # bars, and a histogram
+        faces = Experiment(lambda trial, sides=sides: trial.roll(sides)).simulate(2000)
+        chart = distribution_chart(faces)
+        ends = chart.ax.collections[0].get_segments()[0][:, int(sides > 3)]
+        ones = faces.chance(lambda face: face == 1)
+        assert list(ends) == pytest.approx([ones.low, ones.high])
+        assert "2,000 trials, seed 1" in chart.source
+        assert repr(faces).endswith(f"outcomes seen: 1 to {sides})")
+        assert faces.to_frame()["outcome"].mean() == pytest.approx(faces.mean.value)
+
+
+def test_an_experiment_may_mix_cards_with_text_of_its_own():
+    def play(trial):
+        held = trial.hand(2)
+        kept = trial.choose("pass", *held, knowing=held)
+        return 13 if str(kept) == "pass" else kept.rank
+
+    experiment = Experiment(play, deck(lowest=12))
+    assert experiment.simulate(300).mean.covers(experiment.exact().mean)
+    assert len(experiment.strategy) == 66
 
 
 def test_decimal_outcomes_stay_exact_and_others_stay_floats():
@@ -255,22 +321,71 @@ def test_a_die_can_be_another_experiments_result():
     assert four_dice == Distribution(range(1, 7)).sum_of(4)
 
 
+def stop_or_draw(trial):
+    total = 0
+    for left in range(52, 0, -1):
+        if trial.choose("stop", "draw", knowing=(total, left)) == "stop":
+            break
+        total += trial.draw()
+    return total
+
+
+def needle(trial):
+    return trial.roll(3000) == 3000 and trial.roll(3000) + trial.roll(3000)
+
+
 @pytest.mark.parametrize(
-    "play", [lambda t: t.hand(17), lambda t: t.draw(5), lambda t: (t.hand(3), t.hand(3))]
+    ("play", "pieces", "advice", "most"),
+    [
+        (lambda t: t.hand(17), deck(), {"Merge", "Or"}, 4000),
+        (lambda t: t.draw(5), deck(), {"Use", "Merge", "Or"}, 4000),
+        (lambda t: (t.hand(3), t.hand(3)), deck(), {"Merge", "Or"}, 4000),
+        (lambda t: sum(t.roll() for _ in range(12)), (), {"Roll", "Or"}, 4000),
+        (lambda t: t.roll(365, dice=23), (), {"Or"}, 4000),
+        (lambda t: t.roll(10_000, dice=1000), (), {"Or"}, 4000),
+        (stop_or_draw, {1: 26, -1: 26}, {"Merge", "It"}, 8000),
+        (needle, (), {"Roll", "Or"}, 60_000),
+    ],
 )
-def test_a_large_count_is_refused_after_few_runs(play):
+def test_a_large_count_is_soon_refused_with_advice_that_fits(play, pieces, advice, most):
     runs = count()
-    with pytest.raises(ValueError, match=r"too large to count.*Merge pieces.*simulate"):
-        Experiment(lambda trial: (next(runs), play(trial))[1], deck()).exact()
-    assert next(runs) < 3000
+    with pytest.raises(ValueError, match="too large to count") as refusal:
+        Experiment(lambda trial: (next(runs), play(trial))[1], pieces).exact()
+    assert next(runs) < most
+    assert {part.split()[0] for part in str(refusal.value).split(". ")[1:]} == {"Split", *advice}
 
 
-def test_the_limit_holds_where_the_estimate_misses():
-    def needle(trial):
-        return trial.roll(3000) == 3000 and trial.roll(3000) + trial.roll(3000)
-
+def test_a_count_just_within_its_limit_is_made():
+    three = Experiment(lambda trial: sum(trial.roll(20) for _ in range(3)), most_runs=8000)
+    assert three.exact().total == 8000
+    three.most_runs -= 1
     with pytest.raises(ValueError, match="too large to count"):
-        Experiment(needle, most_runs=5000).exact()
+        three.exact()
+
+
+@pytest.mark.parametrize(
+    ("play", "message"),
+    [
+        (lambda t: zhajinhua.game().deal(1, seed=1)[0], "asks its trial for nothing"),
+        (lambda t: t.roll(5000) < 5000 or len(zhajinhua.game().deal(1)), "chance from the trial"),
+        (lambda t: t.roll() + (random.random() < 1e-9), "used `random`"),
+        (lambda t: t.roll() + (np.random.rand() < 1e-9), "numpy's"),
+    ],
+)
+def test_chance_from_elsewhere_is_never_called_exact(play, message):
+    with pytest.raises(ValueError, match=message):
+        Experiment(play).exact()
+    assert len(zhajinhua.game().deal(2)) == 2
+
+
+@pytest.mark.parametrize("how", ["exact", "simulate", "run"])
+def test_a_readers_error_comes_straight_after_their_call(how):
+    def slip(trial):
+        return {}[trial.roll()]
+
+    with pytest.raises(KeyError) as failure:
+        getattr(Experiment(lambda trial: trial.then(slip)), how)()
+    assert [frame.name for frame in traceback.extract_tb(failure.tb)][1:] == [how, "slip"]
 
 
 def until_six(trial):
@@ -302,22 +417,27 @@ def test_a_round_that_ends_only_by_luck_can_be_simulated_but_not_counted():
         (lambda t: t.hand(2) + t.draw(2), "deck is empty: a round drew more than the 3 pieces"),
         (lambda t: t.given(t.draw() > 3), "given.* impossible"),
         (lambda t: t.given(lambda: True), "True or False"),
+        (lambda t: t.given(face > 6 for face in t.draw(2)), "True or False"),
+        (lambda t: t.given([False]), "True or False"),
+        (lambda t: t.given(t.choose(1, 2, knowing=None) == t.draw()), "aim at the condition"),
         (lambda t: None, "returned None"),
         (lambda t: sorted(t.draw(2)), "an outcome must be hashable"),
         (lambda t: t.choose(1, 2, knowing=[1]), "knowing must be hashable"),
-        (lambda t: t.choose([1, 2], knowing=None), "each option must be hashable"),
-        (lambda t: t.choose(knowing=None), "needs different options"),
+        (lambda t: t.choose([1], [2], knowing=None), "each option must be hashable"),
+        (lambda t: t.choose(knowing=None), "at least one option"),
         (lambda t: t.choose(0, t.draw(), knowing=None), "add whatever decides them to knowing"),
-        (lambda t: t.choose("a", "b", knowing=None), "must return a number"),
+        (lambda t: t.choose("a", "b", knowing=None), "return a number, not 'a'"),
         (lambda t: t.hand(-1), "count must be a whole number"),
         (lambda t: t.roll("HT"), "faces"),
         (lambda t: t.roll(0), "faces"),
         (lambda t: t.roll([]), "faces"),
+        (lambda t: t.roll(6, dice=-1), "dice must be"),
+        (lambda t: t.roll({1: -0.5}), "ways of 1"),
     ],
 )
 def test_a_faulty_round_is_named(play, message, how, monkeypatch):
-    monkeypatch.setattr(experiments._Sampled, "_most_steps", 1000)
-    monkeypatch.setattr(experiments, "MOST_MISSES", 1000)
+    monkeypatch.setattr(sampling.Sampled, "_most_steps", 1000)
+    monkeypatch.setattr(sampling, "MOST_MISSES", 1000)
     with pytest.raises(ValueError, match=message):
         getattr(Experiment(play, [1, 2, 3]), how)()
 
@@ -329,6 +449,8 @@ def test_a_faulty_round_is_named(play, message, how, monkeypatch):
         (lambda: Experiment(war, "As Kd"), "pieces must be a list"),
         (lambda: Experiment(war, [[1, 2]]), "each piece must be hashable"),
         (lambda: Experiment(war, {"ace": 0.5}), "copies of 'ace'"),
+        (lambda: Experiment(war, dict.fromkeys(range(9), 10**6)), "the number of pieces"),
+        (lambda: Experiment(war, count()), "1,000,000 pieces"),
         (lambda: Experiment(war, RANKS).simulate(0), "trials must be"),
         (lambda: Experiment(monty_hall).sheet(), "needs exact gains.*not .*False"),
     ],
