@@ -42,10 +42,10 @@ def sheet_table(sheet: Sheet, csv: str = "") -> Shown:
     return Shown(data | {"text/csv": csv_text(sheet.to_frame(), CHECKED_FIGURES)}, {"csv": csv})
 
 
-def sheet_document(sheet: Sheet, title: str = "") -> Shown:
+def sheet_document(sheet: Sheet, title: str = "", risk: pd.DataFrame | None = None) -> Shown:
     """A `sheet` with all that a stranger needs to check it. Its name is not shown twice.
 
-    `title` is that of the page.
+    `title` is that of the page, and `risk` a frame from `banker_risk`: one player's, by default.
     """
     name = "" if sheet.name == title else sheet.name
     bare = Sheet(sheet.lines, name=name, stake=sheet.stake, note=sheet.note)
@@ -54,14 +54,17 @@ def sheet_document(sheet: Sheet, title: str = "") -> Shown:
         "Game and rules": [],
         "Return table": [note(pays), sheet_table(bare)],
         "Strategy": [],
+        "Bankroll and worst round": _risks(
+            sheet, sheet.banker_risk(1, shared=True) if risk is None else risk
+        ),
         "Method": [],
     }
+    for heading, words in sheet.sections.items():
+        sections.setdefault(heading, []).extend(map(note, words.splitlines()))
     if isinstance(sheet, DealtSheet):
         sections["Game and rules"] += _rules(sheet)
         sections["Strategy"] += _strategy(sheet) if sheet.has_choices else []
         sections["Method"] += [note(_method(sheet))]
-    for heading, words in sheet.sections.items():
-        sections.setdefault(heading, []).extend(map(note, words.splitlines()))
     given = note("The figures follow exactly from the ways in the table, which were given.")
     made_with = note(f"Made with cardlab {version('cardlab')}.")
     sections["Method"] = [*(sections["Method"] or [given]), made_with]
@@ -73,6 +76,13 @@ def sheet_document(sheet: Sheet, title: str = "") -> Shown:
     return Shown({"text/html": "".join(html), "text/plain": repr(sheet)})
 
 
+def _risks(sheet: Sheet, risk: pd.DataFrame) -> list[Part]:
+    needs = amounts.in_words(sheet.bankroll(risk.attrs["risk"], risk.attrs["rounds"]))
+    worst = amounts.in_words(max(0, -min(sheet.gains)))
+    bettor = f"For a bettor, the bankroll is {needs} stakes, and the worst round loses {worst}."
+    return [note("For the bank:"), risk_table(risk), note(bettor)]
+
+
 def _strategy(sheet: DealtSheet) -> list[Part]:
     stretches = sheet.strategy.rename(columns=str.capitalize).drop(columns="Hands")
     best = "Each choice is the one with the greatest expected value for the cards seen."
@@ -80,13 +90,13 @@ def _strategy(sheet: DealtSheet) -> list[Part]:
 
 
 def _method(sheet: DealtSheet) -> str:
-    counted = f"Nothing is sampled: all {sheet.gains.total:,} equally likely deals are counted"
+    counted = f"The return table counts all {sheet.gains.total:,} equally likely deals"
     removal = ", by inclusion and exclusion over the cards that two hands could share"
     return f"{counted}{removal if sheet.has_banker else ''}."
 
 
 def _rules(sheet: DealtSheet) -> list[Part]:
-    """The deck, the deal, what is seen and the order of hands."""
+    """The deck, the deal, what is seen, the order of hands, and what the bet pays."""
     game, jokers = sheet.game, sheet.game.deck.count(JOKER)
     lowest, decks = game.deck[0].rank, game.deck.count(game.deck[0])
     cards = str(game.deck)
@@ -109,7 +119,14 @@ def _rules(sheet: DealtSheet) -> list[Part]:
     hands = game.strengths().groupby("category", sort=False)
     order = hands.agg(Weakest=("hand", "first"), Strongest=("hand", "last"), Ways=("count", "sum"))
     order = order[::-1].rename(index=dict(game.labels)).rename_axis("Hand, best first")
-    return [note(f"The deck has {len(game.deck)} cards: {cards}."), note(deal), table(order)]
+    pays = pd.Series(sheet.pays, name="Pays").map(amounts.in_full).rename_axis("Outcome")
+    return [
+        note(f"The deck has {len(game.deck)} cards: {cards}."),
+        note(deal),
+        table(order),
+        note("The bet is settled by this table alone."),
+        table(pays),
+    ]
 
 
 def risk_table(risk: pd.DataFrame) -> Shown:

@@ -24,7 +24,7 @@ from cardlab.frames import csv_text
 MISSING = "–"
 IN_CHINESE = "text/vnd.cardlab.zh+markdown"  # an output's Chinese form, which nbval compares too
 CHECKED_FIGURES = 8  # of a float in a CSV that nbval compares; processors differ further on
-MOST_SEEDS = 4  # to list in a caption
+MOST_SEEDS = 4  # to list in a caption; more are given as a range, to keep it to a line
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
 _CHINESE_BREAK = re.compile(

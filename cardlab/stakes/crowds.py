@@ -17,7 +17,7 @@ from cardlab.stakes.nights import Nights
 from cardlab.stakes.wagers import Wager
 
 MOST_WORK = 3 * 10**8  # subsets visited for a covariance: about two seconds
-HANDS_IN_A_CHUNK = 2**19
+ROUNDS_IN_A_CHUNK = 2**17  # about 50 ms of dealing, which is what `runs` asks for
 
 
 def covariance(wager: Wager) -> Fraction | None:
@@ -57,7 +57,7 @@ def tallies(
     wager: Wager, players: Sequence[int], rounds: int, nights: int, seed: int
 ) -> list[Nights]:
     """The banker's nights against each number of players, with a shuffle before every round."""
-    chunk = max(1, HANDS_IN_A_CHUNK // (4 * rounds))
+    chunk = max(1, ROUNDS_IN_A_CHUNK // rounds)
     work = partial(_nights, wager, rounds)
     return run_each(
         work, players, trials=nights, chunk=chunk, seed=seed, label="nights", merge=Nights.add

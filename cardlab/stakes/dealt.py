@@ -14,6 +14,7 @@ import pandas as pd
 from cardlab import estimates
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
+from cardlab._input.names import names
 from cardlab._input.numbers import whole
 from cardlab._input.pays import read_pays
 from cardlab.cards import Cards, Hand
@@ -24,12 +25,12 @@ from cardlab.showdown.symmetry import ignores_suits
 from cardlab.stakes import crowds, meetings, settling, strategies
 from cardlab.stakes.kinds import HandKinds, PayTable
 from cardlab.stakes.settling import NO_CHOICE, Case, Settle, Term
-from cardlab.stakes.sheets import Line, Rows, Sheet
+from cardlab.stakes.sheets import Line, Rows, Sheet, rules_of
 from cardlab.stakes.wagers import Wager
 from cardlab.stakes.worst_case import worst
 
 OTHER_HANDS = "any other hand"
-MOST_ROUNDS = 10**6  # in a simulated night
+LONGEST_NIGHT = 10**6  # rounds, when simulated, which are held in one array
 MOST_STRETCHES = 6  # of a strategy that is told in a sentence
 
 
@@ -66,6 +67,11 @@ class DealtSheet(Sheet):
             for outcome, label, cases in self._terms
         ]
         return [line for line in lines if line.ways or not self.has_banker]
+
+    @property
+    def pays(self) -> dict[str, Fraction]:
+        """The pay for every way to end, by its label, even if best play never meets it."""
+        return {term.label: self._wager.gains[term.cases[0]] for term in self._terms}
 
     def repriced(self, pays: Mapping[str, Any]) -> "DealtSheet":
         """The same bet with other `pays`, by outcome, and the best play for those."""
@@ -112,7 +118,7 @@ class DealtSheet(Sheet):
     def choice(self, cards: Cards, up: Cards = "") -> str:
         """The best choice for the `cards` seen and the banker's `up`. Of equals, the first."""
         *_, offers, best = self._decision(cards, up)
-        return offers[best]
+        return names({choice: choice for choice in offers}, "a choice here")[offers[best]]
 
     def _decision(self, cards: Cards, up: Cards) -> tuple[Array, Array, list[str], int]:
         """What `_read` gives, then the choices offered and the place of the best."""
@@ -228,7 +234,7 @@ class DealtSheet(Sheet):
     def _separate_risks(
         self, sizes: list[int], rounds: int, risk: Fraction, nights: int, seed: int
     ) -> Rows:
-        rounds = whole("rounds", rounds, 1, MOST_ROUNDS)
+        rounds = whole("rounds", rounds, 1, LONGEST_NIGHT)
         tallies = crowds.tallies(self._wager, sizes, rounds, nights, seed)
         rows = []
         for size, tally in zip(sizes, tallies, strict=True):
@@ -288,4 +294,5 @@ def banked(
     by_symmetry = sees == size and ignores_suits(game.table)
     met = meetings.between(game.table, kinds.of_strength, True, up, by_symmetry)
     wager = Wager(met, settling.ask(settle, kinds, met.ways, knows_kind=sees == size), sees)
-    return DealtSheet(game, wager, settling.terms(wager.gains, wager.ways, kinds), **words)
+    terms = settling.terms(wager.gains, wager.ways, kinds)
+    return DealtSheet(game, wager, terms, sections={"Game and rules": rules_of(settle)}, **words)

@@ -17,12 +17,12 @@ from cardlab.distributions import Distribution
 from cardlab.estimates import AtMost, Estimate
 from cardlab.stakes.nights import Nights, independent_rounds
 
-MOST_ROUNDS = 10**9
+MOST_ROUNDS = 10**9  # a power this high still leaves a float six good figures
 MOST_EXACT_WORK = 10**9  # bits of arithmetic: about a tenth of a second
-MOST_TOTALS = 2**22  # held in one array
+MOST_TOTALS = 2**22  # held in one array: 32 MB
 MOST_RUIN_WORK = 3 * 10**9  # multiplications: a few seconds
 NEGLIGIBLE = 1e-15  # the chance that is left outside an array of totals
-SAMPLED_NIGHTS = 10**6
+SAMPLED_NIGHTS = 10**6  # for a chance to within a tenth of a percentage point
 
 
 class Walk(NamedTuple):
@@ -70,7 +70,7 @@ def ahead(gains: Distribution, rounds: int, least: int, seed: int) -> Fraction |
         return found
     one_bet = np.array(list(gains), object)[:, None]
     work = partial(independent_rounds, Walk.of(gains).chances, one_bet, rounds)
-    chunk = 10**5 // len(gains) + 1
+    chunk = 10**5 // len(gains) + 1  # nights that are drawn in a few hundredths of a second
     nights = run(
         work, trials=SAMPLED_NIGHTS, chunk=chunk, seed=seed, label="nights", merge=Nights.add
     )
@@ -85,6 +85,7 @@ def _capped(gains: Distribution, most: int) -> Distribution:
 def _one_sided(gains: Distribution, rounds: int, least: int) -> Fraction | float:
     """With no losses, or no wins, the only question is whether every round is level."""
     level = gains.chance(lambda gain: gain == 0)
+    # Past 10**5 bits, a Fraction is slow to work with, and tells no more than a float.
     is_short = level in (0, 1) or rounds * level.denominator.bit_length() < 10**5
     all_level = level**rounds if is_short else float(level) ** rounds
     if max(gains) > 0:
@@ -93,6 +94,7 @@ def _one_sided(gains: Distribution, rounds: int, least: int) -> Fraction | float
 
 
 def _is_quick(gains: Distribution, rounds: int) -> bool:
+    """Whether the exact sum is. Each of its steps costs about 10**4 bits, besides its own."""
     spread = (max(gains) - min(gains)) * rounds + 1
     totals = min(spread, math.comb(rounds + len(gains) - 1, rounds))
     return bool(totals * len(gains) * (rounds * gains.total.bit_length() + 10**4) < MOST_EXACT_WORK)
@@ -154,7 +156,7 @@ def _enough(walk: Walk, rounds: int | None, risk: float) -> int:
     """Chips that surely suffice, by Doob's inequality. Any tilt gives a bound; take the best."""
     worst = -walk.gains[0]
     bounds: list[float] = [rounds * worst] if rounds else []
-    for tilt in np.geomspace(1e-18, 1e3, 4000) / worst:
+    for tilt in np.geomspace(1e-18, 1e3, 4000) / worst:  # about 1% apart, for any edge
         growth = walk.growth(-tilt)
         if rounds or growth <= 0:
             bounds.append(((rounds or 0) * max(growth, 0) - math.log(risk)) / tilt)

@@ -20,9 +20,11 @@ from cardlab.showdown import stocks
 from cardlab.stakes.merging import Merged
 from cardlab.stakes.wagers import NEVER, Wager
 
-MOST_RANGES, MOST_HANDS = 60, 30_000_000  # tried for one table size, and ranges × the game's hands
+# Tried for one table size, and ranges × the game's hands: either is some seconds of searching
+MOST_RANGES, MOST_HANDS = 60, 30_000_000
 SHORTLISTS = (0, 1000, 10_000)  # of the best hands, each tried if the one before proves too little
-LARGEST_COST, MOST_BRANCHES = 10**6, 500  # of the integer program
+# Of the integer program: larger costs strain the solver's tolerances, and more branches are slow
+LARGEST_COST, MOST_BRANCHES = 10**6, 500
 
 
 class Found(NamedTuple):
