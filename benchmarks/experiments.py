@@ -10,7 +10,7 @@ import icepool
 from joblib import parallel_config
 
 from cardlab import Distribution, Experiment, deck, zhajinhua
-from tests.experiments.classics import CLASSICS, ruin
+from tests.experiments.classics import CLASSICS, ruin, stop_or_draw_in_a_loop
 
 LOOPS = 20_000
 BANKER_DRAWS_UP_TO = (3, 3, 4, 4, 5, 5, 6, 6, 2, 3)  # by the value of Player's third card
@@ -54,15 +54,6 @@ def be_refused(play, pieces=()):
     except ValueError:
         return
     raise AssertionError("it was counted")
-
-
-def stop_or_draw_in_a_loop(trial):
-    total = 0
-    for left in range(52, 0, -1):
-        if trial.choose("stop", "draw", knowing=(total, left)) == "stop":
-            break
-        total += trial.draw()
-    return total
 
 
 def rolls_to_five_alike(trial, rolls=1):

@@ -67,6 +67,15 @@ def stop_or_draw(trial, total=0, left=52):
     return trial.then(stop_or_draw, total + trial.draw(), left - 1)
 
 
+def stop_or_draw_in_a_loop(trial):
+    total = 0
+    for left in range(52, 0, -1):
+        if trial.choose("stop", "draw", knowing=(total, left)) == "stop":
+            break
+        total += trial.draw()
+    return total
+
+
 def risk(trial, attackers=10, defenders=10):
     if not attackers or not defenders:
         return not defenders

@@ -19,6 +19,7 @@ from scipy.stats import chisquare
 from cardlab import Distribution, Experiment, Hand, baccarat, deck, estimate, zhajinhua
 from cardlab.display import distribution_chart, sheet_explorer
 from cardlab.experiments import sampling
+from tests.experiments.classics import stop_or_draw_in_a_loop
 
 RANKS = [card.rank for card in deck()]
 
@@ -321,15 +322,6 @@ def test_a_die_can_be_another_experiments_result():
     assert four_dice == Distribution(range(1, 7)).sum_of(4)
 
 
-def stop_or_draw(trial):
-    total = 0
-    for left in range(52, 0, -1):
-        if trial.choose("stop", "draw", knowing=(total, left)) == "stop":
-            break
-        total += trial.draw()
-    return total
-
-
 def needle(trial):
     return trial.roll(3000) == 3000 and trial.roll(3000) + trial.roll(3000)
 
@@ -343,7 +335,7 @@ def needle(trial):
         (lambda t: sum(t.roll() for _ in range(12)), (), {"Roll", "Or"}, 4000),
         (lambda t: t.roll(365, dice=23), (), {"Or"}, 4000),
         (lambda t: t.roll(10_000, dice=1000), (), {"Or"}, 4000),
-        (stop_or_draw, {1: 26, -1: 26}, {"Merge", "It"}, 8000),
+        (stop_or_draw_in_a_loop, {1: 26, -1: 26}, {"Merge", "It"}, 8000),
         (needle, (), {"Roll", "Or"}, 60_000),
     ],
 )
