@@ -10,15 +10,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
-from typing import NamedTuple
 
 JOKER_RANK, JOKER_SUIT = 15, "🃏"
 
-_WORDS = "two three four five six seven eight nine ten jack queen king ace"
+_WORDS = "two|three|four|five|six|seven|eight|nine|ten|jack|queen|king|ace"
 RANK_NAMES = {
     **{str(rank): rank for rank in range(2, 15)},
     **{f"0{rank}": rank for rank in range(2, 10)},
-    **{word: rank for rank, word in enumerate(_WORDS.split(), start=2)},
+    **{word: rank for rank, word in enumerate(_WORDS.split("|"), start=2)},
     **{numeral: rank for rank, numeral in enumerate("二三四五六七八九十", start=2)},
     **{"t": 10, "j": 11, "q": 12, "k": 13, "a": 14, "deuce": 2},
     **{"0": 10, "1": 14, "01": 14},
@@ -46,14 +45,12 @@ COUNTS = {
 }
 SEPARATORS = r"""\s,;:.、。·|/\\+&_\-–—"'“”‘’「」()\[\]{}【】"""
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b"))  # emoji selectors and the like
-_CARD_CHARACTERS = {
+REPLACED = {  # Unicode's playing cards, whose rows have a knight, and invisible characters
     0x1F0A0 + 16 * row + column: f" {rank}{suit} "
     for row, suit in enumerate("♠♥♦♣")
     for column, rank in enumerate("A23456789TJ-QK", start=1)
-    if rank != "-"  # Unicode has a knight here
-}
-REPLACED = _INVISIBLE | _CARD_CHARACTERS
+    if rank != "-"
+} | dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b"))
 
 
 def _longest(names: Iterable[str]) -> str:
@@ -64,7 +61,6 @@ def _longest(names: Iterable[str]) -> str:
 _NUMBERS = [name for name in RANK_NAMES if name[0] in "01"]  # these must be the whole number
 _OTHERS = _longest(name for name in RANK_NAMES if name not in _NUMBERS)
 _RANK = rf"(?:(?<!\d){_longest(_NUMBERS)}(?!\d)|(?!十[一二三]){_OTHERS})"
-_SPELLED = "|".join([*_WORDS.split(), "deuce"])
 _SUIT = _longest(SUIT_NAMES)
 _JOIN = r"(?:[ _-]+of[ _-]+|of|[ ]+|[._:-])"
 _EDGE = r"(?:(?<![a-z\d])|(?![a-z\d]))"  # not inside a word, so "KDD 9h" holds no "D 9"
@@ -80,7 +76,7 @@ TOKEN = re.compile(
     {_EDGE} and {_EDGE} | [带帶]
     | (?P<count> {_COUNT} ) (?P<counted> {_RANK} ) (?> [e'’]?s | )
       {_EDGE} (?! {_SUIT} | [ ]+ (?P=counted) {_EDGE} )
-    | (?P<plural> (?: {_SPELLED} | joker ) (?= e?s (?!pade) ) | {_RANK} (?= ['’]s {_EDGE} ) )
+    | (?P<plural> (?: {_WORDS} | deuce | joker ) (?= e?s (?!pade) ) | {_RANK} (?= ['’]s {_EDGE} ) )
       [e'’]?s
     | (?P<joker> (?:(?:red|black|big|small|little)[ _-]?)? {_longest(JOKER_NAMES)} )
     | (?P<rank> {_RANK})
@@ -91,44 +87,41 @@ TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-# A first word that may be either: "and a 4", "a flush", "a 9 of clubs", "A king" or "3 Ks".
-# Unlike `TOKEN`, this one heeds case.
+# A first word that may be either: "and a 4", "a flush", "a 9 of clubs", "A king", "2 kings",
+# "two jokers" or "3 Ks". Unlike `TOKEN`, this one heeds case.
 COUNT_OR_CARD = re.compile(
     rf"""
     (?<= and[ ] ) a [ ]+ [\dAKQJTakqjt] \w*
     | \b a [ ]+ (?! and | high | kind | pair | spade | heart | club | diamond )
       (?: [a-z]{{3,}} | \w+ [ ] of )
-    | \b A [ ]+ (?: {_SPELLED} )
+    | \b A [ ]+ (?: {_WORDS} | deuce )
+    | \b [234] [ ]+ (?: {_WORDS} ) e?s \b
+    | \b (?: [234] | [Tt]wo | [Tt]hree | [Ff]our ) [ ]+ [Jj]okers
     | ^ [ ]* [234] [ ]+ (?: 10 | [2-9AKQJTakqjt] ) s (?= [ ]* $ | [ ]+ and )
     """,
     re.VERBOSE | re.ASCII,
 )
 
 
-class Spelt(NamedTuple):
-    """One card as it was typed. The suit is empty if it was left out."""
+def spelt(text: str, suits_needed: bool = True) -> Iterator[tuple[int, str]]:
+    """Each card in a text, as its rank and its suit, which is empty if it was left out.
 
-    rank: int
-    suit: str
+    The first thing that cannot be read is a ValueError that names it.
 
-
-def spelt(text: str, suits_needed: bool = True) -> Iterator[Spelt]:
-    """Each card in a text. The first thing that cannot be read is a ValueError that names it.
-
-    >>> [tuple(card) for card in spelt("Ace of spades, 红10 | C.7")]
+    >>> list(spelt("Ace of spades, 红10 | C.7"))
     [(14, '♠'), (10, '♥'), (7, '♣')]
-    >>> [card.rank for card in spelt("对9带4", suits_needed=False)]
-    [9, 9, 4]
+    >>> list(spelt("对9带4", suits_needed=False))
+    [(9, ''), (9, ''), (4, '')]
     """
-    for token in _tokens(text):
+    for token in TOKEN.finditer(_certain(text)):
         suitless = token["bare_rank"] or token["counted"]
         if token["unknown"] or token["plural"] or (suitless and suits_needed):
             raise ValueError(_complaint(token, suits_needed))
         if token["joker"]:
-            yield Spelt(JOKER_RANK, JOKER_SUIT)
+            yield JOKER_RANK, JOKER_SUIT
         elif rank := token["rank"] or token["led_rank"] or suitless:
             suit = token["suit"] or token["joined_suit"] or token["lead"] or token["joined_lead"]
-            card = Spelt(RANK_NAMES[rank.lower()], SUIT_NAMES[suit.lower()] if suit else "")
+            card = RANK_NAMES[rank.lower()], SUIT_NAMES[suit.lower()] if suit else ""
             yield from [card] * (COUNTS[token["count"].lower().strip()] if token["count"] else 1)
 
 
@@ -138,30 +131,31 @@ def wild_text(wild: object) -> str:
     "2s" is either twos or 2♠, so it is refused unless it stands beside a card such as "7h".
 
     >>> wild_text("twos and jokers"), wild_text([2, "7♥"]), wild_text(None)
-    ('two, and, joker', '2, 7♥', '')
+    ('two, and joker,', '2, 7♥', '')
     """
     if isinstance(wild, Iterable) and not isinstance(wild, str):
         wild = ", ".join(map(str, wild))
-    tokens = list(_tokens("" if wild is None else str(wild)))
-    lettered = any(token["suit"] in list("hcdHCD") for token in tokens)
-    for token in tokens:
-        if token["unknown"]:
-            raise ValueError(_complaint(token, suits_needed=False))
+    text = _certain("" if wild is None else str(wild))
+    lettered = any(token["suit"] in list("hcdHCD") for token in TOKEN.finditer(text))
+    for token in TOKEN.finditer(text):
         if token["count"] or (token["suit"] in ("s", "S") and not lettered):
             rank = token["counted"] or token["rank"]
-            either = f"write '{rank}' for all of that rank, or '{rank}♠' for the spade alone"
-            raise ValueError(f"which cards does {token[0]!r} make wild? {either}")
-    return ", ".join(token["plural"] or token[0] for token in tokens)
+            raise ValueError(
+                f"which cards does {token[0]!r} make wild? "
+                f"Write '{rank}' for all of that rank, or '{rank}♠' for the spade alone"
+            )
+    return TOKEN.sub(lambda token: f"{token['plural']}," if token["plural"] else token[0], text)
 
 
-def _tokens(text: str) -> Iterator[re.Match[str]]:
+def _certain(text: str) -> str:
+    """The text in plain characters, unless a word in it may be either a count or a card."""
     text = re.sub(r"[^\S \n]", " ", unicodedata.normalize("NFKC", text).translate(REPLACED))
     if unclear := COUNT_OR_CARD.search(text):
         raise ValueError(
             f"in {unclear[0]!r}, the first word may be a count or a card; "
             "write the cards one by one, with commas between them"
         )
-    return TOKEN.finditer(text)
+    return text
 
 
 def _complaint(token: re.Match[str], suits_needed: bool) -> str:

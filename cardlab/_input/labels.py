@@ -9,11 +9,12 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from textwrap import shorten
 from typing import Any
 
 from cardlab._input.cards import RANK_NAMES
 
-MOST_LISTED = 30  # names in an error
+LONGEST_LIST = 600  # characters of names in an error: room for any built-in game's
 SIMPLIFIED = str.maketrans(
     "對順條蘆鐵張單兩沒無彈寶點莊閒閑龍貓運贏輸機雜連滿過數雙個號隻紅塊",
     "对顺条芦铁张单两没无弹宝点庄闲闲龙猫运赢输机杂连满过数双个号只红块",
@@ -75,7 +76,7 @@ def several(typed: object, labels: Mapping[Any, str], what: str) -> list[Any]:
     if found := covered(typed, labels):
         return found
     spelt = {form: name for name, label in labels.items() for form in _forms(name, label)}
-    near = get_close_matches(_bare(typed), spelt, 1, cutoff=0.65)
+    near = get_close_matches(_bare(typed), spelt, 1, cutoff=0.65)  # a third of it may be wrong
     hint = f"; did you mean {spelt[near[0]]!r}?" if near else "."
     raise ValueError(f"{typed!r} is not {what}{hint} There are {_listed(list(labels))}")
 
@@ -110,5 +111,4 @@ def _usual(text: str) -> str:
 
 
 def _listed(names: list[Any]) -> str:
-    more = " and more" if len(names) > MOST_LISTED else ""
-    return ", ".join(map(repr, names[:MOST_LISTED])) + more
+    return shorten(", ".join(map(repr, names)), LONGEST_LIST, placeholder=" and more")

@@ -80,7 +80,7 @@ def game(
     ("high"). `straight_beats_flush` swaps those two categories. With `two_three_five`, a 2-3-5
     that is not a flush knocks out every three of a kind. `suits_break_ties` ranks ♠ > ♥ > ♣ > ♦
     on the highest card, or on the pair. The deck is `decks` packs and `jokers` in all. Jokers are
-    wild, as are the cards that `wild` names, such as "2" or "2s 7h".
+    wild, as are the cards that `wild` names, such as "2", "twos" or "2♠ 7♥".
 
     >>> game(two_three_five=True).winners("As Ah Ad", "2s 3h 5d")
     [1]
@@ -98,7 +98,7 @@ def game(
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=64)  # more than the games of one calculator
 def _game(cards: Hand, wild: frozenset[Card], **rules: Any) -> Showdown:
     chosen = ranking(**rules)
     return Showdown(

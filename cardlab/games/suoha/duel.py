@@ -31,6 +31,7 @@ def duel(
     deals, seed = runs.checked("deals", deals, seed)
     players = {"player": player, "rival": rival}
     work = partial(_gains, players, stakes, seated(players, stakes, game))
+    # A chunk is small because Ctrl-C waits for it, and a player may work out its odds at each turn.
     gains = runs.run(work, trials=deals, chunk=20, seed=seed, label="deals", in_order=True)
     within = -stakes.maximum, stakes.maximum
     return replace(estimate(gains.elements(), seed, unit="deals", within=within), spec="+.2f")

@@ -13,7 +13,7 @@ from cardlab.games.showdown import Showdown
 from cardlab.games.suoha.hands import game as default_game
 from cardlab.showdown import Rank
 
-MOST_CHIPS = 10**15
+MOST_CHIPS = 10**15  # so that a duel's floats hold every gain exactly
 SHOW_HAND_FROM = 4  # the cards that a player needs before they may show hand
 Action: TypeAlias = str | tuple[str, int]
 Player: TypeAlias = Callable[["View"], Action]
@@ -229,11 +229,9 @@ class _HandInPlay:
 
     def pay(self, winners: tuple[str, ...]) -> dict[str, int]:
         """The stacks once the pot is shared. Odd chips go to the earliest seats."""
-        stacks = self.stacks
         share, odd_chips = divmod(self.pot, len(winners))
-        for place, name in enumerate(winners):
-            stacks[name] += share + 1 if place < odd_chips else share
-        return stacks
+        won = {name: share + (place < odd_chips) for place, name in enumerate(winners)}
+        return {name: stack + won.get(name, 0) for name, stack in self.stacks.items()}
 
     def _after(self, name: str) -> list[str]:
         """The others still in, in the order that they act after `name`."""
