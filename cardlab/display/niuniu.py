@@ -9,13 +9,13 @@ import ipywidgets as widgets
 from cardlab._input.numbers import per_cent, share, whole
 from cardlab.cards import Cards, read
 from cardlab.display.explorer import Adjust, Explorer
+from cardlab.display.showdown import against_the_banker
 from cardlab.display.stakes import amount_box, risk_table, sheet_table
 from cardlab.display.text import Part, note
-from cardlab.estimates import percent
 from cardlab.games import niuniu
 
-MOST_PLAYERS = 10
-DEALS, FEWEST_NIGHTS = 200_000, 500  # for each answer
+DEALS = 200_000  # for each answer, which then takes under a second
+FEWEST_NIGHTS = 500  # enough for a few of them to reach a 1% risk of ruin
 
 
 def explorer(
@@ -40,6 +40,7 @@ def explorer(
     labels = niuniu.LABELS | niuniu.SPECIALS
     orders = [order for count in range(4) for order in permutations(niuniu.SPECIALS, count)]
     rounds = whole("rounds", rounds, 1, 10**6)
+    most = niuniu.game(specials).most_players
 
     def answer(
         hand: str,
@@ -54,17 +55,14 @@ def explorer(
         sheet = niuniu.sheet(in_play, per_cent("commission", commission), specials)
         nights = max(DEALS // rounds, FEWEST_NIGHTS)
         if held := read(hand):
-            even_money = niuniu.game(specials).banked(lambda mine, theirs, result: result)
-            chance, gain = percent(even_money.given(held).hit_rate), sheet.expected_value(held)
-            wins = f"{held} beats the banker {chance} of the time"
-            yield note(f"{wins}, and its mean gain is {float(gain):+.3f} stakes.")
+            yield note(against_the_banker(sheet, held))
         yield sheet_table(sheet)
         yield risk_table(sheet.banker_risk(players - 1, rounds, risk, nights=nights, seed=seed))
 
     return Explorer(
         answer,
         hand=widgets.Text(str(read(hand)), description="Your cards"),
-        players=widgets.IntSlider(whole("players", players, 2, MOST_PLAYERS), 2, MOST_PLAYERS),
+        players=widgets.IntSlider(whole("players", players, 2, most), 2, most),
         rounds=widgets.IntSlider(rounds, min=1, max=max(1000, rounds)),
         specials=widgets.Dropdown(
             options=[(" < ".join(order) or "none", order) for order in orders],

@@ -1,21 +1,43 @@
-"""The standard tables and charts of any showdown game."""
+"""The standard sentences, tables and charts of any showdown game."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
+from cardlab._input.labels import named
 from cardlab._input.numbers import wholes
+from cardlab.cards import Hand
 from cardlab.display.charts import Chart
 from cardlab.display.text import Shown, listed, table
+from cardlab.estimates import percent
 from cardlab.frames import estimates
+from cardlab.games.showdown import Showdown
 from cardlab.showdown import Game, Odds
+from cardlab.stakes import DealtSheet
 
 
 def labelled(game: Game, frame: Any) -> Any:
     """A `frame` or Series indexed by category, put strongest first and under `game`'s labels."""
     order = [name for name in reversed(game.categories) if name in frame.index]
     return frame.loc[order].rename(index=game.labels).rename_axis("Hand")
+
+
+def described(game: Game, held: Hand) -> str:
+    """What kind of hand some cards make, and what any wild ones among them stand for."""
+    if len(held) < game.hand_size:
+        return f"{len(held)} of {game.hand_size} cards known"
+    label = game.labels[game.classify(held)]
+    return f"{label}, as {game.stands_for(held)}" if game.wild.intersection(held) else label
+
+
+def against_the_banker(sheet: DealtSheet, held: Hand) -> str:
+    """The exact chance and mean gain of a hand, or part of one, in a bet against a banker."""
+    even_money = cast(Showdown, sheet.game).banked(lambda mine, theirs, result: result)
+    return (
+        f"{held} beats a banker with any cards {percent(even_money.given(held).hit_rate)} of the "
+        f"time, and its mean gain is {float(sheet.expected_value(held)):+.3f} stakes."
+    )
 
 
 def count_chart(game: Game, title: str = "", name: str = "") -> Chart:
@@ -53,10 +75,9 @@ def win_rate_chart(
     pot at the largest table. `name` is as for `Chart`.
     """
     grid = _grid(game, rates)
-    chosen = list(grid.index if categories is None else categories)
-    if unknown := [category for category in chosen if category not in grid.index]:
-        raise ValueError(f"no category {unknown[0]!r}; the rates are for {listed(grid.index)}")
-    lines = labelled(game, grid.loc[chosen])
+    rated = {name: game.labels[name] for name in grid.index}
+    chosen = rated if categories is None else categories
+    lines = labelled(game, grid.loc[[named(name, rated, "in these rates") for name in chosen]])
     undealt = [label for label, line in lines.iterrows() if line.map(float).isna().all()]
     chart = Chart(
         title or _favourites(game, grid),

@@ -8,6 +8,7 @@ from itertools import combinations
 from random import Random
 from statistics import fmean
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -26,6 +27,7 @@ OLD_RULES = "a23=low&straight_beats_flush=False&two_three_five=False&suits_break
 
 def zha_jin_hua():
     settings = {"options": zhajinhua.HOUSE_RULES, "wild_cards": True, "deals": DEALS}
+    settings |= {"face_up": False}
     return calculators.showdown(zhajinhua.game, "9s 9h 4d", players=6, **settings)
 
 
@@ -259,6 +261,7 @@ def test_a_plural_is_not_a_spade(visit, publish, answers):
     page = visit(f"{publish(zha_jin_hua)}?hand=As+Ah+Kd&players=6")
     twos, asked = answers(page, [{"wild": "twos"}, {"wild": "2s"}])
     assert miss(twos["answers"][0], zhajinhua.game(wild=2).odds("As Ah Kd", 6).share) < 4
+    assert "Wild: 2♦2♣2♥2♠ " in twos["answers"][0]
     assert (asked["answers"], "2♠ for the spade" in asked["message"]) == ([""], True)
     answers(page, [{"wild": "", "strong": 1}])
     for shown in answers(page, [{"at_least": typed} for typed in ("kings", "Ks", "a flush")]):
@@ -276,11 +279,79 @@ def test_the_joker_key_types_its_label_and_points_to_the_menu(visit, publish):
     expect(page.locator(".category")).to_have_text("豹子")
 
 
-def test_the_size_of_bet_says_what_it_assumes_of_the_banker(visit, publish):
-    page = visit(publish(lambda: calculators.banked(niuniu.sheet(), "Ks Qh 3d 4c", deals=200_000)))
-    expect(page.locator(".verdict")).to_contain_text(re.compile("Bet large if .* random.* bid "))
-    page.get_by_role("button", name="中文").click()
-    expect(page.locator(".verdict")).to_contain_text(re.compile("下大注.*随机.*抢来的庄"))
+@pytest.mark.slow
+def test_the_size_of_bet_is_for_the_banker_that_is_faced(visit, publish, answers):
+    sheet, times = niuniu.sheet(), niuniu.pays()
+    game, held = sheet.game, cardlab.hand("Ks Qh Jd 3c")
+    bank = game.banked(lambda mine, theirs, won: times[mine] if won > 0 else -times[theirs], sees=4)
+    address = publish(lambda: calculators.banked(sheet, held, bank=bank, deals=200_000))
+
+    # The same question by numpy: a banker's first four cards, their last, and then mine.
+    mine = [game.table.numbers[card] for card in held]
+    rest = np.tile(np.setdiff1d(np.arange(52), mine).astype(np.uint8), (200_000, 1))
+    dealt = np.random.default_rng(1).permuted(rest, axis=1)[:, :6]
+    bids = bank.expected_values()["expected_value"].to_numpy() > 0
+    dealt = dealt[bids[game.table.places(dealt[:, :4])]]
+    hands = np.column_stack([np.tile(mine, (len(dealt), 1)), dealt[:, 5]]), dealt[:, :5]
+    ours, theirs = (game.table.strengths[game.table.places(cards)] for cards in hands)
+    pays = np.array([times[name] for name in game.categories], float)[game.table.categories]
+    truth = cardlab.estimate(np.where(ours > theirs, pays[ours], -pays[theirs]), seed=1)
+
+    bid, random = (
+        shown["answers"][0] for shown in answers(visit(address), [{}, {"banker": "any"}])
+    )
+    assert miss(bid, truth, nth=1) < 4
+    assert miss(random, sheet.expected_value(held), nth=1) < 4
+    assert re.findall("Bet [^|]*\\.", bid + "|" + random) == [
+        "Bet small against a banker who bid on good cards.",
+        "Bet large against a banker with any cards.",
+    ]
+    assert answers(visit(f"{address}?hand=Ks+Qh+Jd+3c"), [{}])[0]["answers"] == [random]
+    with pytest.raises(ValueError, match="sees="):
+        calculators.banked(sheet, bank=sheet)
+
+
+def test_face_up_cards(visit, publish, answers):
+    game = suoha.game()
+    page = visit(publish(lambda: calculators.showdown(game, "Ks Kh Td", deals=100_000)))
+    aces = [list(two) for two in combinations(cardlab.deck(lowest=14), 2)]
+    strong = game.range(at_least="two pair")
+    shown_ace = game.range(
+        lambda h: "As" in h and game.rank(h)[0] >= game.categories.index("two pair")
+    )
+    cases = [
+        ({"shows1": "As Ah"}, game.odds("Ks Kh Td", against="As Ah").share),
+        ({"shows1": "对A"}, fmean(game.odds("Ks Kh Td", against=[two]).share for two in aces)),
+        (
+            {"players": 5, "shows1": "", "shows2": "Qs Qh 9d", "shows4": "8c", "folded": "Kd Kc"},
+            game.odds("Ks Kh Td", 5, against=["Qs Qh 9d", "8c"], seen="Kd Kc", deals=10**5).share,
+        ),
+        (
+            {"players": 3, "strong": 2, "at_least": "two pair", "shows1": "As", "shows2": ""},
+            game.odds("Ks Kh Td", against=[shown_ace, strong], seen="Kd Kc", deals=10**5).share,
+        ),
+    ]
+    found = [shown["answers"][0] for shown in answers(page, [case for case, _ in cases])]
+    assert [miss(answer, truth) < 4 for answer, (_, truth) in zip(found, cases, strict=True)] == [
+        True
+    ] * 4
+    assert f"{float(cases[0][1]):.1%}" == "28.7%"
+    assert "Opponent 2 shows Q♠Q♥9♦ | Opponent 4 shows 8♣ | Folded face up K♦K♣" in found[2]
+    wrong = {"Kh": "only 1 K♥", "aces": "how many", "A A A A Q Q": "this is 6"}
+    for typed, shown in zip(wrong, answers(page, [{"shows1": t} for t in wrong]), strict=True):
+        assert (shown["answers"], wrong[typed] in shown["message"]) == ([""], True)
+
+
+def test_the_price_of_a_call_is_for_the_players_still_in(visit, publish):
+    page = visit(f"{publish(zha_jin_hua)}?hand=Qs+Qh+4d&players=6&strong=2&pot=60&price=20")
+    expect(page.locator(".verdict strong")).to_have_text("Fold")
+    page.get_by_label("Players still in").select_option("3")
+    expect(page.locator(".verdict strong")).to_have_text("Call")
+    game = zhajinhua.game()
+    gain = 80 * game.odds("Qs Qh 4d", against=[game.range(at_least="pair")] * 2).share - 20
+    said = r"a win rate of 25.0%.* averages \S+ \((\S+) to (\S+)\) chips"
+    low, high = map(float, re.search(said, page.inner_text(".verdict")).groups())
+    assert high - 2 < low - 0.5 < gain < high + 0.5
 
 
 def test_call_or_fold(visit, publish, answers):
@@ -288,13 +359,13 @@ def test_call_or_fold(visit, publish, answers):
     against = [game.range(at_least="pair")] * 2
     even = float(game.odds("9s 9h 4d", 6, against=against, deals=10**5).break_even(1000))
     answers(page, [{"strong": 2, "at_least": "一对", "pot": "1,000"}])
-    prices = {even * 0.8: "Call", even * 1.2: "Fold", even: "About even", "0,5": "Call"}
+    prices = {even * 0.8: "Call", even * 1.2: "Fold", even: "Too close to say", "0,5": "Call"}
     found = answers(page, [{"price": price} for price in [*prices, "-1"]])
-    verdicts = [re.search(r"\| ([\w ]+) A call", shown["answers"][0])[1] for shown in found[:-1]]
+    verdicts = [
+        re.search(r"\| ([\w ]+) To break even", shown["answers"][0])[1] for shown in found[:-1]
+    ]
     assert verdicts == list(prices.values())
-    assert ("A call" in found[-1]["answers"][0], "amount" in found[-1]["message"]) == (False, True)
-    (shown,) = answers(page, [{"price": 250}])
-    assert "A call needs 20.0%" in shown["answers"][0]
+    assert (page.locator(".verdict").count(), "amount" in found[-1]["message"]) == (0, True)
 
 
 def test_names_of_hands_are_read_as_the_package_reads_them(visit, publish, answers):
@@ -485,7 +556,7 @@ def test_by_keyboard(visit, publish):
 def test_the_address_repeats_the_answer_and_its_language(visit, publish, answers):
     page = visit(publish(zha_jin_hua))
     page.get_by_label("Your hand").fill("A♠ 2♥ 方块3")
-    page.get_by_label("Players, with you").select_option("9")
+    page.get_by_label("Players still in").select_option("9")
     page.get_by_label("A-2-3").select_option("high")
     page.get_by_label("Strong opponents").select_option("3")
     page.get_by_label("Wild ranks").fill("7")
@@ -509,7 +580,9 @@ def test_after_a_contents_link_and_back_the_address_is_the_screens(visit, publis
 
 def test_a_released_address_still_answers(visit, publish):
     page = visit(f"{publish(zha_jin_hua)}?hand=9♠+9♥+4♦&players=6&{OLD_RULES}&lang=zh")
-    expect(page.get_by_role("status")).to_contain_text(re.compile(r"对子4[01]\.\d% 胜率（6 人）"))
+    expect(page.get_by_role("status")).to_contain_text(
+        re.compile(r"对子4[01]\.\d% 胜率（6 人没弃牌）")
+    )
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
@@ -546,9 +619,27 @@ def test_without_javascript_and_in_print_there_is_a_still(visit, publish):
     printed.emulate_media(media="print")
     for page in (plain, printed):
         text = page.inner_text(".calculator")
-        assert re.search(r"(?s)Pair.*\b4[01]\.\d%", text)
+        assert re.search(r"(?s)Pair.*\b4[01]\.\d+%", text)
         assert page.locator(controls).count() == 0
-        assert not re.search(r"(?i)\b(type|tap|press|enter)\b", text)
+    assert re.search("JavaScript is off.*关闭", plain.inner_text(".reason:visible"))
+
+
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "delete window.DecompressionStream",
+        "delete Element.prototype.replaceChildren",
+        "delete String.prototype.replaceAll",
+    ],
+)
+def test_a_browser_that_is_too_old_keeps_the_still_and_is_told_why(lack, browser, publish):
+    page = browser.new_page()
+    page.add_init_script(lack)
+    page.goto(publish(zha_jin_hua))
+    expect(page.locator(".still")).to_contain_text(re.compile(r"\b4[01]\.\d+%"))
+    expect(page.locator("p.reason")).to_be_visible()
+    expect(page.locator("p.reason")).to_contain_text(re.compile("too old.*太旧"))
+    page.close()
 
 
 def test_options_that_a_page_cannot_hold_are_refused_at_once():
@@ -579,7 +670,7 @@ def test_the_page_opens_on_the_notebooks_wild_cards(visit, publish):
     settings = {"rules": rules, "wild_cards": True, "deals": 1000}
     page = visit(publish(lambda: calculators.showdown(zhajinhua.game, "joker 2s 9h", **settings)))
     expect(page.locator(".category")).to_have_text("Three of a kind")
-    expect(page.get_by_label("Wild ranks")).to_have_value("2")
+    expect(page.get_by_role("status")).to_contain_text("Wild: 2♦2♣2♥2♠Joker")
 
 
 def test_tables_that_were_saved_for_an_earlier_script_give_their_still():

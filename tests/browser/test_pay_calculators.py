@@ -163,12 +163,26 @@ def test_bao_at_any_pays(visit, publish, answers):
     assert (shown["answers"], "whole number" in shown["message"]) == ([""], True)
 
 
+def test_baos_edge_is_on_the_screen_while_any_pay_is_edited(visit, publish):
+    page = visit(publish(calculators.bao))
+    page.set_viewport_size({"width": 360, "height": 320})  # what a phone's keyboard leaves
+    page.get_by_label("A banker's 0 beats").select_option("points")
+    for box in page.locator(".bet input").all():
+        box.fill("3")
+        expect(page.locator(".answer strong")).to_be_in_viewport(ratio=1)
+        beside = "box => getComputedStyle(box.nextSibling, '::after').content"
+        assert box.evaluate(beside) == f'"{page.inner_text(".answer strong")}"'
+
+
 def test_bao_says_which_pays_change_the_edge(visit, publish):
     page = visit(publish(calculators.bao))
     for beats, (words, lines) in {
-        "nothing": ("No pay changes", []),
-        "zero": ("Only the pay for 0 points changes", ["zero"]),
-        "points": ("Only the pays for points change", list(bao.PAID[3:])),
+        "nothing": ("change the edge: none.", []),
+        "zero": ("change the edge: Zero.", ["zero"]),
+        "points": (
+            "edge: Nine, Eight, Seven, Six, Five, Four, Three, Two, One, Zero.",
+            list(bao.PAID[3:]),
+        ),
     }.items():
         page.get_by_label("A banker's 0 beats").select_option(beats)
         expect(page.locator(".bet")).to_contain_text(words)

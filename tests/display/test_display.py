@@ -111,8 +111,8 @@ def test_the_table_explorer():
     explorer = display.table_explorer(
         suoha.game, ["Ks Kd 8h 9h Th", "Kh Kc Ad Qd Jd", ""], **suoha.HOUSE_RULES
     )
-    assert shows(explorer).split("10♥")[1].split()[0] == "100.00%"
-    assert shows(explorer, tiebreak="kickers").split("10♥")[1].split()[0] == "0.00%"
+    assert shows(explorer).split("10♥")[-1].split()[0] == "100.00%"
+    assert shows(explorer, tiebreak="kickers").split("10♥")[-1].split()[0] == "0.00%"
     assert "2♠ is not in this game's deck" in shows(explorer, player_3="2s")
     assert "at least two players" in shows(explorer, player_2="", player_3="")
 
@@ -127,9 +127,23 @@ def test_the_explorer_prices_a_call_against_good_hands():
         assert f"breaks even at {float(60 * share / (1 - share)):.2f} chips" in shown
     assert "not a category" in shows(explorer, at_least="a full house")
     assert "the pot must be a number" in shows(explorer, at_least="", pot="lots")
-    assert "breaks even" not in shows(explorer, pot="")
-    assert "at any price" in shows(explorer, hand="As Ah Ad", pot="5")
-    assert "breaks even at more than" in shows(explorer, players=9)
+    for moot in ({"pot": ""}, {"hand": "As Ah Ad", "pot": "5"}, {"players": 9}):
+        shows(explorer, **moot)
+        assert re.search(r"(exactly|seed 1\))\.$", repr(explorer)), "the table ends the answer"
+
+
+def test_the_explorer_tells_face_up_cards_from_folded_ones():
+    game = suoha.game()
+    explorer = display.odds_explorer(game, "Ks Kh Td")
+    assert "28.7" in shows(explorer, showing="As Ah")
+    shows(explorer, players=3, showing="A♠, A♥\n\nQd Qc 9c", seen="Kd")
+    odds = game.odds("Ks Kh Td", against=["As Ah", "Qd Qc 9c"], seen="Kd")
+    assert repr(explorer).count(repr(display.odds_table({hand("Ks Kh Td"): odds}))) == 1
+    assert re.findall(r"(?:Folded:|shows) ([^.]*)\.\n", repr(explorer)) == [
+        "K♦",
+        "A♠ A♥",
+        "Q♦ Q♣ 9♣",
+    ]
 
 
 def test_an_explorer_opens_on_the_readers_settings_and_follows_the_deck():

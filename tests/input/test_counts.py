@@ -1,8 +1,11 @@
 """Plurals and counts in typed cards are read rightly, or refused."""
 
+from itertools import combinations
+from statistics import fmean
+
 import pytest
 
-from cardlab import hand
+from cardlab import deck, display, hand, zhajinhua
 from cardlab._input.cards import wild_text
 from cardlab.cards import read_cards_or_ranks
 
@@ -29,8 +32,11 @@ def test_a_count_repeats_a_rank(spellings, means):
 @pytest.mark.parametrize(
     ("spellings", "cause"),
     [
-        ("kings|ACES|sixes|9's 4|2 kings|five nines|jokers|kingsqueens", "does not say how many"),
-        ("nines and a 4|K and a 4|a king|A king|a joker|a 9 of clubs|3 Ks", "a count or a card"),
+        ("kings|ACES|sixes|9's 4|five nines|jokers|kingsqueens", "does not say how many"),
+        (
+            "nines and a 4|K and a 4|a king|A king|a joker|a 9 of clubs|3 Ks|2 kings",
+            "a count or a card",
+        ),
         ("9对4|对99|对9 9|两张 K Q|两张KQ|两个9♠|黑桃十二|two nines of spades", "cannot read"),
     ],
 )
@@ -68,3 +74,29 @@ def test_a_wild_plural_is_every_card_of_its_rank(typed, means):
 def test_unclear_wild_cards_are_asked_about(typed):
     with pytest.raises(ValueError, match="'2' for all of that rank, or '2♠'"):
         wild_text(typed)
+
+
+def test_a_number_of_jokers_makes_no_rank_wild():
+    with pytest.raises(ValueError, match="a count or a card"):
+        zhajinhua.game(jokers=2, wild="two jokers")
+
+
+def test_a_game_names_its_wild_cards_as_they_were_read():
+    odds = zhajinhua.game(wild="twos").odds("As Ah Kd", 6, deals=10**5)
+    assert (f"{float(odds.share):.0%}", odds.note) == ("31%", "Wild: 2♦ 2♣ 2♥ 2♠.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "ranks"), [("对9带4", [9, 9, 4]), ("三张K", [13, 13, 13]), ("两个9", [9, 9])]
+)
+def test_the_explorer_averages_a_count_over_its_suits(typed, ranks):
+    game = zhajinhua.game()
+    starts = [
+        cards
+        for cards in combinations(deck()[::-1], len(ranks))
+        if [c.rank for c in cards] == ranks
+    ]
+    share = fmean(game.odds(cards).share for cards in starts)
+    row = next(line for line in repr(display.odds_explorer(game, typed)).split("\n") if "%" in line)
+    name, *_, shown = row.split(" | ")
+    assert (read_cards_or_ranks(name), shown) == (ranks, f"{share:.2%}")

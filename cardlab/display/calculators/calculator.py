@@ -16,7 +16,21 @@ from cardlab.display.calculators.readers import READERS
 from cardlab.display.text import Part, names
 
 PAGE = Path(__file__).parent / "page"
-OUTDATED = "An earlier cardlab saved this calculator. Run its notebook again to make it live."
+OUTDATED = (
+    "An earlier cardlab saved this calculator. Run its notebook again to make it live. "
+    "这个计算器是旧版 cardlab 保存的，重新运行笔记本才能使用。"
+)
+# Both languages at once, since the switch between them needs a script too. The second reason
+# shows unless form.js gets as far as to hide it.
+WHY_A_STILL = (
+    '<noscript class="reason"><style>.calculator p.reason { display: none; }</style>'
+    '<div class="missing">JavaScript is off, so this is only an example. '
+    "浏览器关闭了 JavaScript，下面只是一个示例。</div></noscript>"
+    '<p class="reason missing">This browser is too old to run the calculator, so this is only an '
+    "example. Open the page in Chrome 86, Safari 16.4, Firefox 113 or later. "
+    "这个浏览器太旧，运行不了计算器，下面只是一个示例。"
+    "请用 Chrome 86、Safari 16.4、Firefox 113 或更新的浏览器打开。</p>"
+)
 MOST_BYTES = 1_500_000  # of tables, which leaves half of a page to the rest of its notebook
 
 
@@ -97,7 +111,7 @@ def live(still: str, saved: str) -> str:
         '<div class="calculator" data-switched>'  # a report's switch sets its language
         f"<style>{(PAGE / 'calculator.css').read_text('utf-8')}</style>"
         f'{still}<script type="application/json">{tables}</script>'
-        f'<script>(() => {{"use strict";\n{nested}}})();</script></div>'
+        f'<script>(() => {{"use strict";\n{nested}}})();</script>{WHY_A_STILL}</div>'
     )
 
 

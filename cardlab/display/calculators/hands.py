@@ -6,22 +6,22 @@ from math import prod
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cardlab._engine.runs import checked
 from cardlab._input.numbers import whole
-from cardlab.cards import JOKER, RANKS, Cards, Hand, read
+from cardlab.cards import JOKER, Cards, Hand, read
 from cardlab.display import text
 from cardlab.display.calculators.calculator import Calculator, Menu, Words, packed
 from cardlab.display.calculators.cards import card_tables
 from cardlab.display.calculators.readers import names_of_hands
 from cardlab.display.house_rules import HouseRules, Playable
-from cardlab.showdown import Game
+from cardlab.display.showdown import against_the_banker, described, odds_table
+from cardlab.showdown import Game, stocks, trees
 from cardlab.showdown.game import MOST_PLAYERS
 from cardlab.stakes import DealtSheet
 
-MOST_GAMES = 48
-DEALS, STILL_DEALS = 1_000_000, 200_000
+MOST_GAMES = 48  # twice Zha Jin Hua's; each is built before the size of its table is known
+DEALS = 1_000_000  # for a page's answer: ±0.1 points, in a few seconds on a slow phone
 SCRIPTS = ("cards", "dealing", "holdings")
 WORDS = {  # of the project's house rules; any other is shown by its keyword
     "a23": Words("A-2-3 as a straight", "A23 顺子的大小"),
@@ -54,13 +54,15 @@ def showdown(
     rules: Mapping[str, Any] | None = None,
     options: Mapping[str, Iterable[Any]] | None = None,
     wild_cards: bool = False,
+    face_up: bool = True,
     deals: int | None = None,
     seed: int = 1,
 ) -> Calculator:
     """A calculator of a hand's win rate, and of whether to call, at any size of table.
 
-    It opens on `hand`, or on one dealt from `seed`, at a table of so many `players`. For each
-    answer the page makes `deals` deals from `seed`: a million, by default.
+    It opens on `hand`, or on one dealt from `seed`, with so many `players` still in. For each
+    answer the page makes `deals` deals from `seed`: a million, by default. It asks for the
+    opponents' `face_up` cards, unless that is False.
 
     For house rules, give as `game` the function that makes it, the keyword `rules` to open with,
     and the `options` to offer for each keyword. A rule that `rules` leaves out opens on its first
@@ -81,12 +83,9 @@ def showdown(
         for rule, values in house.menus.items()
     ]
 
-    sizes = sorted({2, players})
-    rates = [first.odds(held, n, deals=min(deals, STILL_DEALS), seed=seed).share for n in sizes]
-    frame = pd.DataFrame({"Players": sizes, "Win rate": rates})
-    about = f"The mean share of the pot, if everyone stays in. {first.note}".strip()
-    settings = " ".join([_described(first, held), *map(str, menus)])
-    still = [text.note(settings), text.table(frame, {"Win rate": ".1%"}, caption=about)]
+    odds = {size: first.odds(held, size, deals=deals, seed=seed) for size in sorted({2, players})}
+    settings = [f"{held}: {described(first, held)}, against any cards.", *map(str, menus)]
+    still = [text.note(" ".join(settings)), odds_table(odds, "Players still in")]
 
     # With a whole hand of jokers in it, one tree serves every choice of wild cards.
     jokers = {"jokers": first.hand_size, "wild": None} if wild_cards else {}
@@ -100,7 +99,9 @@ def showdown(
         "players": players,
         "mostPlayers": MOST_PLAYERS,
         "menus": menus,
-        "wildCards": wild_cards and {"jokers": first.deck.count(JOKER), "wild": _wild(first)},
+        "faceUp": face_up,
+        "wildCards": wild_cards
+        and {"jokers": first.deck.count(JOKER), "wild": str(Hand(sorted(first.wild - {JOKER})))},
     }
     return Calculator([*SCRIPTS, "showdown"], tables, still)
 
@@ -110,6 +111,7 @@ def banked(
     hand: Cards = "",
     *,
     note: str | tuple[str, str] = "",
+    bank: DealtSheet | None = None,
     deals: int = 2 * DEALS,
     seed: int = 1,
 ) -> Calculator:
@@ -118,6 +120,9 @@ def banked(
     `sheet` is from `niuniu.sheet` or `game.banked`, and has no choices. The page opens on `hand`,
     which may be part of one, and makes `deals` deals from `seed` for each answer. `note` may say
     what the pays are, in English or as (English, Chinese).
+
+    Where players bid for the bank on part of a hand, `bank` is the same bet from the banker's side,
+    made with `sees=`. The page then also offers a banker who bid, on cards that gain in that bet.
     """
     if not isinstance(sheet, DealtSheet):
         raise ValueError(f"give a sheet from niuniu.sheet or game.banked, not {sheet!r:.40}")
@@ -125,17 +130,23 @@ def banked(
     deals, seed = checked("deals", deals, seed)
     held = read(hand) or game.deal(2, seed=seed)[0]
     about = Words.of(note or sheet.note)
-    chance = game.odds(held, deals=min(deals, STILL_DEALS), seed=seed).win
-    frame = pd.DataFrame({"Beats the banker": [chance], "Mean gain": [sheet.expected_value(held)]})
-    formats = {"Beats the banker": ".1%", "Mean gain": "+.3f"}
-    caption = f"On a stake of 1, against any cards. {about.english}".strip()
-    still = [text.note(_described(game, held)), text.table(frame, formats, caption=caption)]
     tables = _dealing_tables({"": game}, held, deals, seed) | {
         "arrays": {"kinds": packed(kinds)},
         "payoffs": payoffs.tolist(),
         "note": about,
+        "bids": bank and _bids(game, bank),
     }
-    return Calculator([*SCRIPTS, "banked"], tables, still)
+    still = text.note(f"{against_the_banker(sheet, held)} {about.english}".strip())
+    return Calculator([*SCRIPTS, "banked"], tables, [still])
+
+
+def _bids(game: Game, bank: DealtSheet) -> dict[str, Any]:
+    """A tree that leads from the cards that a banker sees to 1 if they gain, and otherwise to 0."""
+    if getattr(bank, "game", None) is not game or bank.up or not 0 < bank.sees < game.hand_size:
+        raise ValueError("bank must be from the same game's banked(), with sees= part of a hand")
+    gains = bank.expected_values()["expected_value"].to_numpy() > 0
+    tree = trees.grown(stocks.listed(game.table.stock, bank.sees), gains, game.table.stock)
+    return {"arrays": {"branches": packed(tree.branches)}, "root": tree.root, "sees": bank.sees}
 
 
 def _dealing_tables(games: dict[str, Game], held: Hand, deals: int, seed: int) -> dict[str, Any]:
@@ -159,23 +170,6 @@ def _dealing_tables(games: dict[str, Game], held: Hand, deals: int, seed: int) -
             for key, game in games.items()
         },
     }
-
-
-def _described(game: Game, held: Hand) -> str:
-    is_whole = len(held) == game.hand_size
-    return f"{held}: {game.labels[game.classify(held)] if is_whole else 'the rest is to come'}."
-
-
-def _wild(game: Game) -> str:
-    """A game's wild cards other than jokers, each by its rank alone if all of that rank are wild.
-
-    >>> from cardlab import zhajinhua
-    >>> _wild(zhajinhua.game(jokers=1, wild="2 A♠"))
-    '2 A♠'
-    """
-    tame = {card.rank for card in game.deck if card not in game.wild}
-    cards = sorted(game.wild - {JOKER})
-    return " ".join(dict.fromkeys(str(c) if c.rank in tame else RANKS[c.rank] for c in cards))
 
 
 def _words(name: object) -> Words:

@@ -9,6 +9,7 @@ import pandas as pd
 from cardlab.cards import MOST_DECKS
 from cardlab.display.calculators.calculator import Calculator, Menu, Words
 from cardlab.display.text import note, table
+from cardlab.estimates import percent
 from cardlab.games import baccarat as _baccarat
 from cardlab.games import bao as _bao
 from cardlab.games.baccarat.odds import Source
@@ -16,7 +17,7 @@ from cardlab.games.baccarat.settings import PRESETS
 from cardlab.stakes.amounts import in_full
 
 DECKS = range(1, MOST_DECKS + 1)
-MOST_ODDS = 1_000_000
+MOST_ODDS = 1_000_000  # far above any real pay
 PRESET_NAMES = {
     "standard": Words("Standard", "标准"),
     "no_commission": Words("No commission", "免佣"),
@@ -36,16 +37,9 @@ ZERO_BEATS = {
     "points": Words("any points", "赢任何点数"),
 }
 
-ZERO_MOVES = {
-    "nothing": Words("No pay changes the edge.", "赔率都不影响优势。"),
-    "zero": Words("Only the pay for 0 points changes the edge.", "只有零点的赔率影响优势。"),
-    "points": Words("Only the pays for points change the edge.", "只有点数牌的赔率影响优势。"),
-}
 
-
-Pay: TypeAlias = tuple[
-    str, Words, Fraction, Fraction
-]  # name, label, chips, and edge for a chip more
+# A pay's name, its label, its chips, and what one chip more adds to the edge.
+Pay: TypeAlias = tuple[str, Words, Fraction, Fraction]
 
 
 def baccarat(rules: Source = "standard") -> Calculator:
@@ -145,10 +139,8 @@ def bao(rules: _bao.Rules | str = "stated") -> Calculator:
         "about": about,
     }
     pays = ", ".join(f"{words.english} {getattr(own, line)}" for line, words in BAO_PAYS.items())
-    edge = _bao.edge(own)
-    favours = "the banker" if edge > 0 else "the players" if edge < 0 else "neither"
-    still = pd.DataFrame({"Banker's edge": [edge], "Favours": [favours]})
-    return Calculator(["pays"], tables, [note(f"The pays: {pays}."), table(still, ".2%")])
+    still = note(f"The pays: {pays}. The banker's edge is {percent(_bao.edge(own))}.")
+    return Calculator(["pays"], tables, [still])
 
 
 def _banker(house: _bao.Rules) -> dict[str, Any]:
@@ -161,11 +153,13 @@ def _banker(house: _bao.Rules) -> dict[str, Any]:
         (line, words, Fraction(getattr(house, line)), edge_at(line, 2) - edge_at(line, 1))
         for line, words in BAO_PAYS.items()
     ]
-    only = ZERO_MOVES[house.zero_beats]
+    moving = [words for _, words, _, slope in pays if slope]
     why = Words(
-        f"{only.english} Where the banker and a player win with a hand equally often, its pay "
+        f"Pays that change the edge: {', '.join(words.english for words in moving) or 'none'}. "
+        "Where the banker and a player win with a hand equally often, its pay "
         "changes only the swings. The rule for the banker's 0 is their one difference.",
-        f"{only.chinese}一种牌要是庄家和闲家赢的机会一样多，它的赔率就只改变输赢的起伏。"
+        f"影响优势的赔率：{'、'.join(words.chinese for words in moving) or '无'}。"
+        "一种牌要是庄家和闲家赢的机会一样多，它的赔率就只改变输赢的起伏。"
         "双方唯一的区别是庄家零点的规矩。",
     )
     return _edge(Words("Banker's edge", "庄家的优势"), _bao.edge(house), pays) | {"note": why}

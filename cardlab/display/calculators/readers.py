@@ -25,8 +25,13 @@ def in_javascript(pattern: str) -> str:
     return re.sub(r"\(\?>([^()]*)\)", atomic, named)
 
 
-COPIES = {"pair": [2], "three of a kind": [3], "four of a kind": [4]}  # of the rank in 对9
-COPIES |= {"two pair": [2, 2], "full house": [3, 2]}
+COPIES = {  # of each rank that follows the name, as in 对9 or 葫芦 A K
+    "pair": [2],
+    "two pair": [2, 2],
+    "three of a kind": [3],
+    "full house": [3, 2],
+    "four of a kind": [4],
+}
 HIGH = ("{} high", "单{}", "单 {}")
 READERS = {
     "cards": in_javascript(cards.TOKEN.pattern),

@@ -9,39 +9,52 @@ function outcome(mine, theirs) {
   return knocksOut(theirs, mine) ? -1 : Math.sign(mine - theirs);
 }
 
-// For Run: deal the banker's hand, and add up the win and the gain.
-function settleWithBanker(dealer, scores, totals) {
-  const [mine, theirs] = [scores[0], dealer.deal(1)];
+// For Run: add up the win and the gain.
+function settleWithBanker(_, scores, totals) {
+  const [mine, theirs] = [scores[0], scores[1]];
   const result = outcome(mine, theirs);
   const gains = tables.payoffs[tables.kinds[mine >> ROLE_BITS]][tables.kinds[theirs >> ROLE_BITS]];
   if (result > 0) totals[WINS]++;
   totals[GAIN] += gains[(result + 3) % 3];
 }
 
-// The size of bet, with what it assumes of the banker.
-function betSize({ low, high }) {
-  let size = say("About even", "大小都行");
-  let ifBid = say("against one, bet small", "这时该下小注");
-  if (low > 0) {
-    size = say("Bet large", "下大注");
-    ifBid = say("against one, bet small if this gain is slight", "这时只是略占优的牌该下小注");
-  } else if (high < 0) {
-    size = say("Bet small", "下小注");
-    ifBid = say("against one, you lose more", "这时输得更多");
-  }
-  return tag(
-    "p",
-    { class: "verdict" },
-    tag("strong", {}, size),
-    tag("b", {}, say(" if the banker's cards are random.", "（前提是庄家的牌随机）。")),
-    say(` A banker who bid for the seat tends to hold better; ${ifBid}.`, `抢来的庄，牌往往更好，${ifBid}。`),
+// The bankers that a reader may face: their words, and for Run, a test of their cards.
+const BANKERS = {
+  any: { words: ["A banker with any cards", "牌随机的庄家"], isStrong: () => true },
+  bid: {
+    words: ["A banker who bid on good cards", "拿好牌抢庄的庄家"],
+    isStrong: (_, dealer) => dealer.score(1, tables.bids, tables.bids.sees),
+  },
+};
+
+// A bet only scales the mean gain, so its sign decides.
+function betSize({ low, high }, banker) {
+  let size = say("Too close to say", "大小难分");
+  if (low > 0) size = say("Bet large", "下大注");
+  else if (high < 0) size = say("Bet small", "下小注");
+  const [english, chinese] = BANKERS[banker].words;
+  const against = say(` against ${english.toLowerCase()}.`, `（对${chinese}）`);
+  return tag("p", { class: "verdict" }, tag("strong", {}, size), against);
+}
+
+const bidding = ({ sees }) =>
+  say(
+    `A banker who bid is taken to hold any first ${sees} cards that gain as banker against a player with any cards. Other seats' bids are left out.`,
+    `假设抢庄的人只要前 ${sees} 张牌坐庄平均能赢（闲家的牌随机）就抢；不考虑其他各家抢不抢。`,
   );
+
+// An address that names no banker has always meant one with any cards.
+function bankerMenu() {
+  const options = Object.entries(BANKERS).map(([name, { words }]) => [name, words]);
+  const opening = inputs.size ? "any" : "bid";
+  return menu({ name: "banker", words: ["Whom do you face?", "对面是哪种庄家？"], options, opening });
 }
 
 function layout() {
   const [game] = Object.values(tables.games);
   const { grammar } = game;
   const hand = handField(tables.hand, [grammar]);
+  const menus = tables.bids ? [bankerMenu()] : [];
   const [answer, about] = [answerBox(), tag("div")];
   const stakes = (gain, round) => signed(gain, 3, round);
 
@@ -50,7 +63,8 @@ function layout() {
     about.replaceChildren();
     if (!isUnpacked(game, answer, refresh)) return;
     const held = hand.read((typed) => partHand(typed, game, grammar));
-    if (!held) return;
+    const banker = tables.bids ? chosen(menus) : "any";
+    if (!held || !banker) return;
 
     function show(run) {
       const [chance, gain] = [run.rate(WINS), run.mean(GAIN)];
@@ -61,17 +75,20 @@ function layout() {
         interval(chance, percent),
         line(stakes(gain.value), say("mean gain on a stake of 1", "每押 1 的平均输赢")),
         interval(gain, stakes),
-        betSize(gain),
+        betSize(gain, banker),
         small(assumed(held)),
       );
-      about.replaceChildren(small(say(...tables.note), sampled(run)));
+      const bids = banker === "bid" && bidding(tables.bids);
+      about.replaceChildren(small(bids, say(...tables.note), sampled(run)));
     }
-    const question = { game, grammar, hand: held, figures: 2, settle: settleWithBanker };
-    sharpen(answer, JSON.stringify(dealtAs(held)), question, show);
+    const dealt = { game, grammar, hand: held, strong: 1, isStrong: BANKERS[banker].isStrong };
+    const question = { ...dealt, figures: 2, settle: settleWithBanker };
+    sharpen(answer, JSON.stringify([dealtAs(held), banker]), question, show);
   }
 
-  const asked = tag("div", {}, hand.element, ...hand.keys);
-  const elements = [tag("div", { class: "sides" }, asked, answer), about];
+  const asked = tag("div", {}, hand.element, ...hand.keys, fields(menus));
+  const told = tag("div", { class: "dealt" }, answer);
+  const elements = [tag("div", { class: "sides" }, asked, told), about];
   const players = say(
     "Each player settles with the banker alone, so the number of players in this address makes no difference.",
     "每家只和庄家比牌，所以网址里的人数不影响结果。",

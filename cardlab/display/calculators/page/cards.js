@@ -52,6 +52,24 @@ function cardTokens(text, forms) {
   );
 }
 
+function refusePlurals(tokens) {
+  const [plural] = tokens.find(({ groups }) => groups.plural) ?? [];
+  if (!plural) return;
+  throw new Mistake(
+    say(
+      `“${plural}” does not say how many. Write the cards one by one, as in 9 9 4.`,
+      `“${plural}”没说是几张。请逐张写出，如 9 9 4。`,
+    ),
+  );
+}
+
+// As `spelt` in _input/cards.py: every card in some text, with or without its suit.
+function spelt(typed) {
+  const tokens = cardTokens(certain(typed), ["As Ah or A A", "黑桃A 红桃A、A A"]);
+  refusePlurals(tokens);
+  return tokens.map(cardOf);
+}
+
 // A token such as "2s", which is twos or 2♠, unless it stands beside a card such as "7h".
 function spadeOrPlural(tokens) {
   const lettered = (letters) => tokens.find(({ groups }) => letters.test(groups.suit));
@@ -155,14 +173,7 @@ function handIn(typed, size) {
       cards[tokens.indexOf(token)] = [first, ...Array(copies[group] - 1).fill(ranks[group])];
     });
   });
-  const plural = tokens.find(({ groups }, place) => groups.plural && cards[place].length < 2);
-  if (plural)
-    throw new Mistake(
-      say(
-        `“${plural[0]}” does not say how many. Write the cards one by one, as in 9 9 4.`,
-        `“${plural[0]}”没说是几张。请逐张写出，如 9 9 4。`,
-      ),
-    );
+  refusePlurals(tokens.filter((_, place) => cards[place].length < 2));
   const isRepeat = cards.flat().length > tokens.length;
   const name = words.length === 1 ? (REPEATS.get(words[0])?.[0] ?? words[0]) : undefined;
   const mayBePlural = !isRepeat && spadeOrPlural(tokens);

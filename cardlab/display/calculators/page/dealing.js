@@ -2,11 +2,12 @@
 // A score is as in showdown/ranking.py: the strength, and two bits for a role in a knockout.
 
 const [SPOILER, VICTIM, ROLE_BITS] = [1, 2, 2];
-const MOST_TRIES = 2 ** 14; // of one part-deal at one seat
-const HANDS_A_DEAL = 30; // that a run may use on average, before it gives up
-const FEWEST_DEALS = 30; // independent ones, for an interval to be trusted
-const [SLICE, REDRAW] = [10, 150]; // milliseconds of dealing without a pause, and between answers
-const Z = 1.959964;
+const MOST_TRIES = 2 ** 14; // of one part-deal at one seat: a few milliseconds, so taps do not wait
+const HANDS_A_DEAL = 30; // that a run may use on average: a full table, with room for misses
+const FEWEST_DEALS = 30; // independent ones, the usual least for a normal interval
+const SLICE = 10; // milliseconds of dealing without a pause, which is under one frame
+const REDRAW = 150; // milliseconds between answers, so that the digits can be read
+const Z = 1.959964; // for a 95% interval
 
 // Uniform numbers from 0 up to 1, by Doty-Humphrey's sfc32. The seed is text.
 function generator(seed) {
@@ -25,18 +26,33 @@ function generator(seed) {
   return uniform;
 }
 
-// A game's cards in a `pack` that is dealt from the front. Each seat's hand is a stretch of it.
+// A game's cards in a `pack`. At its front are the known cards: those in each seat's `hands`, and
+// those that are `out` of play. Behind them, a stretch for each seat makes up its hand.
 class Dealer {
-  constructor(game, { deck, size }) {
+  constructor(game, { deck, size }, hands = [], out = []) {
     this.names = Object.keys(deck).flatMap((card) => Array(deck[card][1]).fill(card));
     this.positions = Int32Array.from(this.names, (card) => deck[card][0]); // in the tree
     this.pack = Int32Array.from(this.names.keys());
     this.sorted = new Int32Array(size);
-    this.branches = game.branches;
-    this.root = game.root;
+    this.game = game;
     this.size = size;
     this.uniform = generator(tables.seed);
     this.hands = 0; // looked up so far
+
+    const known = [out, ...hands]
+      .flatMap((cards, owner) => cards.map((card) => ({ card, seat: owner - 1 })))
+      .sort((one, other) => lacksSuit(one.card) - lacksSuit(other.card));
+    this.known = known.map(({ card }) => this.fitting(card));
+    this.firstRank = known.filter(({ card }) => !lacksSuit(card)).length;
+    for (let slot = 0; slot < this.firstRank; slot++) this.place(slot, this.known[slot]);
+
+    this.slots = new Int32Array(this.pack.length); // of the cards of one hand after another
+    this.stretches = [known.length]; // where each seat's begins
+    for (let seat = 0, free = known.length; (seat + 1) * size <= this.pack.length; seat++) {
+      const own = [...known.keys()].filter((slot) => known[slot].seat === seat);
+      for (let i = 0; i < size; i++) this.slots[seat * size + i] = own[i] ?? free++;
+      this.stretches.push(free);
+    }
   }
 
   // The numbers of the cards that a typed card or rank may be.
@@ -57,23 +73,30 @@ class Dealer {
     this.swap(slot, found);
   }
 
+  // Give new suits to the cards that are known only by rank.
+  dealSuits() {
+    for (let slot = this.firstRank; slot < this.known.length; slot++)
+      this.place(slot, this.known[slot]);
+  }
+
   // Fill a seat's hand at random from the cards behind it, and give its score.
-  deal(seat, kept = 0) {
+  deal(seat) {
     const left = this.pack.length;
-    for (let slot = seat * this.size + kept; slot < (seat + 1) * this.size; slot++)
+    for (let slot = this.stretches[seat]; slot < this.stretches[seat + 1]; slot++)
       this.swap(slot, slot + ((this.uniform() * (left - slot)) | 0));
     return this.score(seat);
   }
 
-  score(seat) {
-    const { sorted, size, branches } = this;
+  // Where the first `size` cards of a seat's hand lead in a tree: by default, to the hand's score.
+  score(seat, { branches, root } = this.game, size = this.size) {
+    const { sorted } = this;
     for (let i = 0; i < size; i++) {
-      const position = this.positions[this.pack[seat * size + i]];
+      const position = this.positions[this.pack[this.slots[seat * this.size + i]]];
       let j = i;
       for (; j > 0 && sorted[j - 1] < position; j--) sorted[j] = sorted[j - 1];
       sorted[j] = position;
     }
-    let here = this.root;
+    let here = root;
     for (let i = 0; i < size; i++) here = branches[here + sorted[i]];
     this.hands++;
     return here;
@@ -107,17 +130,16 @@ class Dealer {
 
 // The deals for one question, and the means of some figures over them.
 //
-// `hand` is from partHand. `strong` opponents must each score `least` or more, and are conditioned
+// `hand` is from partHand, `showing` has each opponent's known cards, and `out` the folded ones.
+// The first `strong` opponents must each pass `isStrong(score, dealer)`, and are conditioned
 // together as in showdown/families.py. Trying one seat again until it fits would be biased, so each
 // part-deal gets the same number of tries at the next seat, and every try that fits goes on.
 // Deals with one ancestor are a family. Families are independent, and the intervals rest on them.
 // `settle(dealer, scores, totals)` deals any other seats, and adds a deal's figures to `totals`.
 class Run {
-  constructor({ game, grammar, hand, strong = 0, least = 0, figures, settle }) {
-    Object.assign(this, { hand, strong, least, settle, dealer: new Dealer(game, grammar) });
-    const known = hand.cards.filter((card) => !lacksSuit(card));
-    known.forEach((card, slot) => this.dealer.place(slot, this.dealer.fitting(card)));
-    this.ranks = hand.cards.filter(lacksSuit).map((rank) => this.dealer.fitting(rank));
+  constructor({ game, grammar, hand, showing = [], out, strong, isStrong, figures, settle }) {
+    const dealer = new Dealer(game, grammar, [hand.cards, ...showing], out);
+    Object.assign(this, { hand, strong, isStrong, settle, dealer });
     this.scores = new Int32Array(strong + 1);
     this.tries = new Float64Array(strong + 1).fill(1);
     [this.tried, this.fitted] = [this.tries.slice(), this.tries.slice()];
@@ -149,10 +171,9 @@ class Run {
   }
 
   dealFamily() {
-    const { dealer, hand, ranks, family } = this;
-    const firstRank = hand.cards.length - ranks.length;
-    for (let i = 0; i < ranks.length; i++) dealer.place(firstRank + i, ranks[i]);
-    const mine = (this.scores[0] = dealer.deal(0, hand.cards.length));
+    const { dealer, hand, family } = this;
+    dealer.dealSuits();
+    const mine = (this.scores[0] = dealer.deal(0));
     const size = mine >= hand.least && mine < hand.beyond ? this.descendants(1) : 0;
     // From the second strong seat on, aim at one fit for each part-deal.
     for (let seat = 2; seat <= this.strong; seat++)
@@ -178,7 +199,7 @@ class Run {
     for (let left = (this.tries[seat] + this.dealer.uniform()) | 0; left > 0; left--) {
       this.tried[seat]++;
       this.scores[seat] = this.dealer.deal(seat);
-      if (this.scores[seat] < this.least) continue;
+      if (!this.isStrong(this.scores[seat], this.dealer)) continue;
       this.fitted[seat]++;
       count += this.descendants(seat + 1);
     }
@@ -241,13 +262,13 @@ const tooRare = () =>
     "这副牌很难同时发出这些牌，甚至不可能。请减少人数或降低牌型。",
   );
 
-// Whether a game's tree is ready. If not, unpack it and then call `retry`.
-function isUnpacked(game, answer, retry) {
+// Whether a game's tree is ready. If not, unpack it and then call `again`.
+function isUnpacked(game, answer, again) {
   if (game.branches) return true;
   answer.setAttribute("aria-busy", "true");
   unpacked(game.tree).then((branches) => {
     game.branches = Int32Array.from(branches);
-    if (answer.isConnected) retry();
+    if (answer.isConnected) again();
   });
   return false;
 }

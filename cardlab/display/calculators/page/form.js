@@ -1,11 +1,11 @@
 // What every calculator shares: words, fields, and an address that keeps them.
 // Each kind of calculator supplies layout(), which returns its title, elements and refresh().
 // It may also return `unused`: a sentence for each parameter that older addresses hold.
+// Every script must run on Chromium 86, as in WeChat; tests/browser/test_old_chromium.py checks.
 
 const root = document.currentScript.parentElement;
-const [tables, readers] = JSON.parse(
-  root.querySelector("script[type='application/json']").textContent,
-);
+const saved = root.querySelector("script[type='application/json']").textContent;
+const [tables, readers] = JSON.parse(saved);
 const place = [...document.querySelectorAll("div.calculator")].indexOf(root);
 const prefix = place ? `${place + 1}.` : ""; // for the second calculator of a page, and later ones
 const inputs = new Map(inAddress());
@@ -59,6 +59,7 @@ function field(name, label, control, opening) {
   );
   function read(parse = (text) => text) {
     printed.textContent = control.selectedOptions?.[0]?.text ?? control.value;
+    element.classList.toggle("empty", !printed.textContent);
     message.textContent = "";
     control.removeAttribute("aria-invalid");
     try {
@@ -161,13 +162,18 @@ async function unpackAll(part) {
 // Take the form's values as the inputs.
 function remember(form) {
   inputs.clear();
-  for (const control of form.querySelectorAll("[name]")) inputs.set(control.name, control.value);
+  for (const control of form.querySelectorAll("[name]"))
+    if (control.value || !control.closest("[hidden]")) inputs.set(control.name, control.value);
 }
 
 function keepInAddress() {
   const address = new URL(location);
   for (const [name] of inAddress()) if (name !== "lang") address.searchParams.delete(prefix + name);
   for (const [name, value] of inputs) address.searchParams.set(prefix + name, value);
+  replaceAddress(address);
+}
+
+function replaceAddress(address) {
   try {
     history.replaceState(null, "", address);
   } catch {
@@ -180,7 +186,7 @@ function unknownParameters(form, unused = {}) {
   const known = [...form.querySelectorAll("[name]")].map((control) => control.name);
   const names = [...inputs.keys()].filter((name) => !known.includes(name));
   return names.map((name) => {
-    if (Object.hasOwn(unused, name)) return tag("p", { class: "about unused" }, unused[name]);
+    if (Object.keys(unused).includes(name)) return tag("p", { class: "about unused" }, unused[name]);
     const given = `${prefix}${name}=${inputs.get(name)}`.slice(0, 40);
     return unknownParameter(given);
   });
@@ -230,12 +236,23 @@ function reportStrays() {
   }
 }
 
+// An address with inputs is a shared answer, whichever heading its sender last went to.
+function showAnswer() {
+  replaceAddress(location.href.split("#")[0]);
+  root.scrollIntoView();
+  root.querySelector(".answer")?.scrollIntoView({ block: "nearest" });
+}
+
+// A browser that stops before "live" keeps the still, and the reason that calculator.py gives.
 async function start(layout) {
+  const isPacked = /"(arrays|tree)":/.test(saved);
+  if (!root.replaceChildren || (isPacked && !window.DecompressionStream)) return;
+  root.classList.add("live");
   await unpackAll(tables);
   draw(layout);
   addEventListener("cardlab-language", () => draw(layout));
   addEventListener("popstate", keepInAddress); // Back from a contents link restores an old address
-  if (inputs.size && !location.hash) root.scrollIntoView(); // it is a shared answer
+  if (inputs.size) showAnswer();
   if (place) return;
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", reportStrays);
   else reportStrays();

@@ -91,20 +91,23 @@ function layout() {
     const look = lines.length > 2 ? "bet long" : "bet";
     const group = { class: look, role: "group", "aria-label": name.textContent };
     const note = tag("p", { class: "about" });
-    return { lines, answer, note, element: tag("div", group, name, answer, note, fields(lines)) };
+    const result = tag("div", { class: "result" }, name, answer);
+    return { lines, answer, note, element: tag("div", group, result, note, fields(lines)) };
   });
   if (!bets.length) for (const one of menus) one.control.dataset.resets = "";
 
   function refresh() {
     const sheet = tables.sheets[chosen(menus)];
-    bets.forEach(({ lines, answer, note }, number) => {
+    bets.forEach(({ lines, answer, note, element }, number) => {
       const pays = lines.map((line) => line.read());
       answer.replaceChildren();
+      element.style.removeProperty("--edge");
       note.textContent = sheet?.[number].note ? say(...sheet[number].note) : "";
       if (!sheet || pays.includes(undefined)) return;
       const { constant, pays: slopes } = sheet[number];
       const terms = pays.map((chips, line) => times(chips, written(slopes[line].slope)));
       answer.append(...verdict(terms.reduce(plus, written(constant))));
+      element.style.setProperty("--edge", `"${answer.firstChild.textContent}"`);
     });
   }
 

@@ -25,8 +25,8 @@ function withWildCards({ deck: { Joker, ...ordinary }, ...grammar }, jokers, wil
   return { ...grammar, deck: Object.fromEntries(entries) };
 }
 
-function seatsFor({ deck, size }) {
-  const cards = Object.values(deck).reduce((sum, [, copies]) => sum + copies, 0);
+function seatsFor({ deck, size }, out = []) {
+  const cards = Object.values(deck).reduce((sum, [, copies]) => sum + copies, -out.length);
   return Math.min(Math.floor(cards / size), tables.mostPlayers);
 }
 
@@ -79,7 +79,7 @@ function chart(points, here) {
     },
     ...levels,
     ...ticks,
-    words(say("Players at the table", "桌上人数"), (left + right) / 2, bottom + 35, "middle"),
+    words(say("Players still in", "没弃牌的人数"), (left + right) / 2, bottom + 35, "middle"),
     words(say("━ your win rate", "━ 你的胜率"), left, 13, "start", "yours"),
     words(say("┄ an even share", "┄ 人人均分"), right, 13, "end"),
     tag("path", { class: "average", d: `M${through(points, (p) => 1 / p.players)}` }),
@@ -90,29 +90,67 @@ function chart(points, here) {
 }
 
 // Call or fold, if no bet follows. The pot holds every chip but those of the call.
-function callOrFold({ value, low, high }, pot, price) {
+function callOrFold(rate, pot, price) {
   const needed = price && price / (pot + price);
-  const gain = signed(value * (pot + price) - price, 2);
-  let verdict = say("About even", "跟不跟差不多");
-  if (low >= needed) verdict = say("Call", "跟");
-  else if (high < needed) verdict = say("Fold", "弃牌");
+  const [value, low, high] = [rate.value, rate.low, rate.high].map((share) => share * (pot + price) - price);
+  const gain = `${signed(value, 2)} (${signed(low, 2, Math.floor)} ${say("to", "至")} ${signed(high, 2, Math.ceil)})`;
+  let verdict = say("Too close to say", "跟不跟难分");
+  if (low >= 0) verdict = say("Call", "跟");
+  else if (high < 0) verdict = say("Fold", "弃牌");
   const reason = say(
-    ` A call needs ${percent(needed)}, and is worth ${gain} on average if no bet follows.`,
-    ` 跟注需要 ${percent(needed)} 的胜率；后面没人再下注的话，平均输赢 ${gain}。`,
+    ` To break even, a call needs a win rate of ${percent(needed)}. Compared with a fold, it averages ${gain} chips, if no bet follows.`,
+    ` 胜率要到 ${percent(needed)}，跟注才不亏。后面没人再下注的话，和弃牌相比，跟注平均输赢 ${gain} 个筹码。`,
   );
   return tag("p", { class: "verdict" }, tag("strong", {}, verdict), reason);
 }
 
 function strongOpponents(strong, others, name) {
   if (!strong) return "";
-  const who = strong === 1 ? "One particular opponent holds" : `${strong} particular opponents hold`;
+  const who = strong === 1 ? "The first opponent has" : `The first ${strong} opponents have`;
   return say(
-    `${who} “${name}” or better${others ? "; the rest may hold anything" : ""}.`,
-    `指定的 ${strong} 家对手至少是${name}${others ? "，其余各家任意" : ""}。`,
+    `${who} “${name}” or better at the showdown${others ? `; the rest stay in with any cards` : ""}.`,
+    `前 ${strong} 家对手亮牌时至少是${name}${others ? `，其余各家不论好坏都跟到底` : ""}。`,
   );
 }
 
-// The fields of the house rules. read() gives the game, its cards and a key, or else undefined.
+// Cards as they were read, after some words. With no cards there is nothing.
+const asRead = (words, cards) =>
+  cards.length ? tag("p", { class: "about" }, `${words} `, shownCards(cards)) : "";
+
+// Fields for the face-up cards of each opponent, and of those who folded.
+// read() gives the cards `showing` at each seat and those that are `out`, or else undefined.
+function faceUpFields(most) {
+  const box = (name, words) => textField(name, words, "", { placeholder: say("none", "没有可不填") });
+  const shows = (seat) => say(`Opponent ${seat} shows`, `对手 ${seat} 的明牌`);
+  const folded = say("Folded face up", "已弃的明牌");
+  const seats = Array.from({ length: most - 1 }, (_, seat) => box(`shows${seat + 1}`, shows(seat + 1)));
+  const out = box("folded", folded);
+
+  function read(players, mine, grammar) {
+    const known = [...mine];
+    const cardsOf = (size) => (typed) => {
+      const cards = spelt(typed);
+      if (cards.length > size) throw wrongSize(cards, size);
+      checkHeld([...known, ...cards], { ...grammar, size: Infinity });
+      known.push(...cards);
+      return cards;
+    };
+    seats.forEach(({ element }, seat) => (element.hidden = seat + 1 >= players));
+    const showing = seats.slice(0, players - 1).map((seat) => seat.read(cardsOf(grammar.size)));
+    const found = { showing, out: out.read(cardsOf(Infinity)) };
+    return [...showing, found.out].includes(undefined) ? undefined : found;
+  }
+  function said({ showing, out }) {
+    const none = say("No face-up cards are given, so each opponent's are taken as unknown.", "没填对手的明牌，按全都未知来算。");
+    const each = showing.map((cards, seat) => asRead(shows(seat + 1), cards));
+    return [...(showing.flat().length ? each : [small(none)]), asRead(folded, out)];
+  }
+  return { all: [...seats, out], read, said };
+}
+
+const FACE_DOWN = { all: [], read: () => ({ showing: [], out: [] }), said: () => [] };
+
+// The fields of the house rules. read() gives the game, its cards, those that are `wild`, and a key.
 function houseRules() {
   const menus = tables.menus.map(menu);
   const games = Object.values(tables.games);
@@ -120,14 +158,14 @@ function houseRules() {
     function read() {
       const key = chosen(menus);
       const game = tables.games[key];
-      return game && { key, game, grammar: game.grammar };
+      return game && { key, game, grammar: game.grammar, wild: [] };
     }
     return { all: menus, grammars: games.map((game) => game.grammar), read };
   }
   const opening = tables.wildCards;
   const mostJokers = Math.max(4, opening.jokers);
   const jokers = numberMenu("jokers", ["Jokers", "大小王张数"], 0, mostJokers, opening.jokers);
-  const wild = textField("wild", say("Wild ranks", "癞子点数"), opening.wild, {
+  const wild = textField("wild", say("Wild ranks or cards", "癞子"), opening.wild, {
     placeholder: say("none", "没有可不填"),
   });
   function wildCards(typed, grammar) {
@@ -141,7 +179,9 @@ function houseRules() {
     const game = tables.games[key];
     const cards = wild.read((typed) => wildCards(typed, withWildCards(game.grammar, count)));
     const grammar = withWildCards(game.grammar, count, cards);
-    return cards && { key: [key, count, cards], game, grammar };
+    const isWild = (card) => grammar.deck[card][0] === game.grammar.deck.Joker[0];
+    const found = { game, grammar, wild: Object.keys(grammar.deck).filter(isWild) };
+    return cards && { ...found, key: [key, count, cards] };
   }
   const grammars = games.map((game) => withWildCards(game.grammar, mostJokers));
   return { all: [...menus, jokers, wild], grammars, read };
@@ -163,12 +203,13 @@ function atLeastField() {
 function layout() {
   const rules = houseRules();
   const hand = handField(tables.hand, rules.grammars);
-  const most = Math.max(...rules.grammars.map(seatsFor));
-  const players = numberMenu("players", ["Players, with you", "人数（含你）"], 2, most, tables.players);
-  const strong = numberMenu("strong", ["Strong opponents", "几家对手有好牌"], 0, most - 1, 0);
+  const most = Math.max(...rules.grammars.map((grammar) => seatsFor(grammar)));
+  const players = numberMenu("players", ["Players still in, with you", "没弃牌的人数（含你）"], 2, most, tables.players);
+  const strong = numberMenu("strong", ["Strong opponents", "其中几家有好牌"], 0, most - 1, 0);
   const holding = atLeastField();
+  const faceUp = tables.faceUp ? faceUpFields(most) : FACE_DOWN;
   const chips = { inputmode: "decimal", placeholder: say("optional", "可不填") };
-  const pot = textField("pot", say("Pot", "底池"), "", chips);
+  const pot = textField("pot", say("Pot, before your call", "跟注前的底池"), "", chips);
   const price = textField("price", say("Price of a call", "跟注要付"), "", chips);
   const [answer, picture, about] = [answerBox(), tag("div", { class: "picture" }), tag("div")];
 
@@ -182,44 +223,48 @@ function layout() {
     clearAnswer(answer);
     for (const part of [picture, about]) part.replaceChildren();
     holding.element.hidden = strong.control.value === "0";
-    const { key, game, grammar } = rules.read() ?? {};
+    const { key, game, grammar, wild } = rules.read() ?? {};
     if (!game || !isUnpacked(game, answer, refresh)) return;
-    const seats = seatsFor(grammar);
     const held = hand.read((typed) => partHand(typed, game, grammar));
-    const count = players.read(atMost(seats, `This deck seats ${seats}.`, `这副牌最多 ${seats} 人。`));
+    const seen = faceUp.read(Number(players.control.value) || most, held?.cards ?? [], grammar);
+    const seats = Math.max(seatsFor(grammar, seen?.out), 1);
+    const count = players.read(atMost(seats, `There are cards for only ${seats}.`, `这些牌最多够 ${seats} 人。`));
     const others = (count ?? seats) - 1;
     const ranged = strong.read(atMost(others, `At most ${others}.`, `最多 ${others} 家。`));
     const range = ranged ? holding.read((typed) => atLeast(typed, game, grammar)) : { least: 0 };
     const amounts = [pot, price].map((box) => box.read((typed) => (typed.trim() ? amount(typed) : null)));
-    if (!held || !count || ranged === undefined || !range) return;
+    if (!held || !seen || !count || ranged === undefined || !range) return;
 
     function show(run) {
       const sizes = Array.from({ length: seats }, (_, opponents) => opponents + 1);
       const points = sizes
-        .slice(Math.max(ranged, 1))
+        .slice(Math.max(ranged, 1, ...seen.showing.map((cards, seat) => cards.length && seat + 1)))
         .map((size) => ({ players: size, ...run.rate(size - 1) }));
       const here = points.find((point) => point.players === count);
-      const rate = say(` win rate with ${count} players`, ` 胜率（${count} 人）`);
+      const rate = say(` win rate with ${count} still in`, ` 胜率（${count} 人没弃牌）`);
       answer.replaceChildren(
         shownHand(held),
         tag("p", {}, tag("strong", {}, percent(here.value)), rate),
         interval(here, percent),
         amounts.every(Number.isFinite) ? callOrFold(here, ...amounts) : "",
+        asRead(say("Wild:", "癞子："), wild),
+        ...faceUp.said(seen),
         small(assumed(held), strongOpponents(ranged, others - ranged, range.name)),
       );
       picture.replaceChildren(points.length > 1 ? chart(points, here) : "");
       const meaning = say(
-        "The win rate is your mean share of the pot if everyone stays in; a tie splits it.",
-        "胜率是无人弃牌时平均分得底池的比例，打平则平分。",
+        "The win rate is your mean share of the pot if nobody else folds; a tie splits it. Leave out players who have folded: their hidden cards are taken as random.",
+        "胜率是再没人弃牌时平均分得底池的比例，打平则平分。已弃牌的人不要算进人数，他们的暗牌按随机算。",
       );
       about.replaceChildren(small(meaning, sampled(run), say(...game.note)));
     }
-    const asked = { hand: dealtAs(held), strong: ranged, least: range.least };
-    const question = { ...asked, game, grammar, figures: seats, settle: shareOfPot };
-    sharpen(answer, JSON.stringify([key, asked]), question, show);
+    const asked = { ...seen, hand: dealtAs(held), strong: ranged };
+    const isStrong = (score) => score >= range.least;
+    const question = { ...asked, game, grammar, isStrong, figures: seats, settle: shareOfPot };
+    sharpen(answer, JSON.stringify([key, asked, range.least]), question, show);
   }
 
-  const table = [fields([players, strong]), holding.element, fields([pot, price])];
+  const table = [fields([players, strong]), holding.element, fields(faceUp.all), fields([pot, price])];
   const elements = [
     tag(
       "div",
