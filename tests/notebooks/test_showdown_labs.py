@@ -38,26 +38,19 @@ def both_languages_give_the_same_figures(lab):
 
 
 @pytest.mark.parametrize(
-    ("parameters", "rarity"),
+    "parameters",
     [
-        (
-            {"RULES": {"straight_beats_flush": True, "a23": "high"}, "TABLES": range(2, 7)},
-            "win:** three of a kind (52 hands) beats straight flush (48). -",
-        ),
-        (
-            {"RULES": {"jokers": 2}, "HAND": "Jc Jd 2d", "TABLES": [18]},
-            "flush (1,520 hands) beats straight (1,320) and three of a kind (260 hands) beats",
-        ),
+        {"RULES": {"straight_beats_flush": True, "a23": "high"}, "TABLES": range(2, 7)},
+        {"RULES": {"jokers": 2}, "HAND": "Jc Jd 2d", "TABLES": [18]},
     ],
     ids=["teen patti", "jokers"],
 )
-def test_zhajinhua_under_other_rules(parameters, rarity, run_lab):
+def test_zhajinhua_under_other_rules(parameters, run_lab):
     lab = run_lab("zhajinhua", PLAYERS=4, SEED=7, DEALS=8e4, **parameters)
     game = zhajinhua.game(**parameters["RULES"])
     share = game.odds(lab["HAND"], 4, deals=80_000, seed=7).share
     assert f"with 4 players, {game.read(lab['HAND'])} takes {figure(share)} of" in lab.findings
-    assert rarity in lab.findings
-    assert f"about as good as {lab['needed'][4]} to expect over half" in lab.findings
+    assert f"table of 4, you need about {lab['needed'][4]} to expect over half" in lab.findings
     assert both_languages_give_the_same_figures(lab)
     assert "a23='high' | A♠ 2♥ 3♦ | 83.334% | 89.426%" in lab.text
     assert "The three agree" in lab.text
@@ -77,7 +70,7 @@ def test_zhajinhua_under_other_rules(parameters, rarity, run_lab):
     if "jokers" in parameters["RULES"]:
         assert share.covers(0.484)
         assert game.strength(lab["needed"][4]) > game.strength("Jc Jd 2d")
-        assert "a hand with no wild card must" in lab.findings
+        assert "Hands with a wild card are left out" in lab.findings
     else:
         usual = zhajinhua.game()
         pairs = {(lab["rank"](cards), usual.strength(cards)) for cards in combinations(deck(), 3)}
@@ -91,16 +84,16 @@ def test_zhajinhua_under_other_rules(parameters, rarity, run_lab):
             {"lowest": 7, "ace_low": True, "tiebreak": "kickers"},
             "As 7h 8d 9c Ts",
             3,
-            "pair (107,520 hands) beats high card (52,020) and full house (1,344 hands) beats",
+            "1,344 full houses to 204 flushes, and 107,520 pairs to 52,020 high cards",
         ),
         (
             {"lowest": 10, "tiebreak": "split", "flush_beats_full_house": True},
-            "Ks Kh Ts Jd Qd",
+            "Ks Kh Ts",
             2,
-            "the rarer hand always wins.",
+            "0 of the 7 kinds of hand are commoner",
         ),
     ],
-    ids=["32 cards", "20 cards"],
+    ids=["32 cards", "20 cards and part of a hand"],
 )
 def test_suoha_under_other_rules(run_lab, rules, cards, players, rarity):
     settings = {"HAND": cards, "PLAYERS": players, "RULES": dict(rules), "SEED": 7}
@@ -115,8 +108,8 @@ def test_suoha_under_other_rules(run_lab, rules, cards, players, rarity):
         rarity,
         f"With {players} players, {game.read(cards)} takes {figure(share)} of the pot",
         f"different winner in {figure(suits.disputes(kickers, 2, 5_000, 7))} of",
-        "better breaks even" if gain.covers(0) else f"better averages {figure(gain, '+.1f')} chips",
-        "The ante is 5 and the maximum 8",
+        f"better averages {figure(gain, '+.1f')} chips",
+        "an ante of 5. Always betting the maximum of 8",
     ):
         assert words in lab.findings
     assert both_languages_give_the_same_figures(lab)

@@ -34,17 +34,18 @@ def test_niu_niu_follows_its_parameters(run_lab):
     sheet = niuniu.sheet(multipliers, 0, specials)
     assert lab["sheet"].gains == sheet.gains
     assert lab["plain_counts"] == sheet.game.counts()["count"].to_dict()
-    assert "With nothing taken from wins, a player breaks even" in lab.findings
-    assert "bid for the bank if three of them" in lab.findings
+    assert "With 0.0% taken from wins, a player loses 0.00% of each stake" in lab.findings
     assert f"ahead after round 7 on {percent(sheet.ahead(7), 0)} of nights" in lab.findings
     assert "10.0% risk of running out. No round can cost more than 14.00" in lab.findings
-    assert f"mean gain is {float(sheet.expected_value('Ks Kh Kd Kc 2s')):+.2f}" in lab.findings
     fours = lab["fours"]
     for row in fours[::30_000].to_dict("records"):
         assert row["as player"] == pytest.approx(sheet.expected_value(row["cards"]))
         assert row["as banker"] == pytest.approx(row["as player"])  # there is no commission
     bets = [3 if row.points in lab["bet_rule"][row.pattern] else 1 for row in fours.itertuples()]
-    assert f"averages {(bets * fours['as player']).mean():+.2f} stakes" in lab.findings
+    assert f"The rule | {(bets * fours['as player']).mean():+.4f}" in lab.text
+    made = fours.query("pattern == 'Three make ten'")["as player"].mean()
+    assert f"multiple of ten, you average {made:+.2f} stakes" in lab.findings
+    assert f"it pays on {(fours['as player'] > 0).mean():.0%} of them" in lab.findings
     for cards, gain in zip(lab["shuffled"][:200], lab["player"]["gain"], strict=False):
         mine, theirs = (
             [sheet.game.deck[card] for card in five] for five in (cards[:5], cards[5:10])
