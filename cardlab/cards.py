@@ -83,7 +83,7 @@ class Card:
         if type(other) is Card:
             return self.bit == other.bit
         if type(other) is str or isinstance(other, _TYPED):
-            return self.bit in _matching(other)
+            return self.bit in _matching(tuple(other) if type(other) is list else other)
         return NotImplemented
 
     @property
@@ -141,7 +141,7 @@ class Held(tuple[Card, ...]):
         return self == typed
 
 
-_TYPED: Any = str, Integral, tuple  # what a card reads when it is compared
+_TYPED: Any = str, Integral, tuple, list  # what a card reads when it is compared
 
 
 class Hand(Held):

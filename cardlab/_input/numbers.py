@@ -15,7 +15,7 @@ import numpy as np
 
 from cardlab._input.labels import tidy
 
-UNLIMITED = 1e30
+UNLIMITED = 1e30  # beyond any real amount, while its powers still fit a float
 ROUNDING = 1e-14  # the most that a few steps of float arithmetic add to a number near 1
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,\d{1,2})")

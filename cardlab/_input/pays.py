@@ -8,7 +8,7 @@ from typing import Any
 from cardlab._input.labels import several, tidy
 from cardlab._input.numbers import meant, plain, written
 
-MOST_PAY = 10**9
+MOST_PAY = 10**9  # to 1: more than any lottery pays
 FORMS = "8, 0.95, 3/2, '8 to 1', '8:1', '9 for 1' or '1赔8'"
 ODDS = re.compile(r"(\d[\d,.]*|\.\d+) *(to|for|赔|賠|[:∶]|[-–—]) *(\d[\d,.]*|\.\d+)")
 

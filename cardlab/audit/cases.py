@@ -17,6 +17,7 @@ from cardlab.showdown.ranking import outcome
 from cardlab.showdown.table import ScoreTable
 
 BOUNDARY_PAIRS = 20_000  # to share among the boundaries, so that an audit takes a second
+MOST_AT_A_BOUNDARY = 8  # pairs; more would only change the suits again
 MOST_ENDS = 100  # of categories; every two are compared, so this allows about 5,000 pairs
 Pair: TypeAlias = tuple[Array, Array]
 
@@ -100,7 +101,7 @@ class Ladder:
 
         If the hands on its two sides always share a card, each meets the nearest one that it can.
         """
-        wanted = min(max(BOUNDARY_PAIRS // self.strengths, 1), 8)
+        wanted = min(max(BOUNDARY_PAIRS // self.strengths, 1), MOST_AT_A_BOUNDARY)
         yield "tie", self._together(self._of(strength), self._of(strength), (wanted + 1) // 2)
         if strength == 0:
             return

@@ -14,7 +14,7 @@ from cardlab.audit.comparers import SIGNS, TRUE_OR_FALSE, Answer, Comparer, ask
 from cardlab.cards import BIT, Card
 from cardlab.showdown import Game, Rank, Ranking
 
-EXAMPLES = 5
+EXAMPLES = 5  # enough to show a pattern, on one screen
 Asked: TypeAlias = tuple[Case, Answer]
 
 

@@ -21,7 +21,7 @@ from cardlab._engine.draws import State, below, mix, seeded, uniform
 from cardlab._engine.kernels import Array, kernel
 from cardlab._engine.runs import run
 from cardlab.showdown import sampled, stocks
-from cardlab.showdown.odds import Odds, estimated, tally
+from cardlab.showdown.odds import Odds, estimated, family_sums
 from cardlab.showdown.ranges import Range
 from cardlab.showdown.scenarios import Scenario
 
@@ -113,7 +113,7 @@ def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: in
     sharers = sampled.sharers(_scores(scenario, [step.seat for step in steps], state, dealt))
     counts = np.zeros((ancestors, len(scenario.seats) + 1), np.int64)
     np.add.at(counts, (family, sharers), 1)
-    return tally(counts)
+    return family_sums(counts)
 
 
 def _scores(scenario: Scenario, ranged: list[int], state: State, dealt: Array) -> Array:

@@ -353,7 +353,7 @@ class Game:
         category that was never dealt has no rate, and the interval 0 to 1.
         The same `seed` gives the same result.
         """
-        if players is None:
+        if players is None:  # one deck has 54 cards, with its jokers
             players = range(2, min(self.most_players, max(2, 54 // self.hand_size)) + 1)
         sizes = wholes("players", players, 2, self.most_players)
         deals, seed = checked("deals", deals, seed)

@@ -73,7 +73,7 @@ def counted(sharers: Distribution) -> Odds:
     return Odds(win, tie, lose, share)
 
 
-def tally(families: Array, times: Any = 1) -> Array:
+def family_sums(families: Array, times: Any = 1) -> Array:
     """Sums of products, which add from sample to sample, over independent families of deals.
 
     A family is a row: its deals by number of sharers. It came so many `times`. A last column of
@@ -83,9 +83,9 @@ def tally(families: Array, times: Any = 1) -> Array:
     return np.asarray((rows.T * times) @ rows, object)
 
 
-def estimated(tallied: Array, deals: int, seed: int) -> Odds:
-    """Sampled odds from a `tally`, marked with the `deals` and `seed` that repeat them."""
-    products, found = tallied[:-1, :-1], tallied[-1, :-1]
+def estimated(summed: Array, deals: int, seed: int) -> Odds:
+    """Sampled odds from some `family_sums`, marked with the `deals` and `seed` that repeat them."""
+    products, found = summed[:-1, :-1], summed[-1, :-1]
 
     def estimate(figure: Callable[[int], Exact]) -> Estimate:
         worth = np.array([Fraction(figure(sharers)) for sharers in range(len(found))])
@@ -95,7 +95,7 @@ def estimated(tallied: Array, deals: int, seed: int) -> Odds:
             total_squares=worth @ products @ worth,
             products=worth @ products.sum(axis=1),
             size_squares=products.sum(),
-            batches=tallied[-1, -1],
+            batches=summed[-1, -1],
         )
         as_if_independent = int(sums.size**2 // sums.size_squares)
         return rate(sums.ratio, sums.variance, as_if_independent, deals, seed, "deals")

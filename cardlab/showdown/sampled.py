@@ -12,7 +12,7 @@ from cardlab._engine.kernels import Array, inner, kernel
 from cardlab._engine.runs import run, run_each
 from cardlab.estimates import Estimate, Sums, proportion, rate
 from cardlab.showdown import dealer
-from cardlab.showdown.odds import Odds, estimated, tally
+from cardlab.showdown.odds import Odds, estimated, family_sums
 from cardlab.showdown.ranking import ROLE_BITS, best
 from cardlab.showdown.scenarios import Scenario
 from cardlab.showdown.table import ScoreTable
@@ -129,7 +129,9 @@ def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
 def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Array:
     found = np.concatenate([sharers(dealt) for dealt in scores(state, deals, seating)])
     times = np.bincount(found, minlength=len(seating.seats) + 1)
-    return tally(np.eye(len(times), dtype=np.int64), times)  # each deal is a family of its own
+    return family_sums(
+        np.eye(len(times), dtype=np.int64), times
+    )  # each deal is a family of its own
 
 
 def shares(scores: Array) -> Array:

@@ -251,9 +251,11 @@ class Meetings:
         deals = card_removal.between_groups(stock, table.below, [cards for _, cards, _ in hands])
         above = deals * [[a.lowest > b.highest for b in self.groups] for a in self.groups]
         pairs = list(product(enumerate(self.groups), repeat=2))
-        for (a, mine), (b, theirs) in pairs:
-            if mine.interleaves(theirs):
+        mixed = [(a, b) for (a, mine), (b, theirs) in pairs if mine.interleaves(theirs)]
+        with progress("kinds of hand", len(mixed)) as bar:
+            for a, b in mixed:
                 above[a, b] = self._above(hands[a], hands[b])
+                bar.update()
         level = deals - above - above.T
         for (a, mine), (b, theirs) in pairs:
             for standing, ways in (WEAKER, above), (LEVEL, level), (STRONGER, above.T):

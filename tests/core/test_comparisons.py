@@ -27,7 +27,12 @@ ACE = Card(14, "♠")
 TRAIL = GAME.classify("As Ah Ad")
 BANKER_WINS = baccarat.rules().play("K 9 K K")
 CASES = [  # a value, what it equals, what it does not, and what is refused
-    (ACE, ["As", "黑桃A", "A", 14, "spades"], ["Ah", "K", 13, "♥", "joker"], ["Ass", "As Kd", 21]),
+    (
+        ACE,
+        ["As", "黑桃A", "A", 14, "spades"],
+        ["Ah", "K", 13, "♥", "joker"],
+        ["Ass", "As Kd", 21, ["As", "Kd"]],
+    ),
     (JOKER, ["joker", "大王"], ["A", "spades"], ["jokr"]),
     (ACE.suit, ["♠", "S", "Spades", "黑桃", "♠️"], ["♥", "h", "🃏"], ["black", "♠♥", "", 3]),
     (ACE.suit_rank, [3, "♠", "spades"], [0, "♦"], ["black"]),

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardlab import Estimate, Knockout, Showdown, deck, hand, niuniu, suoha, zhajinhua
-from cardlab.showdown.odds import estimated, tally
+from cardlab.showdown.odds import estimated, family_sums
 
 game = zhajinhua.game()
 many_ties = Showdown(deck(11), 2, lambda h: (h[0].rank % 2,), ["even", "odd"])
@@ -207,9 +207,10 @@ def test_categories_need_an_order():
 
 def test_samples_add_up_and_give_each_figure():
     families = np.array([[1, 0, 0], [0, 2, 1], [0, 0, 0], [3, 1, 0], [1, 1, 1]])
-    whole = estimated(tally(families), 11, seed=1)
+    whole = estimated(family_sums(families), 11, seed=1)
     assert (
-        estimated(tally(families[:2]) + tally(families[2:]), 11, seed=1).win.high == whole.win.high
+        estimated(family_sums(families[:2]) + family_sums(families[2:]), 11, seed=1).win.high
+        == whole.win.high
     )
     assert [whole.lose, whole.win, whole.tie, whole.share] == [5 / 11, 4 / 11, 2 / 11, 5 / 11]
     assert whole.break_even() == pytest.approx(5 / 6)

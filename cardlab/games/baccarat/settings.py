@@ -34,7 +34,7 @@ _USUAL_NAMES = (  # by which a bet is still known when a rule file gives it anot
     {bet: label.rsplit(" ", 1)[0] for bet, label in LABELS.items()},
     {"banker": "莊家", "player": "閒家", "tie": "和局"},
 )
-MOST_CHIPS = 10**12
+MOST_CHIPS = 10**12  # so that a float still shows an amount to a hundredth of a chip
 # A bookmaker's 8/1 leaves out the stake, while the number 8/1 in a rule file includes it.
 SLASHED = re.compile(r"([\d.,]+) */ *([\d.,]+)")
 TOTALS = list("0123456789")

@@ -21,7 +21,7 @@ BATCHES = 100  # at least, where there are that many shoes, so that their spread
 CARDS_IN_A_BATCH = 6_000_000  # at most: about 50 ms
 SHOES_IN_A_CHUNK = 10_000  # of `deal`: about 50 ms
 MOST_LOGGED = 25_000  # shoes: two million rounds, in a frame of some 400 MB
-UNIT = 2**80  # parts to a chip: integers keep a variance exact, where floats would lose digits
+PARTS = 2**80  # of a chip: integers keep a variance exact, where floats would lose digits
 # [side, rank]: how many cards of that rank the side holds
 HOLDS = np.array([[side.ranks.count(rank) for rank in PLACE] for side in SIDES], np.int8)
 
@@ -157,7 +157,7 @@ def per_shoe(
         shoes = _counted_shoes(rounds, chips, per)
     shoes = whole("shoes", shoes, max(len(totals), 1), MOST_TRIALS)
     idle = [0] * (shoes - len(totals))
-    sizes = [UNIT] * shoes if sizes is None else sizes + idle
+    sizes = [PARTS] * shoes if sizes is None else sizes + idle
     if not sum(sizes):
         raise ValueError("per adds up to 0, so there is no ratio; deal more shoes")
     x, y = np.array(totals + idle, object), np.array(sizes, object)
@@ -169,9 +169,9 @@ def _by_shoe(rounds: pd.DataFrame, name: str, values: Any) -> list[int]:
     if isinstance(values, pd.Series) and values.index.names != rounds.index.names:
         raise ValueError(f"{name} must be indexed by shoe and round, as the rounds are")
     totals = pd.Series(values, rounds.index, float).groupby("shoe").sum()
-    if not np.isfinite(totals * float(UNIT)).all():
+    if not np.isfinite(totals * float(PARTS)).all():
         raise ValueError(f"{name} must be finite")
-    return [int(total * UNIT) for total in totals]
+    return [int(total * PARTS) for total in totals]
 
 
 def _counted_shoes(rounds: pd.DataFrame, *values: Any) -> int:
