@@ -10,9 +10,9 @@ from bs4 import BeautifulSoup
 from cardlab.display.stakes import sheet_document
 from cardlab.display.text import Part
 from cardlab.report.fonts import font_for
-from cardlab.report.layout import write_html
 from cardlab.report.outputs import link_tables
 from cardlab.report.pages import has_mark
+from cardlab.report.templates import write_html
 from cardlab.stakes import Sheet
 
 MARK = '<meta name="generator" content="cardlab page">'  # it is in no index

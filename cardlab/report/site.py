@@ -15,7 +15,6 @@ from nbformat import NotebookNode
 from cardlab._engine.progress import progress
 from cardlab.report import notebooks
 from cardlab.report.article import article
-from cardlab.report.layout import write_site
 from cardlab.report.pages import (
     SITE_MARK,
     Page,
@@ -25,6 +24,7 @@ from cardlab.report.pages import (
     point_links,
     read_pages,
 )
+from cardlab.report.templates import write_site
 from cardlab.report.widgets import UNSAVED
 
 LOCK = ".cardlab.lock"

@@ -129,6 +129,14 @@ def test_the_switch_turns_the_opening_findings_and_calculator_into_chinese(name,
     assert parts.all_inner_texts() == english
 
 
+@pytest.mark.parametrize("name", notebooks.shipped())
+def test_every_line_of_the_contents_has_both_languages(name, pages):
+    lines = BeautifulSoup((pages / f"{name}.html").read_bytes(), "html.parser").select("nav li")
+    assert {tuple(part["data-in"] for part in line.select("[data-in]")) for line in lines} == {
+        ("en", "zh")
+    }
+
+
 def brightness(element):
     picture = Image.open(io.BytesIO(element.screenshot())).convert("L")
     return ImageStat.Stat(picture).median[0]
