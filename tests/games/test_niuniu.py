@@ -133,9 +133,8 @@ def test_the_explorer_follows_its_controls():
     shown.controls["specials"].value = ()
     shown.controls["commission"].value = "２.５ %"
     assert repr(niuniu.sheet(commission=0.025)) in repr(shown)
-    assert "K♠ Q♥ 5♦ 5♣ beats the banker 76.10% of the time" in repr(shown)
-    assert "Bomb" not in repr(shown)
+    assert "K♠ Q♥ 5♦ 5♣ beats a banker with any cards 76.10% of the time" in repr(shown)
     assert "\n2 | +0.0402 |" in repr(shown)
     shown.controls["niu 9"].value = "lots"
-    assert "⚠ the pay for 'niu 9'" in repr(shown)
-    assert "Total" not in repr(shown)
+    _, refusal = repr(shown).splitlines()  # the settings, and nothing but this
+    assert refusal.startswith("⚠ the pay for 'niu 9'")

@@ -40,7 +40,7 @@ def test_start_here_with_another_hand(hand, run_lab):
     assert f"{int(odds.lose * comb(49, 3)):,} hands beat" in lab.text
     assert 88 <= int(re.search(r"(\d+) of these 100 intervals", lab.text)[1]) <= 100
     assert sum(lab["wins"]) / len(lab["wins"]) == pytest.approx(odds.win, abs=0.02)
-    assert "91.14%" not in lab.text
+    assert lab["exact"] == odds.win
     assert seeds_named(lab) == {7}
 
 

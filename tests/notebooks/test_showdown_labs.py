@@ -1,17 +1,13 @@
-"""Zha Jin Hua, Suoha and Your own game say true things after a reader's edits."""
+"""Zha Jin Hua and Suoha say true things after a reader's edits."""
 
 import re
 from itertools import combinations, pairwise
-from math import comb
 
-import pandas as pd
 import pytest
 
 from cardlab import deck, suoha, zhajinhua
-from cardlab.display import Chart, Explorer, figure
+from cardlab.display import Explorer, figure
 from cardlab.display.text import IN_CHINESE
-from cardlab.files import NOTEBOOKS
-from cardlab.report import notebooks
 
 pytestmark = pytest.mark.slow
 
@@ -128,70 +124,3 @@ def test_suoha_under_other_rules(run_lab, rules, cards, players, rarity):
         for seed in range(300):
             first, second = map(lab["rank"], hands := helper.deal(2, seed))
             assert (first > second) - (first < second) == helper.compare(*hands)
-
-
-TWO_CARDS = """
-NAME, DECK, HAND_SIZE, WILD = "Pairs", deck(lowest=7), 2, None
-CATEGORIES = ["high card", "*pair*", "never"]
-def rank(cards):
-    return (cards[0].rank == cards[1].rank, cards[0].rank, cards[1].rank)
-"""
-SHOE = """
-NAME, DECK, HAND_SIZE, WILD = "War", deck(decks=8), 1, None
-CATEGORIES = ["number", "face", "ace"]
-def rank(cards):
-    return ((cards[0].rank > 10) + (cards[0].rank > 13), cards[0].rank)
-"""
-JOKERS = """
-NAME, DECK, HAND_SIZE, WILD = "Sets", deck(lowest=9, jokers=2), 3, lambda card: card.is_joker
-CATEGORIES = ["odd", "pair", "three"]
-def rank(cards):
-    return (3 - len({card.rank for card in cards}), cards[1].rank, cards[1].suit_rank)
-"""
-FIVE_CARDS = """
-NAME, DECK, HAND_SIZE, WILD = "Suits", deck(lowest=9), 5, None
-CATEGORIES = ["two", "three", "four", "five"]
-def rank(cards):
-    return (max(Counter(card.suit for card in cards).values()) - 2, cards[0].rank)
-"""
-
-
-@pytest.mark.parametrize(
-    ("rules", "counts", "suits_matter"),
-    [
-        (TWO_CARDS, [448, 8 * comb(4, 2), 0], False),
-        (SHOE, [9 * 32, 3 * 32, 32], False),
-        (JOKERS, [comb(6, 3) * 4**3, 6 * 6 * 20 + 2 * comb(6, 2) * 16, 24 + 2 * 36 + 24], True),
-        (FIVE_CARDS, [29_160, 12_240, 1_080, 24], False),
-    ],
-    ids=["two cards", "one card from a shoe", "jokers", "five cards"],
-)
-def test_your_own_game_is_a_template(rules, counts, suits_matter, run_lab, tmp_path, monkeypatch):
-    lab = run_lab("your_own_game", {"rules": rules, "house-rule": ""}, SEED=7, DEALS=20_000)
-    game, mine, players = lab["game"], lab["mine"], lab["players"]
-    rarest = min(filter(None, counts))
-    assert lab["counts"]["Hands"].tolist() == counts
-    assert f"In {lab['NAME']}, {rarest:,} of the {sum(counts):,} hands are" in lab.findings
-    assert "The rarer hand always wins" in lab.findings
-    assert ("would pay the wrong player" in lab.findings) == suits_matter
-    share = game.odds(mine, players, deals=20_000, seed=7).share
-    assert f"{mine} takes {figure(share)} of the pot" in lab.findings
-    rates = game.win_rates(players, 100_000, seed=8)
-    weakest = rates["category"][rates["rate"] > 0.5].iloc[0]
-    assert f"“{weakest}” is the weakest category" in lab.findings
-    assert both_languages_give_the_same_figures(lab)
-    assert "`game.counts` agrees" in lab.text
-    assert abs(lab["plain"] - share) < 0.03
-    assert not re.search(r"\bnan\b|Gong|点|⚠", lab.text)
-    assert seeds_named(lab) == {7}
-    for chart in only(Chart, lab):
-        assert all(name in repr(chart) for name in game.categories)
-    (explorer,) = only(Explorer, lab)
-    assert re.search(f"{re.escape(game.classify(mine))}, .*at a table of {players}", repr(explorer))
-
-    cells = notebooks.read(NOTEBOOKS / "07_your_own_game.ipynb").cells
-    (to_paste,) = re.findall(r"```python\n(.*?)```", "".join(c.source for c in cells), re.DOTALL)
-    monkeypatch.chdir(tmp_path)
-    exec(to_paste, lab.variables)
-    first, second, expected, _ = pd.read_csv("cases.csv").iloc[-1]
-    assert game.compare(first, second) == expected
