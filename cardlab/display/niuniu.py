@@ -14,7 +14,7 @@ from cardlab.display.stakes import amount_box, risk_table, sheet_table
 from cardlab.display.text import Part, note
 from cardlab.games import niuniu
 
-DEALS = 200_000  # for each answer, which then takes under a second
+DEALS = 200_000  # for each answer: enough to place a bankroll within a few per cent
 FEWEST_NIGHTS = 500  # enough for a few of them to reach a 1% risk of ruin
 
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import comb, isfinite, prod
+from math import isfinite, prod
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
+from scipy.special import comb
 
 from cardlab._engine.figures import readable
 from cardlab._input.numbers import exactly, whole
@@ -16,7 +18,7 @@ from cardlab.display.house_rules import HouseRules, Playable
 from cardlab.display.showdown import described, odds_table
 from cardlab.display.text import Part, note
 from cardlab.estimates import Estimate
-from cardlab.showdown import Game, Odds
+from cardlab.showdown import Game, Odds, Range
 from cardlab.showdown.game import Holding
 
 
@@ -82,12 +84,12 @@ def odds_explorer(
             whole("players", players, 2, most), 2, most, description="Players still in"
         ),
         showing=widgets.Textarea(
-            description="Opponents' face-up cards", placeholder="a line for each opponent"
+            description="Opponents show", placeholder="face-up cards, a line each"
         ),
         at_least=widgets.Combobox(
             description="Opponents hold at least", placeholder="a category or a hand"
         ),
-        seen=widgets.Text(description="Folded cards", placeholder="seen, and in no live hand"),
+        seen=widgets.Text(description="Folded cards", placeholder="any that you saw"),
         pot=widgets.Text("10", description="Chips in the pot"),
         **_controls(house),
     )
@@ -102,9 +104,11 @@ def _holding(game: Game, typed: str) -> tuple[Holding, Hand | str, str]:
     if not (named.keys() <= RANKS.keys() and len(named) < named.total() <= game.hand_size):
         held = read(typed)
         return held, held, described(game, held)
-    hands = game.range(lambda held: prod(comb(held.count(rank), n) for rank, n in named.items()))
-    ranks = " ".join(RANKS[rank] for rank in named.elements())
-    return hands, ranks, f"{named.total()} of {game.hand_size} cards known, in any suits"
+    name = " ".join(RANKS[rank] for rank in named.elements())
+    ranks = np.array([card.rank for card in game.table.cards], np.uint8)[game.table.hands]
+    ways = prod(comb((ranks == rank).sum(axis=1), copies) for rank, copies in named.items())
+    hands = Range(name, game.table, np.rint(ways).astype(np.int64))
+    return hands, name, f"{named.total()} of {game.hand_size} cards known, in any suits"
 
 
 def _price(odds: Odds, pot: Fraction) -> Iterator[Part]:

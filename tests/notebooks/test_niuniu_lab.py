@@ -1,4 +1,6 @@
-"""The Niu Niu notebook under other parameters."""
+"""Niu Niu says true things after a reader's edits."""
+
+import re
 
 import pytest
 
@@ -44,4 +46,4 @@ def test_niu_niu_follows_its_parameters(run_lab):
         assert gain == lab["gain"](mine, theirs)
     assert lab["bet_share"].high < lab["worth_betting"]
     assert "No amount is enough" in lab.text
-    assert "seed 1" not in lab.text.lower()
+    assert set(re.findall(r"[Ss]eed (\d+)", lab.text)) == {"7"}

@@ -21,7 +21,7 @@ from cardlab.showdown.game import MOST_PLAYERS
 from cardlab.stakes import DealtSheet
 
 MOST_GAMES = 48  # twice Zha Jin Hua's; each is built before the size of its table is known
-DEALS = 1_000_000  # for a page's answer: ±0.1 points, in a few seconds on a slow phone
+DEALS = 1_000_000  # for a page's answer: an interval of ±0.1 points
 SCRIPTS = ("cards", "dealing", "holdings")
 WORDS = {  # of the project's house rules; any other is shown by its keyword
     "a23": Words("A-2-3 as a straight", "A23 顺子的大小"),

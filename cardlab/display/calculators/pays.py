@@ -18,11 +18,12 @@ from cardlab.stakes.amounts import in_full
 
 DECKS = range(1, MOST_DECKS + 1)
 MOST_ODDS = 1_000_000  # far above any real pay
-PRESET_NAMES = {
+HOUSES = {
     "standard": Words("Standard", "标准"),
     "no_commission": Words("No commission", "免佣"),
     "ez": Words("EZ", "EZ"),
     "roadside": Words("Roadside", "路边摊"),
+    "own": Words("This notebook's", "本笔记本的规则"),
 }
 TO_ONE = Words("Pays, to 1", "1 赔")
 BY_CARDS = {2: Words("Two cards", "两张 1 赔"), 3: Words("Three cards", "三张 1 赔")}
@@ -52,13 +53,12 @@ def baccarat(rules: Source = "standard") -> Calculator:
     same = (n for n, h in houses.items() if (h.settings, h.labels) == (own.settings, own.labels))
     opening = next(same, "own")
     houses.setdefault(opening, own)
-    names = PRESET_NAMES | {"own": Words("This notebook's", "本笔记本的规则")}
     sheets = {
         f"{name},{decks}": sheet
         for name, house in houses.items()
         for decks, sheet in _sheets(house).items()
     }
-    offered = [(name, names[name]) for name in houses]
+    offered = [(name, HOUSES[name]) for name in houses]
     shoes = [(str(decks), Words.of(str(decks))) for decks in DECKS]
     menus = [
         Menu("rules", Words("Rules", "规则"), offered, opening, resets=True),
