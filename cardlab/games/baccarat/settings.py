@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from cardlab._input.labels import choice, covered, named, tidy
 from cardlab._input.pays import ODDS, read_pay
 from cardlab.files import DATA, read_json, refuse_near_misses, validated
 from cardlab.games.baccarat.rounds import PLAYERS_MOVE, STOOD
+from cardlab.games.house_rules import renamed
 
 LABELS = {
     "banker": "Banker 莊",
@@ -63,20 +65,6 @@ def bet_named(typed: object, labels: Mapping[str, str] = LABELS) -> str:
     return str(named(typed, fitting, "a bet at this table"))
 
 
-def _by_bet(rows: Any) -> Any:
-    """`rows` under the bets' keys, however they were named. pydantic refuses what is no dict."""
-    if not isinstance(rows, dict):
-        return rows
-    keyed = {bet_named(typed): row for typed, row in rows.items()}
-    if len(keyed) < len(rows):
-        raise ValueError(f"one bet is named twice among {', '.join(map(repr, rows))}")
-    return keyed
-
-
-def _by_total(rows: dict[Any, Any]) -> dict[str, Any]:
-    return {tidy(str(total)): row for total, row in rows.items()}
-
-
 def _one_of(*options: str) -> BeforeValidator:
     return BeforeValidator(lambda value: choice("this", value, options))
 
@@ -105,6 +93,7 @@ def _with_stake(bet: str, odds: object) -> Fraction:
     return read_pay(f"{bet}, with its stake,", odds, 1, MOST_CHIPS)
 
 
+ByBet = BeforeValidator(partial(renamed, read=bet_named))
 Total = Annotated[str, _one_of(*TOTALS)]
 Move = Annotated[str, _one_of("h", "s")]
 Row = Annotated[list[Move], Field(min_length=STOOD + 1, max_length=STOOD + 1)]
@@ -115,10 +104,8 @@ class Settings(BaseModel, frozen=True):
 
     player_rule: Annotated[dict[Total, Move], AfterValidator(_every_total)]
     banker_rule: Annotated[dict[Total, Row], AfterValidator(_every_total)]
-    odds: Annotated[
-        dict[str, Any], Field(min_length=1), BeforeValidator(_by_bet), AfterValidator(_prices)
-    ]
-    betresult: Annotated[dict[str, str], BeforeValidator(_by_bet)] = {}
+    odds: Annotated[dict[str, Any], Field(min_length=1), ByBet, AfterValidator(_prices)]
+    betresult: Annotated[dict[str, str], ByBet] = {}
     time: Annotated[float, Field(gt=0)] | None = None
     decks: Annotated[int, Field(ge=1, le=8), BeforeValidator(lambda x: tidy(str(x)))] = 8
     naturals: bool = True
@@ -173,8 +160,8 @@ def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
             )
         rows = content.get(key, {})
         if isinstance(value, dict) and isinstance(rows, dict):
-            keyed = _by_bet if key in ("odds", "betresult") else _by_total
-            value = keyed(rows) | keyed(value)
+            read = bet_named if key in ("odds", "betresult") else lambda total: tidy(str(total))
+            value = renamed(rows, read) | renamed(value, read)
         content[key] = value
     return validated(Settings, content, "the rules" if isinstance(source, Settings) else source)
 

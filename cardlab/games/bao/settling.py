@@ -12,7 +12,7 @@ from cardlab._input.labels import choice, named
 from cardlab._input.names import Categories
 from cardlab._input.pays import read_pay
 from cardlab.cards import Card, Cards, deck, hand
-from cardlab.games.house_rules import known_rules_only
+from cardlab.games.house_rules import known_rules_only, renamed
 from cardlab.games.showdown import Showdown
 from cardlab.showdown import Rank
 from cardlab.showdown.stocks import read_only
@@ -143,9 +143,7 @@ def rules(preset: Rules | str = STATED, /, **changes: Any) -> Rules:
     """
     base = preset if isinstance(preset, Rules) else PRESETS[choice("rules", preset, PRESETS)]
     labels = {field: LABELS.get(field, field) for field in vars(base)}
-    fields = {named(key, labels, "a house rule"): value for key, value in changes.items()}
-    if len(fields) < len(changes):
-        raise ValueError(f"one house rule is named twice among {', '.join(changes)}")
+    fields = renamed(changes, lambda key: named(key, labels, "a house rule"))
     return replace(base, **fields)
 
 

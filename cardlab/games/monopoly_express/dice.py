@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 from cardlab._input.labels import choice, tidy
 from cardlab._input.numbers import whole
 from cardlab.files import refuse_near_misses
+from cardlab.games.house_rules import renamed
 
 MOST_DICE = 12  # a roll of n dice can be placed in 2**n ways or more
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -55,17 +56,9 @@ class _Section(BaseModel, frozen=True):
     @classmethod
     def _spelt_right(cls, content: Any) -> Any:
         if isinstance(content, dict):
-            content = _by_word(content)
+            content = renamed(content, word)
             refuse_near_misses(content, cls.model_fields)
         return content
-
-
-def _by_word(content: Any) -> Any:
-    if not isinstance(content, dict):
-        return content
-    if len(found := {word(key): value for key, value in content.items()}) < len(content):
-        raise ValueError(f"two of these are the same name: {', '.join(content)}")
-    return found
 
 
 class PropertyGroup(_Section, frozen=True):
@@ -86,7 +79,7 @@ def _in_board_order(groups: dict[str, PropertyGroup]) -> dict[str, PropertyGroup
 Groups = Annotated[
     dict[str, PropertyGroup],
     Field(max_length=15),
-    BeforeValidator(_by_word),
+    BeforeValidator(partial(renamed, read=word)),
     AfterValidator(_in_board_order),
 ]
 

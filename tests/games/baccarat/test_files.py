@@ -79,7 +79,7 @@ def test_tables_that_treat_both_sides_alike_give_them_equal_chances():
         (lambda file: file["odds"].update(tie=True), "odds: tie"),
         (lambda file: file["odds"].update(tie=[9, 10]), "odds: tie"),
         (lambda file: file["betResult"].update(dragon="龍"), "betresult: 'dragon' is not a bet"),
-        (lambda file: file["odds"].update(和=10), "odds: one bet is named twice"),
+        (lambda file: file["odds"].update(和=10), "odds: one thing is named twice"),
         (lambda file: file["odds"].update(tie="1:8"), "odds: tie.*opposite ways"),
         (lambda file: file.pop("odds"), "odds: Field required"),
         (lambda file: file.update(deck=4), "did you mean 'decks'"),

@@ -55,7 +55,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
         ('"go": 200', '"go": 0.5', "go: .*integer"),
         ('"go": 200', '"go": 1e999999999', "go: "),
         ("15000", '"15.000"', "no separators"),
-        ('"pink": {', '"light blue": {', "the same name"),
+        ('"pink": {', '"light blue": {', "named twice"),
         ('"pink": {', '"chance": {', "none named 'chance'"),
     ],
 )
