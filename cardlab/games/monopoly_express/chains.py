@@ -8,10 +8,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, product
 
 from cardlab._input.numbers import flag, whole
-from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.positions import police_dice
 from cardlab.games.monopoly_express.rules import Position, read_dice
 
@@ -30,7 +31,7 @@ def state_of(dice: Dice, now: Position) -> Position:
     return Position(police=frozenset(police), houses=now.houses, hotel=now.hotel)
 
 
-@per_dice(64)
+@lru_cache(64)
 def chain(dice: Dice, house_die: bool) -> dict[Position, Throws]:
     """For each state outside jail, those with no buildings first, the throws that avoid jail."""
     rolls = Counter(product(*dice.jail_dice, dice.house_die if house_die else ["blank"] * 6))

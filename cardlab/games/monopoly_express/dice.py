@@ -1,10 +1,9 @@
 """The dice file: every face and value that the rest of the game follows from."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
-from functools import lru_cache, partial, wraps
-from typing import Annotated, Any, Literal, Self, TypeVar, cast
+from functools import partial
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
@@ -14,7 +13,6 @@ from cardlab.files import refuse_near_misses
 from cardlab.games.house_rules import renamed
 
 MOST_DICE = 12  # a roll of n dice can be placed in 2**n ways or more
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def word(name: Any) -> Any:
@@ -31,12 +29,6 @@ def spoken(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _six(faces: Any) -> Any:
-    if not isinstance(faces, list | tuple) or len(faces) != 6:
-        raise ValueError(f"a die is a list of six faces, not {faces!r:.120}")
-    return [word(face) for face in faces]
-
-
 def _number(value: Any) -> Any:
     if isinstance(value, bool) or (isinstance(value, str) and re.search("[.,]", tidy(value))):
         raise ValueError("write a whole number with no separators, such as 1500")
@@ -45,10 +37,11 @@ def _number(value: Any) -> Any:
     return tidy(value) if isinstance(value, str) else value
 
 
-Six, Number = BeforeValidator(_six), BeforeValidator(_number)
+Number, Word = BeforeValidator(_number), BeforeValidator(word)
+Six = Field(min_length=6, max_length=6)
 Chips = Annotated[int, Field(ge=0, le=10**6), Number]
-JailDie = Annotated[tuple[Literal["police", "go", "blank"], ...], Six]
-HouseFace = Literal["house", "broken_house", "hotel", "get_out_of_jail", "blank"]
+JailDie = Annotated[tuple[Annotated[Literal["police", "go", "blank"], Word], ...], Six]
+HouseFace = Annotated[Literal["house", "broken_house", "hotel", "get_out_of_jail", "blank"], Word]
 
 
 class _Section(BaseModel, frozen=True):
@@ -93,7 +86,7 @@ class Dice(_Section, frozen=True):
     hotel: Chips
     max_houses: Annotated[int, Field(ge=1, le=8), Number]
     groups: Groups
-    property_dice: tuple[Annotated[tuple[str, ...], Six], ...]
+    property_dice: tuple[Annotated[tuple[Annotated[str, Word], ...], Six], ...]
     jail_dice: Annotated[tuple[JailDie, ...], Field(min_length=3, max_length=3)]
     house_die: Annotated[tuple[HouseFace, ...], Six]
 
@@ -122,21 +115,9 @@ class Dice(_Section, frozen=True):
         return all("police" in die for die in self.jail_dice)
 
     def for_one_turn(self) -> "Dice":
-        """A private copy of all that one turn depends on, which is all but the target."""
+        """A copy without the target, by which games share what is solved and kept.
+
+        A game itself is no safe key for that, since its `groups` can be edited.
+        """
         parts: dict[str, Any] = dict(self) | {"target": 1, "groups": _in_board_order(self.groups)}
         return Dice.model_construct(**parts)
-
-
-def per_dice(most: int) -> Callable[[Function], Function]:
-    """Keep the last few results of `function(dice, ...)`, shared by games of any target."""
-
-    def decorate(function: Function) -> Function:
-        cached = lru_cache(most)(function)
-
-        @wraps(function)
-        def look_up(dice: Dice, *others: Any) -> Any:
-            return cached(dice.for_one_turn(), *others)
-
-        return cast(Function, look_up)
-
-    return decorate

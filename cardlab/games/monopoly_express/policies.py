@@ -6,7 +6,7 @@ no end, so that is solved for a *page* of counts of Gos at a time, and later pag
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import whole
 from cardlab.games.monopoly_express.chains import rolls_to_jail
-from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.solver import later_gos, solve
 from cardlab.games.monopoly_express.tables import Tables, Turns, tables
@@ -46,7 +46,7 @@ class Page(NamedTuple):
     serves: int  # so many counts, which are all but the last few
 
 
-@per_dice(8)
+@lru_cache(8)
 def _page(dice: Dice, aim: Aim, first_gos: int) -> Page:
     if not dice.can_jail:
         raise ValueError("these dice never send a player to jail, so no turn need ever end")
@@ -130,7 +130,7 @@ class Solved(Plan):
         return f"The best turn, which banks {self.mean:,.2f} chips on average"
 
 
-@per_dice(8)
+@lru_cache(8)
 def solved(dice: Dice, aim: Aim) -> Solved:
     """The best policy for an `aim`."""
     page, table = _page(dice, aim, 0), tables(dice)
@@ -143,9 +143,10 @@ def best_turn(dice: Dice, need: int | None = None) -> Solved:
 
     With a `need`, it is the policy with the best `chance` of banking that many chips this turn.
     """
-    return solved(dice, Aim(0.01) if need is None else Aim(1e-5, whole("need", need, 1, 10**9)))
+    aim = Aim(0.01) if need is None else Aim(1e-5, whole("need", need, 1, 10**9))
+    return solved(dice.for_one_turn(), aim)
 
 
 def best_hotel(dice: Dice) -> Solved:
     """The policy with the best `chance` of banking a hotel in one turn."""
-    return solved(dice, Aim(1e-11, hotel=True))
+    return solved(dice.for_one_turn(), Aim(1e-11, hotel=True))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from cardlab._input.labels import tidy
-from cardlab._input.numbers import flag, whole, wholes
+from cardlab._input.numbers import flag, whole
 from cardlab.games.monopoly_express.dice import Dice, spoken, word
 from cardlab.games.monopoly_express.rules import Position, Roll, has_house_die, place
 
@@ -14,10 +14,9 @@ MOST_PLAYERS = 6  # the largest table at which the racer is measured
 def police_dice(dice: Dice, police: int | Iterable[int], most: int = 2) -> frozenset[int]:
     """The jail dice on the board, from their numbers or, if they are all alike, how many."""
     if isinstance(police, Iterable) and not isinstance(police, str):
-        listed = list(police)
-        held = wholes("a jail die", listed, 1, 3) if listed else []
+        held = frozenset(whole("a jail die", die, 1, 3) for die in police)
         whole("the number of police", len(held), 0, most)
-        return frozenset(held)
+        return held
     count = whole("police", police, 0, most)
     if count in (1, 2) and not jail_dice_alike(dice):
         raise ValueError("the jail dice differ, so list those on the board, as in police=[1, 3]")

@@ -8,7 +8,7 @@ most chips; each later one is solved for the scoreboard that those before it fit
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ import numpy as np
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab._input.numbers import whole
-from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.goals import KEPT, WEIGHTS, Gains, Goals
 from cardlab.games.monopoly_express.plans import Outlook, Plan
 from cardlab.games.monopoly_express.policies import best_turn
@@ -112,10 +112,10 @@ def best_racer(dice: Dice, solves: int = 8) -> Racer:
 
     It solves a turn for `solves` scoreboards. More take longer, and lose less.
     """
-    return _racer(dice, dice.target, whole("solves", solves, 2, 1000))
+    return _racer(dice.for_one_turn(), dice.target, whole("solves", solves, 2, 1000))
 
 
-@per_dice(2)
+@lru_cache(2)
 def _racer(dice: Dice, target: int, solves: int) -> Racer:
     best = best_turn(dice)
     if target > MOST_TURNS * best.mean:

@@ -14,7 +14,7 @@ from cardlab import estimates, frames
 from cardlab._engine import runs
 from cardlab._engine.draws import State, below, next_word
 from cardlab._engine.kernels import Array, kernel
-from cardlab._input.labels import choice
+from cardlab._input.labels import named
 from cardlab._input.numbers import flag, whole
 from cardlab.distributions import Distribution
 from cardlab.games.monopoly_express import rules
@@ -31,7 +31,7 @@ Measures = dict[str, Array]  # each measure's value in each trial
 
 
 @dataclass(frozen=True, repr=False)
-class Sample:
+class Simulation:
     """Simulated turns or races: for each measure, how often it took each value."""
 
     tally: dict[str, Distribution]
@@ -41,9 +41,7 @@ class Sample:
 
     def counts(self, measure: str) -> Distribution:
         """How many trials gave each value of a `measure`, such as "score" or "seat 1"."""
-        names = {word(name): name for name in self.tally}
-        name = names.get(word(str(measure))) or choice("the measure", measure, self.tally)
-        return self.tally[name]
+        return self.tally[named(measure, {name: name for name in self.tally}, "a measure")]
 
     def mean(self, measure: str = "score") -> estimates.Estimate:
         """The mean of a `measure`, with its 95% interval. That of a yes or no is its chance."""
@@ -163,7 +161,7 @@ def _sample(
     unit: str,
     trials: int,
     seed: int,
-) -> Sample:
+) -> Simulation:
     fast = all(isinstance(policy, Plan) for policy in policies)
     tally = runs.run(
         partial(_tally, play, scores),
@@ -176,7 +174,7 @@ def _sample(
         in_order=not fast,
     )
     counts = {name: Distribution(values) for name, values in tally.items()}
-    return Sample(counts, *runs.checked(unit, trials, seed), unit)
+    return Simulation(counts, *runs.checked(unit, trials, seed), unit)
 
 
 def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
@@ -189,11 +187,11 @@ def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
 
 def simulate(
     dice: Dice, policy: Policy, turns: int = 100_000, seed: int = 1, start: Position = START
-) -> Sample:
+) -> Simulation:
     """Play so many `turns` by a `policy`, each rolling on from the position `start`.
 
-    The Sample measures "score", "rolls", "jail", "hotel" (banked), and "complete brown" and so on
-    (even if jail follows). The same `seed` gives the same Sample.
+    The result measures "score", "rolls", "jail", "hotel" (banked), and "complete brown" and so on
+    (even if jail follows). The same `seed` gives the same result.
     """
     play = partial(_turns, dice, _ready(dice, policy, start), start)
     return _sample(play, [policy], scoreboard(dice.target, start.scores), "turns", turns, seed)
@@ -207,12 +205,12 @@ def race(
     roll_off: bool = True,
     scores: Iterable[int] | None = None,
     start: Position = START,
-) -> Sample:
+) -> Simulation:
     """Play so many `races` to the target, with 1 to 6 `policies` seated in order of play.
 
     A `roll_off` draws who begins; without one, seat 1 does. `scores` are the chips that each seat
     has banked already. With a position as `start`, seat 1 begins by rolling on from there.
-    The Sample measures the winner's "turns", and a win for "seat 1", "seat 2" and so on.
+    The result measures the winner's "turns", and a win for "seat 1", "seat 2" and so on.
     The same `seed` gives the same result.
     """
     seats = whole("the number of players", len(policies), 1, MOST_PLAYERS)

@@ -1,6 +1,7 @@
 """The game as arrays, for the solver and for playing many turns at once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from cardlab._engine.kernels import Array
 from cardlab.games.monopoly_express.boards import Boards, boards, futures
 from cardlab.games.monopoly_express.chains import WAYS, chain, state_of
-from cardlab.games.monopoly_express.dice import Dice, per_dice
+from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.rules import Position, score
 
 JAIL = -1  # in place of a state's number
@@ -86,9 +87,9 @@ class Tables:
         return Turns(*(np.full(count, part, np.int64) for part in parts))
 
 
-@per_dice(4)
+@lru_cache(4)
 def tables(dice: Dice) -> Tables:
-    """Build the arrays for these dice."""
+    """Build the arrays for these dice, which are a game's `for_one_turn()`."""
     every_board = boards(dice)
     future, reached = futures(every_board)
     _, example = np.unique(future, return_index=True)

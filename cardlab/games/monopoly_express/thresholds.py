@@ -73,7 +73,7 @@ def rule_of_thumb(
     """
     if not isinstance(placing, Plan | None):
         raise ValueError(f"placing must be a plan for these dice, not {placing!r}")
-    table, buildings = tables(dice), [*range(dice.max_houses + 2), None]
+    table, buildings = tables(dice.for_one_turn()), [*range(dice.max_houses + 2), None]
     lines = np.zeros((3, len(dice.property_dice) + 1, len(buildings)))
     for police, left, built in np.ndindex(lines.shape):
         line = stop_at(police, left, buildings[built]) if callable(stop_at) else stop_at

@@ -42,7 +42,7 @@ def test_a_file_as_people_save_it(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"green", "chance"', '"green"', "property_dice, 0: a die is a list of six faces"),
+        ('"green", "chance"', '"green"', "property_dice, 0: .*6 items.*not 5"),
         ('"green", "chance"', '"green", "purple"', "property die 1 must be one of.*'purple'"),
         ('"green", "chance"', '"green", 4', "valid string"),
         ('"hotel", "get', '"motel", "get', "house_die.*motel"),

@@ -360,7 +360,7 @@ def test_the_seed_alone_decides_the_answer():
         (lambda: DICE.rule_of_thumb("2500"), "number of chips"),
         (lambda: SMALL.race(*[SMALL.best_turn()] * 7), "number of players"),
         (lambda: SMALL.simulate(SMALL.best_turn(), 0), "turns must be"),
-        (lambda: SMALL.simulate(SMALL.best_turn(), 5).mean("luck"), "measure must be"),
+        (lambda: SMALL.simulate(SMALL.best_turn(), 5).mean("luck"), "'luck' is not a measure"),
     ],
 )
 def test_bad_arguments(call, message):
