@@ -172,6 +172,16 @@ def test_a_player_can_compare_its_chance_at_any_table(seats):
     assert any(isinstance(chance, Estimate) for chance in chances) == (len(seats) == 4)
 
 
+def test_a_player_may_spell_the_actions_that_it_sees_in_any_way():
+    def bold(view):
+        return "show hand" if "Show_Hand" in view.actions else caller(view)
+
+    result = suoha.play({"Ann": bold, "Bo": caller}, deck=DECK)
+    assert [move.chips for move in result.history if move.action == "SHOW HAND"] == [19]
+    with pytest.raises(ValueError, match="did you mean 'raise'"):
+        suoha.play({"Ann": lambda view: "rase" in view.actions, "Bo": caller})
+
+
 def test_a_duel_cancels_luck_but_claims_no_certainty():
     folding = suoha.duel(lambda view: "fold", caller, deals=50)
     assert folding.low < folding.value == -1 < folding.high

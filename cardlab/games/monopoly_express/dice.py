@@ -2,12 +2,13 @@
 
 import re
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from cardlab._input.labels import choice, tidy
+from cardlab._input.names import Name, names
 from cardlab._input.numbers import whole
 from cardlab.files import refuse_near_misses
 from cardlab.games.house_rules import renamed
@@ -27,6 +28,12 @@ def word(name: Any) -> Any:
 def spoken(name: str) -> str:
     """A face or group as people say it."""
     return name.replace("_", " ")
+
+
+@cache
+def face_names(*groups: str) -> dict[str, Name]:
+    """The faces and groups as a policy is handed them, each equal to any spelling of itself."""
+    return names({face: face for face in (*groups, "chance", "blank")}, "a face of these dice")
 
 
 def _number(value: Any) -> Any:

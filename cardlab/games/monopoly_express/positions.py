@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cardlab._input.labels import tidy
 from cardlab._input.numbers import flag, whole
-from cardlab.games.monopoly_express.dice import Dice, spoken, word
+from cardlab.games.monopoly_express.dice import Dice, face_names, spoken, word
 from cardlab.games.monopoly_express.rules import Position, Roll, has_house_die, place
 
 MOST_PLAYERS = 6  # the largest table at which the racer is measured
@@ -80,7 +80,7 @@ def position(
         elif group or text != text.strip("[]"):
             raise ValueError(f"die {die}: a placed die goes between brackets, not {text!r}")
         else:
-            roll[die] = face
+            roll[die] = face_names(*dice.groups)[face]
     if now.houses and not has_house_die(dice, now):
         raise ValueError("houses need a colour group that is complete on the board")
     if now.hotel and now.houses < dice.max_houses:

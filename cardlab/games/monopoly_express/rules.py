@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from cardlab._input.numbers import fresh_seed
-from cardlab.games.monopoly_express.dice import Dice, spoken
+from cardlab.games.monopoly_express.dice import Dice, face_names, spoken, word
 
 MOST_ROLLS = 10_000  # reached only by a policy that never stops, on dice that never jail
 ENDLESS = f"a turn reached {MOST_ROLLS:,} rolls without jail; the policy must stop at some point"
@@ -45,7 +45,7 @@ Policy = Callable[[Position, Roll], tuple[Mapping[int, str], bool]]
 
 def complete(dice: Dice, now: Position) -> list[str]:
     """The groups that are complete in the position `now`."""
-    used = [group for _, _, group in now.board]
+    used = [str(group) for _, _, group in now.board]  # plain text compares faster than a Name
     return [name for name in dict.fromkeys(used) if used.count(name) == dice.groups[name].size]
 
 
@@ -59,11 +59,11 @@ def score(dice: Dice, now: Position) -> int:
     if now.jailed:
         return 0
     done = complete(dice, now)
-    loose = [face for _, face, group in now.board if face != "chance" and group not in done]
+    loose = [str(face) for _, face, group in now.board if str(group) not in done]
     whole_groups = sum(dice.groups[name].complete for name in done)
-    best_part = max((loose.count(name) * dice.groups[name].per_die for name in loose), default=0)
+    parts = [loose.count(name) * dice.groups[name].per_die for name in set(loose) - {"chance"}]
     buildings = now.houses * dice.house + (dice.hotel if now.hotel else 0)
-    return whole_groups + best_part + buildings + now.gos * dice.go
+    return whole_groups + max(parts, default=0) + buildings + now.gos * dice.go
 
 
 def _objection(dice: Dice, now: Position, face: str, group: str) -> str:
@@ -85,13 +85,14 @@ def place(dice: Dice, now: Position, roll: Roll, chosen: Mapping[int, str]) -> P
 
     `chosen` maps each such die's number to its group. An illegal placing raises ValueError.
     """
+    names = face_names(*dice.groups)
     for die, group in chosen.items():
         if die not in roll:
             raise ValueError(f"die {die!r} was not rolled; choose from {list(roll)}")
-        if objection := _objection(dice, now, roll[die], group):
+        if objection := _objection(dice, now, roll[die], word(group)):
             face, name = spoken(roll[die]), spoken(str(group))
             raise ValueError(f"a die showing {face} cannot go on {name}: {objection}")
-        now = now._replace(board=(*now.board, Placed(die, roll[die], group)))
+        now = now._replace(board=(*now.board, Placed(die, names[roll[die]], names[word(group)])))
     return now
 
 
@@ -102,7 +103,7 @@ def placings(dice: Dice, now: Position, roll: Roll) -> list[Position]:
         found += [
             before._replace(board=(*before.board, Placed(die, face, group)))
             for before in found
-            for group in (dice.groups if face == "chance" else [face])
+            for group in (face_names(*dice.groups).values() if face == "chance" else [face])
             if not _objection(dice, before, face, group)
         ]
     return found
@@ -153,7 +154,7 @@ def turn(
         if now.jailed:
             return now
         roll = _throw(dice.property_dice, [die for die, _, _ in now.board], random)
-        match policy(now, dict(roll)):
+        match policy(now, {die: face_names(*dice.groups)[face] for die, face in roll.items()}):
             case Mapping() as chosen, again:
                 now = place(dice, now, roll, chosen)
             case other:

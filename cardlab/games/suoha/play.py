@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from cardlab._input.labels import choice
+from cardlab._input.names import names
 from cardlab._input.numbers import fresh_seed, whole
 from cardlab.cards import Card, Cards, Hand
 from cardlab.games.showdown import Showdown
@@ -15,6 +16,9 @@ from cardlab.showdown import Rank
 
 MOST_CHIPS = 10**15  # so that a duel's floats hold every gain exactly
 SHOW_HAND_FROM = 4  # the cards that a player needs before they may show hand
+ACTIONS = names(
+    {name: name for name in ("check", "call", "fold", "bet", "raise", "show hand")}, "an action"
+)
 Action: TypeAlias = str | tuple[str, int]
 Player: TypeAlias = Callable[["View"], Action]
 
@@ -256,7 +260,7 @@ class _HandInPlay:
             pot=self.pot,
             to_call=to_call,
             most_raise=most_raise,
-            actions=tuple(action for action in is_legal if is_legal[action]),
+            actions=tuple(ACTIONS[action] for action in is_legal if is_legal[action]),
             history=tuple(self.history),
         )
 
@@ -265,10 +269,12 @@ def _move(name: str, answer: Any, view: View) -> Move:
     """What a player's answer costs them, if it is legal."""
     has_chips = isinstance(answer, tuple | list) and len(answer) == 2
     word, asked = answer if has_chips else (answer, None)
-    action = choice(f"{name}'s action", word, view.actions)
+    action = choice(f"{name}'s action", word, dict.fromkeys(view.actions))
     raised = view.most_raise if action == "show hand" else 0
     if action in ("bet", "raise"):
         raised = whole(f"the chips in {name}'s ({action!r}, chips)", asked, 1, view.most_raise)
     elif asked is not None:
         raise ValueError(f"{name}'s {action!r} takes no number of chips, but was given {asked!r}")
-    return Move(len(view.cards), name, action, 0 if action == "fold" else view.to_call + raised)
+    return Move(
+        len(view.cards), name, ACTIONS[action], 0 if action == "fold" else view.to_call + raised
+    )

@@ -218,6 +218,30 @@ def test_a_turn_is_fresh_and_its_seed_repeats_it():
             DICE.turn(never_stop, **arguments)
 
 
+@pytest.mark.parametrize("typed", ["dark blue", "Dark_Blue", "ＤＡＲＫ-blue"])
+def test_a_policy_may_spell_faces_and_groups_in_any_way(typed):
+    def collector(blue):
+        def policy(now, roll):
+            held = sum(placed.face == blue and placed.group == blue for placed in now.board)
+            found = [die for die, face in roll.items() if face == blue]
+            return dict.fromkeys(found[: 2 - held], blue), held + len(found) < 2
+
+        return policy
+
+    turns = DICE.simulate(collector(typed), 200)
+    assert turns == DICE.simulate(collector("dark_blue"), 200)
+    assert turns.chance("complete dark blue").low > 0.1
+    now, roll = DICE.position("-, chance, dark blue, -, -, -, -")
+    assert roll[3] == typed
+    groups = [[placed.group for placed in after.board] for after in DICE.placings(now, roll)]
+    assert groups.count([typed, typed]) == 1
+
+
+def test_a_policy_that_misspells_a_face_is_told():
+    with pytest.raises(ValueError, match="did you mean 'dark_blue'"):
+        DICE.turn(lambda now, roll: ({}, "dark bleu" in roll.values()), seed=1)
+
+
 def test_a_policy_cannot_cheat():
     with pytest.raises(ValueError, match="die 8 was not rolled"):
         DICE.turn(lambda now, roll: ({8: "red"}, False), Random(1))
