@@ -1,5 +1,6 @@
 """A house's rules, and the exact odds of its bets from any shoe."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
@@ -185,7 +186,8 @@ class Rules:
 
     def shoe(self, seen: Typed = "") -> Array:
         """An array of the number left of each rank, ace to king, once `seen` are gone."""
-        return unseen.left_after(seen, self.decks)
+        gone = Counter(map(unseen.rank_of, unseen.from_shoe(seen, self.decks)))
+        return unseen.checked([4 * self.decks - gone[rank] for rank in PLACE], self.decks).ravel()
 
     def distribution(self, question: Callable[[Round], Any], seen: Typed = "") -> Distribution:
         """The exact Distribution of `question(round)` on the next round, once `seen` are gone.
@@ -220,22 +222,19 @@ class Rules:
         `sd` is the standard deviation, `favours` is "house", "bettor" or "neither", and `label` and
         `pays` are words to show.
         """
-        return self._priced(self.shoe(seen))
-
-    def _priced(self, shoe: Array) -> pd.DataFrame:
-        settlements = _counted(self.outcomes, shoe)
+        settlements, by_outcome = self.settlements(seen), self.gains
         rows = []
-        for bet, gain_by_outcome in self.gains.items():
-            gains = self._payouts(settlements, str(bet)).map(attrgetter("gain"))
+        for bet, label in self.labels.items():
+            gains = self._payouts(settlements, bet).map(attrgetter("gain"))
             edge = -gains.mean
             row = {
-                "label": self._labels[str(bet)],
+                "label": label,
                 "win": gains.chance(lambda gain: gain > 0),
                 "push": gains.chance(lambda gain: gain == 0),
                 "edge": edge,
                 "sd": gains.sd,
                 "favours": "house" if edge > 0 else "bettor" if edge < 0 else "neither",
-                "pays": _to_one(gain_by_outcome),
+                "pays": _to_one(by_outcome[bet]),
             }
             rows.append(row)
         return pd.DataFrame(rows, pd.Index(self.labels, name="bet"))
@@ -268,11 +267,10 @@ class Rules:
         shoe that is left once `seen` are gone.
         """
         of = choice("of", of, ("edge", "win", "push"))
-        shoe = self.shoe(seen)
-        held = shoe > 0
-        less_one = unseen.checked((shoe - np.eye(len(RANKS), dtype=int))[held], self.decks)
-        after = [self._priced(left)[of] for left in less_one]
-        return pd.DataFrame(after, pd.Index(RANKS, name="rank")[held]) - self._priced(shoe)[of]
+        gone: list[Any] = unseen.from_shoe(seen, self.decks)
+        left = pd.Index(RANKS, name="rank")[self.shoe(gone) > 0]
+        after = pd.DataFrame([self.bets([*gone, rank])[of] for rank in left], left)
+        return after.sub(self.bets(gone)[of])
 
     def batch_counts(self, shoes: Any) -> pd.DataFrame:
         """A frame of the six-card sequences that each side wins, with a row for each of `shoes`.

@@ -44,9 +44,6 @@ class Outcomes(Generic[Answer]):
     answers: tuple[Answer, ...]
     of_round: Array
 
-    def __post_init__(self) -> None:
-        self.drawing.flags.writeable = self.of_round.flags.writeable = False
-
     @cached_property
     def counter(self) -> OutcomeCounter:
         """What counts these outcomes in any shoe."""

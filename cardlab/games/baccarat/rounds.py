@@ -60,9 +60,6 @@ class Side:
     def __hash__(self) -> int:
         return hash(self.ranks)
 
-    def __deepcopy__(self, _: object) -> Self:
-        return self
-
     def __repr__(self) -> str:
         return "-".join(RANKS[PLACE[rank]] for rank in self.ranks)
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -79,15 +78,13 @@ def _prices(odds: dict[str, Any]) -> dict[str, Any]:
     return {bet: _price(bet, odds[bet]) for bet in LABELS if bet in odds}
 
 
-def _price(bet: str, odds: object) -> Fraction | tuple[Fraction, ...]:
-    """A bet's odds. Lucky 6 may have two, for a win on two cards and on three."""
+def _price(bet: str, odds: object) -> Any:
+    """A bet's odds with the stake, which a bare number includes already.
+
+    Lucky 6 may have two, for a win on two cards and on three.
+    """
     if bet == "lucky6" and isinstance(odds, list | tuple) and len(odds) == 2:
-        return tuple(_with_stake(bet, price) for price in odds)
-    return _with_stake(bet, odds)
-
-
-def _with_stake(bet: str, odds: object) -> Fraction:
-    """A bare number includes the stake already. Words such as "8 to 1" say what they mean."""
+        return _price(f"{bet} on two cards", odds[0]), _price(f"{bet} on three cards", odds[1])
     if isinstance(odds, str) and ODDS.fullmatch(tidy(odds)):
         return 1 + read_pay(bet, odds, 0, MOST_CHIPS - 1)
     return read_pay(f"{bet}, with its stake,", odds, 1, MOST_CHIPS)
@@ -167,11 +164,9 @@ def load(source: str | Path | Settings, overrides: dict[str, Any]) -> Settings:
 
 
 def _content(source: str | Path | Settings) -> dict[str, Any]:
-    if isinstance(source, Settings):
-        return dict(source)
     found = PRESETS.get(tidy(source), source) if isinstance(source, str) else source
-    if isinstance(found, dict):
-        return {tidy(key): value for key, value in found.items()}
+    if isinstance(found, Settings | dict):
+        return {tidy(key): value for key, value in dict(found).items()}
     if not os.path.exists(os.path.expanduser(str(found))):
         raise ValueError(f"{str(source)!r} is neither a file nor one of {', '.join(PRESETS)}")
     return read_json(found)

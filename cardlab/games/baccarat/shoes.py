@@ -19,11 +19,6 @@ class Procedure(NamedTuple):
     extra_round: bool
     reach: int  # the most cards that can be dealt
 
-    @property
-    def most_rounds(self) -> int:
-        """The most rounds that one shoe can give."""
-        return self.reach // FEWEST_CARDS
-
 
 def procedure(decks: int, cut: int | None, burn: bool, extra_round: bool) -> Procedure:
     """A checked Procedure for a shoe of so many `decks`.

@@ -15,7 +15,7 @@ from cardlab.estimates import Estimate, Sums, ratio
 from cardlab.frames import sampled
 from cardlab.games.baccarat import odds
 from cardlab.games.baccarat.rounds import PLACE, RANKS, SIDE_COUNT, SIDES, WINNERS
-from cardlab.games.baccarat.shoes import Procedure, play_shoe, procedure
+from cardlab.games.baccarat.shoes import FEWEST_CARDS, Procedure, play_shoe, procedure
 
 BATCHES = 100  # at least, where there are that many shoes, so that their spread can be judged
 CARDS_IN_A_BATCH = 6_000_000  # at most: about 50 ms
@@ -33,9 +33,9 @@ class _Shoes(NamedTuple):
 
 
 @kernel
-def _deal(drawing: Array, how: Procedure, most_rounds: int, state: State, shoes: int) -> _Shoes:
+def _deal(drawing: Array, how: Procedure, state: State, shoes: int) -> _Shoes:
     cards = (np.arange(how.size) % 13).astype(np.uint8)
-    rounds = np.empty(shoes * most_rounds, np.int32)
+    rounds = np.empty(shoes * (how.reach // FEWEST_CARDS), np.int32)
     lengths = np.empty(shoes, np.int64)
     first_cards = np.empty(shoes, np.uint8)
     dealt = 0
@@ -88,7 +88,7 @@ def _batch(
     drawing: Array, how: Procedure, outcome_of: Array, scores: Array, state: State, shoes: int
 ) -> Array:
     """The Sums of each row of `scores[row, outcome]`, over one batch of whole shoes."""
-    rounds = _deal(drawing, how, how.most_rounds, state, shoes).rounds
+    rounds = _deal(drawing, how, state, shoes).rounds
     times = np.bincount(outcome_of.take(rounds), minlength=scores.shape[1])
     return np.array([Sums.of(total, len(rounds)) for total in scores @ times.astype(object)])
 
@@ -112,7 +112,7 @@ def deal(
     shoes, seed = checked("shoes", whole("shoes", shoes, 1, MOST_LOGGED), seed)
 
     def work(state: State, count: int) -> list[_Shoes]:
-        return [_deal(house.drawing, how, how.most_rounds, state, count)]
+        return [_deal(house.drawing, how, state, count)]
 
     parts = run(work, trials=shoes, chunk=SHOES_IN_A_CHUNK, seed=seed, label="shoes")
     dealt = _Shoes(*map(np.concatenate, zip(*parts, strict=True)))

@@ -17,7 +17,7 @@ from cardlab.cards import Card, Hand, deck, read_cards_or_ranks
 from cardlab.games.baccarat import odds
 from cardlab.games.baccarat.rounds import PLACE, Round, finished
 from cardlab.games.baccarat.settings import MOST_CHIPS, bet_named
-from cardlab.games.baccarat.shoes import burnt, play_shoe, procedure
+from cardlab.games.baccarat.shoes import FEWEST_CARDS, burnt, play_shoe, procedure
 from cardlab.games.baccarat.unseen import Typed
 
 LEAST_BET = 0.01
@@ -175,7 +175,7 @@ class Table:
         mix(self._state, order, len(order), len(order))
         self._shoe = [self._shoe[place] for place in order]
         ranks = np.array([PLACE[card.rank] for card in self._shoe], np.uint8)
-        rounds = np.empty(self._procedure.most_rounds, np.int32)
+        rounds = np.empty(self._procedure.reach // FEWEST_CARDS, np.int32)
         count = play_shoe(self.rules.drawing, self._procedure, ranks, rounds)
         top = burnt(self._procedure, ranks)
         for end in map(finished, rounds[:count]):

@@ -36,12 +36,6 @@ def from_shoe(cards: Typed, decks: int) -> list[Card | int]:
     return typed
 
 
-def left_after(seen: Typed, decks: int) -> Array:
-    """The number left of each rank, ace to king, once `seen` are gone from so many `decks`."""
-    gone = Counter(map(rank_of, from_shoe(seen, decks)))
-    return checked([4 * decks - gone[rank] for rank in PLACE], decks).ravel()
-
-
 def checked(shoes: Any, decks: int) -> Array:
     """`shoes` as an array of counts with the aces first, if so many `decks` could hold each row."""
     left = np.atleast_2d(_in_order(shoes))

@@ -446,9 +446,6 @@ def test_editing_what_the_rules_hand_out_changes_nothing():
     gains.iloc[:, :] = 5
     house.drawing[:] = 0
     house.shoe()[:] = 1
-    for array in house.outcomes.of_round, house.outcomes.drawing:
-        with pytest.raises(ValueError, match="read-only"):
-            array[0] = 1
     for later in house, baccarat.rules(house, decks=8), baccarat.rules():
         assert later.bets().equals(before[0]) and baccarat.deal(later, 2).equals(before[1])
 

@@ -292,7 +292,7 @@ def test_the_shoe_is_dealt_as_a_croupier_deals_it(cut, burn, extra_round):
         assert list(map(finished, rounds[:count])) == expected
         burnt = burn and 1 + (1 if cards[0] == 14 else min(cards[0], 10))
         assert burnt + sum(end.cards for end in expected) <= how.reach <= 52
-        assert count <= how.most_rounds
+        assert count <= how.reach // 4
 
 
 def test_of_a_burn_only_the_turned_card_is_seen():
