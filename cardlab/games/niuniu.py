@@ -1,7 +1,7 @@
 """Niu Niu 牛牛: five cards from 52. Equal categories go to the highest card, then its suit."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import combinations
@@ -59,11 +59,6 @@ def is_special(name: str, ranks: Ranks) -> bool:
     return max(points(ranks)) < 5 and sum(points(ranks)) <= 10
 
 
-def ranking(specials: tuple[str, ...]) -> Callable[[tuple[Card, ...]], Rank]:
-    """The `rank` function with these `specials`. A hand that is two of them is the stronger."""
-    return partial(_rank, specials)
-
-
 def _rank(specials: tuple[str, ...], hand: tuple[Card, ...]) -> Rank:
     a, b, c, d, e = hand  # spelt out, since this runs 2,598,960 times
     category, high, place = _judged(specials, a.rank, b.rank, c.rank, d.rank, e.rank)
@@ -72,14 +67,14 @@ def _rank(specials: tuple[str, ...], hand: tuple[Card, ...]) -> Rank:
 
 @cache
 def _judged(specials: tuple[str, ...], *ranks: int) -> tuple[int, int, int]:
-    """The category, then the value of the card that breaks a tie, and its place in the hand."""
+    """The category, then the value of the card that breaks a tie, and its place in the hand.
+
+    A hand that is two of the `specials` counts as the stronger.
+    """
     held = [number for number, name in enumerate(specials) if is_special(name, ranks)]
     is_bomb = held and specials[held[-1]] == "bomb"
     high = ranks[2] if is_bomb else max(ranks, key=lambda rank: rank % ACE)  # aces are low
     return len(LABELS) + held[-1] if held else niu(ranks), high % ACE or 1, ranks.index(high)
-
-
-rank = ranking(specials=())
 
 
 @known_rules_only
@@ -107,7 +102,7 @@ def read_specials(specials: str | Iterable[str]) -> tuple[str, ...]:
 @lru_cache(maxsize=4)
 def _game(specials: tuple[str, ...]) -> Showdown:
     labels = LABELS | {name: SPECIALS[name] for name in specials}
-    return Showdown(deck(), 5, ranking(specials), categories=list(labels), labels=labels)
+    return Showdown(deck(), 5, partial(_rank, specials), list(labels), labels=labels)
 
 
 def pays(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement, permutations
 from math import comb, prod
 
@@ -62,7 +63,7 @@ def test_one_deck_holds_only_two_five_smalls():
 
 @pytest.mark.parametrize("order", list(permutations(ALL)), ids=" < ".join)
 def test_special_hands_in_any_order(order):
-    rank, counts = niuniu.ranking(order), Counter()
+    rank, counts = partial(niuniu._rank, order), Counter()
     cards = {card.rank: card for card in hand("2s 3s 4s 5s 6s 7s 8s 9s Ts Js Qs Ks As")}
     for ranks in combinations_with_replacement(range(14, 1, -1), 5):
         if ways := prod(comb(4, held) for held in Counter(ranks).values()):
@@ -96,10 +97,10 @@ def test_the_default_game_has_no_special_hands():
 
 
 def test_the_rank_serves_a_game_with_wild_cards():
-    names = [*niuniu.LABELS, *ALL]
-    wild = Showdown(deck(lowest=12, jokers=1), 5, niuniu.ranking(ALL), names, wild="joker")
+    names, rank = [*niuniu.LABELS, *ALL], niuniu.game(ALL).ranking.rank
+    wild = Showdown(deck(lowest=12, jokers=1), 5, rank, names, wild="joker")
     assert wild.classify("Qs Qh Qd As joker") == wild.classify("Qs Qh Qd Qc joker") == "bomb"
-    assert niuniu.ranking(ALL)(hand("Qs Qs Qh Qd Qc", decks=2))[0] == names.index("bomb")
+    assert rank(hand("Qs Qs Qh Qd Qc", decks=2))[0] == names.index("bomb")
 
 
 def test_a_special_hand_with_no_multiplier_pays_as_the_hand_below():

@@ -7,7 +7,6 @@ from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
-from cardlab._engine.figures import readable
 from cardlab._input.numbers import whole
 from cardlab.distributions import Distribution
 from cardlab.games.bao.settling import LABELS, MOST_PLAYERS, STATED, Rules, checked, game, paid_as
@@ -56,9 +55,6 @@ class Moments(NamedTuple):
     def normal_ahead(self) -> float:
         """The normal approximation to the chance that the banker ends ahead or level."""
         return NormalDist().cdf((self.mean + 0.5) / self.sd)
-
-    def __repr__(self) -> str:
-        return f"Moments(mean ≈ {readable(self.mean)}, variance ≈ {readable(self.variance)})"
 
 
 def moments(players: int = 2, rounds: int = 1, rules: Rules | str = STATED) -> Moments:

@@ -1,11 +1,11 @@
 """Simulated matches, with one deck carried from round to round."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,10 +56,10 @@ def simulate(
     whole("the number of match lengths", len(lengths), 1, MOST_LENGTHS)
     ruin = share("risk", risk, *RISKS)
     gains = checked(rules).gains()
-    setup = _Setup(strengths(), gains, np.array(steps, np.int64), np.array(lengths))
+    play = partial(_play, strengths(), gains, np.array(steps, np.int64), np.array(lengths))
     steps_a_match = lengths[-1] * steps_a_round + 2 * len(lengths)  # a length takes two steps' time
     found = runs.run_each(
-        partial(_tallies, setup),
+        partial(_tallies, play),
         sizes,
         trials=matches,
         chunk=STEPS_A_CHUNK // steps_a_match + 1,
@@ -125,37 +125,34 @@ def _sd(nets: Distribution, seed: int) -> Estimate:
     return Estimate(math.sqrt(variance.value), low, high, matches, seed, ",.1f", UNIT)
 
 
-class _Setup(NamedTuple):
-    """All that is the same in every match."""
-
-    strengths: Array  # of the hand that any two cards make
-    gains: Array  # the banker's, by the banker's strength and the player's
-    steps: Array  # of the shuffle before each round
-    lengths: Array  # of the matches to report, in rounds, shortest first
-
-
-def _tallies(setup: _Setup, key: State, matches: range, players: int) -> list[Nights]:
-    nets, depths = _play(setup, players, key, matches.start, len(matches))
+def _tallies(play: Callable[..., Any], key: State, matches: range, players: int) -> list[Nights]:
+    nets, depths = play(players, key, matches.start, len(matches))
     return list(map(Nights.of, nets, depths))
 
 
 @kernel
-def _play(setup: _Setup, players: int, key: State, first: int, count: int) -> tuple[Array, Array]:
+def _play(
+    strengths: Array,  # of the hand that any two cards make
+    gains: Array,  # the banker's, by the banker's strength and the player's
+    steps: Array,  # of the shuffle before each round
+    lengths: Array,  # of the matches to report, in rounds, shortest first
+    players: int,
+    key: State,
+    first: int,
+    count: int,
+) -> tuple[Array, Array]:
     """The banker's net and deepest loss so far, by length (rows) and match (columns).
 
     Each match starts from a new deck and a generator of its own. So its rounds are the same
     however long it lasts, and whichever other matches are played beside it.
     """
-    strengths, gains, steps, lengths = setup  # a field read in the loop would be slower
     nets = np.empty((len(lengths), count), np.int64)
     depths = np.empty_like(nets)
-    deck = np.empty(CARDS, np.uint8)
-    spare = np.empty_like(deck)
+    spare = np.empty(CARDS, np.uint8)
     state = np.empty_like(key)
     for match in range(count):
         branch(key, first + match, state)
-        for card in range(CARDS):
-            deck[card] = card
+        deck = np.arange(CARDS, dtype=np.uint8)
         mix(state, deck, CARDS, CARDS)
         net = deepest = played = 0
         for row, length in enumerate(lengths):
