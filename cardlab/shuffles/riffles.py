@@ -29,13 +29,18 @@ def rising_counts(cards: int = 52) -> list[int]:
 def rising_sequences(cards: int = 52, riffles: int | None = None) -> Distribution:
     """The exact Distribution of the number of rising sequences in a deck of so many `cards`.
 
-    That is after so many `riffles` or, by default, after a fair shuffle.
+    That is after so many `riffles` or, by default, after a fair shuffle. k riffles mix 2**k piles,
+    and reach an order in C(piles + cards - rising, cards) ways.
 
     >>> rising_sequences(3), rising_sequences(3, riffles=1)
     (Distribution({1: 1, 2: 4, 3: 1}), Distribution({1: 4, 2: 4}))
     """
-    orders = Distribution(dict(enumerate(rising_counts(cards), start=1)))
-    return orders if riffles is None else _riffled(orders, riffles)
+    orders = dict(enumerate(rising_counts(cards), start=1))
+    if riffles is None:
+        return Distribution(orders)
+    piles, cards = 2 ** whole("riffles", riffles, 0, MOST_RIFFLES), len(orders)
+    each_order = {rising: math.comb(piles + cards - rising, cards) for rising in orders}
+    return Distribution({rising: orders[rising] * each_order[rising] for rising in orders})
 
 
 def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
@@ -47,14 +52,6 @@ def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
     Fraction(1, 3)
     """
     fair = rising_sequences(cards)
-    riffled = _riffled(fair, riffles)
+    riffled = rising_sequences(cards, whole("riffles", riffles, 0, MOST_RIFFLES))
     gaps = (riffled.get(rising, 0) * fair.total - fair[rising] * riffled.total for rising in fair)
     return Fraction(sum(map(abs, gaps)), 2 * fair.total * riffled.total)
-
-
-def _riffled(orders: Distribution, riffles: int) -> Distribution:
-    """k riffles mix 2**k piles, and reach an order in C(piles + cards - rising, cards) ways."""
-    cards = max(orders)
-    piles = 2 ** whole("riffles", riffles, 0, MOST_RIFFLES)
-    each_order = {rising: math.comb(piles + cards - rising, cards) for rising in orders}
-    return Distribution({rising: orders[rising] * each_order[rising] for rising in orders})

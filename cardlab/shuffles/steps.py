@@ -64,11 +64,8 @@ def _overhand(deck: Array, spare: Array, state: State) -> None:
 def _interleave(deck: Array, spare: Array) -> None:
     _copy(deck, 0, spare, 0, len(deck))
     half = (len(deck) + 1) // 2
-    for pair in range(len(deck) // 2):
-        deck[Word(2 * pair)] = spare[pair]
-        deck[Word(2 * pair + 1)] = spare[Word(half + pair)]
-    if len(deck) % 2:
-        deck[-1] = spare[half - 1]
+    for place in range(len(deck)):
+        deck[place] = spare[Word(place // 2 + place % 2 * half)]
 
 
 @inner

@@ -1,6 +1,7 @@
 """The traces of its old order that a shuffled deck keeps, and what a watcher can make of them."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -91,10 +92,11 @@ def _gap(shuffled: pd.DataFrame, mixed: pd.DataFrame, seed: int) -> Estimate:
     The interval is Newcombe's, for a difference of two proportions.
     """
     half = len(mixed) // 2
-    lead, clue, limit = _best_question(shuffled[:half], mixed[:half])
+    leads = _leads(shuffled[:half], mixed[:half])
+    clue, limit = leads.index[int(leads.abs().argmax())]
     more, less = (
         proportion(int((decks[clue][half:] <= limit).sum()), len(decks) - half, seed)
-        for decks in ((shuffled, mixed) if lead > 0 else (mixed, shuffled))
+        for decks in ((shuffled, mixed) if leads[clue, limit] > 0 else (mixed, shuffled))
     )
     gap = more.value - less.value
     low = gap - math.hypot(more.value - more.low, less.high - less.value)
@@ -103,16 +105,10 @@ def _gap(shuffled: pd.DataFrame, mixed: pd.DataFrame, seed: int) -> Estimate:
     return Estimate(max(0.0, gap), max(0.0, low), widest, len(mixed), seed, ".3f", "decks")
 
 
-def _best_question(shuffled: pd.DataFrame, mixed: pd.DataFrame) -> tuple[int, str, int]:
-    """The question "is this clue at most that limit?" on which two equal samples differ most.
-
-    The result is how many more of `shuffled` say yes, then the clue and the limit.
-    """
-    questions = []
-    for clue in shuffled.columns:
-        values = 1 + max(shuffled[clue].max(), mixed[clue].max())
-        ours = np.bincount(shuffled[clue], minlength=values).cumsum()
-        theirs = np.bincount(mixed[clue], minlength=values).cumsum()
-        limit = int(abs(ours - theirs).argmax())
-        questions.append((ours[limit] - theirs[limit], clue, limit))
-    return max(questions, key=lambda question: abs(question[0]))
+def _leads(shuffled: pd.DataFrame, mixed: pd.DataFrame) -> "pd.Series[Any]":
+    """By clue and limit, how many more of `shuffled` than of `mixed` are at most that limit."""
+    more = {
+        clue: shuffled[clue].value_counts().sub(mixed[clue].value_counts(), fill_value=0)
+        for clue in shuffled.columns
+    }
+    return pd.concat({clue: counts.sort_index().cumsum() for clue, counts in more.items()})
