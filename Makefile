@@ -31,6 +31,7 @@ bench: .venv/tools  ## measure cardlab and its peers
 	$(BIN)/python benchmarks/experiments.py
 	$(BIN)/python benchmarks/stakes.py
 	OMP_NUM_THREADS=1 $(BIN)/python benchmarks/betting.py
+	$(BIN)/python benchmarks/full_table.py
 	$(BIN)/python benchmarks/monopoly_express.py
 	$(BIN)/python benchmarks/fairness.py speed
 	$(BIN)/python benchmarks/calculators.py

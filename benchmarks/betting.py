@@ -14,7 +14,7 @@ from scipy import sparse
 from cardlab import Showdown, betting, zhajinhua
 from cardlab.betting import kinds, sequence_form
 from cardlab.betting.cfr import CFR
-from cardlab.betting.trees import Tree
+from cardlab.betting.subgames import Subgame
 
 RULES, WITHIN = betting.Rules(), 0.004
 SMALL = Showdown("9s Ts Js Qs Ks As", 1, lambda hand: (0, hand[0].rank), ["card"])
@@ -30,8 +30,8 @@ def show(job, seconds, remark=""):
     print(f"{job:<62}{seconds:9.3f} s  {remark}", flush=True)
 
 
-class Dense(Tree):
-    """The same tree, with a kinds-by-kinds matrix for each outcome in place of the sweep."""
+class Dense(Subgame):
+    """The same subgame, with a kinds-by-kinds matrix for each outcome in place of the sweep."""
 
     def __init__(self, start, found):
         super().__init__(start, found)
@@ -42,15 +42,15 @@ class Dense(Tree):
             kinds.add_gains(found.sweep, gains, self.matrices[outcome, kind])
 
     def counterfactual_values(self, seat, chances, their_reach):
-        plan, theirs = self.plans[seat], self.plans[1 - seat]
+        own, theirs = self.sequences[seat], self.sequences[1 - seat]
         reach = np.where(theirs.blind[:, None], their_reach[:, :1], their_reach)
-        shape = len(plan.blind), len(theirs.blind)
-        worth = np.zeros((len(plan.blind), len(self.kinds)))
-        for chips, matrix in zip(plan.chips.T, self.matrices, strict=True):
-            pays = sparse.csr_array((chips, plan.against, plan.first_payoffs), shape)
+        shape = len(own.blind), len(theirs.blind)
+        worth = np.zeros((len(own.blind), len(self.kinds)))
+        for chips, matrix in zip(own.chips.T, self.matrices, strict=True):
+            pays = sparse.csr_array((chips, own.against, own.first_payoffs), shape)
             worth += self.product(pays @ reach, matrix)
-        worth[plan.blind, 0] = worth[plan.blind] @ self.kinds.shares
-        sequence_form.back_up(plan, worth, self.kinds.shares, chances, False)
+        worth[own.blind, 0] = worth[own.blind] @ self.kinds.shares
+        sequence_form.back_up(own, worth, self.kinds.shares, chances, False)
         return worth
 
     def product(self, gains, matrix):
@@ -65,20 +65,20 @@ class DenseBatched(Dense):
 def iterations():
     found = kinds.sorted_into_kinds(zhajinhua.game().table)
     methods = [
-        ("sweep", Tree, 20),
+        ("sweep", Subgame, 20),
         ("dense, a product for each action", Dense, 1),
         ("dense, all actions in one product", DenseBatched, 2),
     ]
     times, values = [], []
     for name, method, count in methods:
-        tree = method(RULES.start, found)
+        subgame = method(RULES.start, found)
         even = [
-            sequence_form.regret_matching(plan, tree.zeros(seat))
-            for seat, plan in enumerate(tree.plans)
+            sequence_form.regret_matching(own, subgame.zeros(seat))
+            for seat, own in enumerate(subgame.sequences)
         ]
-        values.append(tree.expected_value(0, *even))
+        values.append(subgame.expected_value(0, *even))
         np.testing.assert_allclose(values[-1], values[0])
-        times.append(timed(CFR(tree).iterate, count)[1] / count)
+        times.append(timed(CFR(subgame).iterate, count)[1] / count)
         show(f"One iteration: {name}", times[-1], f"{times[-1] / times[0]:.0f} x")
 
 

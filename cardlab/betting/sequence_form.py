@@ -22,7 +22,7 @@ from cardlab.showdown.card_removal import WIN, Sweep, add_gains
 TINY = 1e-200  # added to every weight, so that no weights at all mean equal chances
 
 
-class Plan(NamedTuple):
+class Sequences(NamedTuple):
     """One seat's decisions, each before those that follow it, and its payoffs."""
 
     first_rows: Array  # of each decision, and one past the end
@@ -50,17 +50,17 @@ def _mean(values: Array, shares: Array) -> float:
 
 
 @inner
-def _width(plan: Plan, row: int, kinds: int) -> int:
-    return 1 if plan.blind[row] else kinds
+def _width(own: Sequences, row: int, kinds: int) -> int:
+    return 1 if own.blind[row] else kinds
 
 
 @kernel
-def regret_matching(plan: Plan, weights: Array) -> Array:
+def regret_matching(own: Sequences, weights: Array) -> Array:
     """The policy that takes each action in proportion to its weight, if that is positive."""
     policy, totals = np.empty_like(weights), np.empty(weights.shape[1])
-    for decision in range(len(plan.parents)):
-        first, stop = plan.first_rows[decision], plan.first_rows[decision + 1]
-        width = _width(plan, first, len(totals))
+    for decision in range(len(own.parents)):
+        first, stop = own.first_rows[decision], own.first_rows[decision + 1]
+        width = _width(own, first, len(totals))
         totals[:width] = 0.0
         for row in range(first, stop):
             for kind in range(width):
@@ -73,14 +73,14 @@ def regret_matching(plan: Plan, weights: Array) -> Array:
 
 
 @kernel
-def reaches(plan: Plan, policy: Array, start: Array, tremble: float) -> Array:
+def reaches(own: Sequences, policy: Array, start: Array, tremble: float) -> Array:
     """Each row's reach, from that at the `start`, if `tremble` is added to every chance."""
     reach = np.zeros_like(policy)
     add(reach[0], 1.0, start)
-    for decision, parent in enumerate(plan.parents):
-        first, stop = plan.first_rows[decision], plan.first_rows[decision + 1]
-        width = _width(plan, first, len(start))
-        if plan.blind[parent]:
+    for decision, parent in enumerate(own.parents):
+        first, stop = own.first_rows[decision], own.first_rows[decision + 1]
+        width = _width(own, first, len(start))
+        if own.blind[parent]:
             reach[parent, :width] = reach[parent, 0]
         for row in range(first, stop):
             for kind in range(width):
@@ -89,20 +89,22 @@ def reaches(plan: Plan, policy: Array, start: Array, tremble: float) -> Array:
 
 
 @kernel
-def payoffs(plan: Plan, theirs: Plan, their_reach: Array, sweep: Sweep, odds: Array) -> Array:
+def payoffs(
+    own: Sequences, theirs: Sequences, their_reach: Array, sweep: Sweep, odds: Array
+) -> Array:
     """Each row's counterfactual value, counting only the chips up to the seat's next decision.
 
     A blind player's range is every hand, and `odds` has each kind's chances against that. Only a
     seen row against a seen row needs a sweep, and all of a row's payoffs share one.
     """
     kinds = len(sweep.shares)
-    values, gains = np.zeros((len(plan.blind), kinds)), np.zeros((len(odds), kinds))
-    for row, blind in enumerate(plan.blind):
+    values, gains = np.zeros((len(own.blind), kinds)), np.zeros((len(odds), kinds))
+    for row, blind in enumerate(own.blind):
         mine = values[row]
         to_sweep = False
-        for payoff in range(plan.first_payoffs[row], plan.first_payoffs[row + 1]):
-            against = plan.against[payoff]
-            for outcome, chips in enumerate(plan.chips[payoff]):
+        for payoff in range(own.first_payoffs[row], own.first_payoffs[row + 1]):
+            against = own.against[payoff]
+            for outcome, chips in enumerate(own.chips[payoff]):
                 if theirs.blind[against]:
                     add(mine, chips * their_reach[against, 0], odds[outcome])
                 elif blind:  # only the mean is wanted, so take it over their kinds
@@ -128,12 +130,12 @@ def _mix(first: int, stop: int, policy: Array, values: Array, mixed: Array) -> N
 
 
 @kernel
-def back_up(plan: Plan, values: Array, shares: Array, policy: Array, best: bool) -> None:
+def back_up(own: Sequences, values: Array, shares: Array, policy: Array, best: bool) -> None:
     """Add to each row the values of later decisions, by `policy` or by a `best` response."""
     room = np.empty(len(shares))
-    for decision in range(len(plan.parents) - 1, -1, -1):
-        first, stop = plan.first_rows[decision], plan.first_rows[decision + 1]
-        later = room[: _width(plan, first, len(room))]
+    for decision in range(len(own.parents) - 1, -1, -1):
+        first, stop = own.first_rows[decision], own.first_rows[decision + 1]
+        later = room[: _width(own, first, len(room))]
         if best:
             later[:] = -np.inf
             for row in range(first, stop):
@@ -141,8 +143,8 @@ def back_up(plan: Plan, values: Array, shares: Array, policy: Array, best: bool)
                     later[kind] = max(later[kind], values[row, kind])
         else:
             _mix(first, stop, policy, values, later)
-        parent = plan.parents[decision]
-        if plan.blind[parent] and not plan.blind[first]:
+        parent = own.parents[decision]
+        if own.blind[parent] and not own.blind[first]:
             values[parent, 0] += _mean(later, shares)
         else:
             add(values[parent, : len(later)], 1.0, later)
@@ -150,7 +152,7 @@ def back_up(plan: Plan, values: Array, shares: Array, policy: Array, best: bool)
 
 @kernel
 def add_regrets(
-    plan: Plan, regrets: Array, policy: Array, values: Array, kept: Array, discount: float
+    own: Sequences, regrets: Array, policy: Array, values: Array, kept: Array, discount: float
 ) -> None:
     """Add what each action would have gained over the mix, to the part `kept` of each decision's.
 
@@ -158,8 +160,8 @@ def add_regrets(
     """
     room = np.empty(regrets.shape[1])
     for decision, part in enumerate(kept):
-        first, stop = plan.first_rows[decision], plan.first_rows[decision + 1]
-        mixed = room[: _width(plan, first, len(room))]
+        first, stop = own.first_rows[decision], own.first_rows[decision + 1]
+        mixed = room[: _width(own, first, len(room))]
         _mix(first, stop, policy, values, mixed)
         for row in range(first, stop):
             for kind in range(len(mixed)):

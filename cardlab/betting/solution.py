@@ -1,30 +1,30 @@
 """A solved game: its value, its advice, and the price of playing otherwise."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.betting import own_strategies, sequence_form
-from cardlab.betting.histories import History, has_chinese, spot_after
+from cardlab.betting import sequence_form
+from cardlab.betting.habits import Habit, Mix
+from cardlab.betting.histories import History, decision_after, hand_at, has_chinese, spot_after
 from cardlab.betting.kinds import Kinds
-from cardlab.betting.rules import CHINESE_SEATS, SEATS, Rules, Spot
-from cardlab.betting.trees import ALL, Strategy, Tree, kinds_within_limits
-from cardlab.cards import Cards
+from cardlab.betting.rules import SEATS, Rules, Spot
+from cardlab.betting.subgames import ALL, Strategy, Subgame, kinds_within_limits, spelt_out
+from cardlab.cards import Cards, Hand
 from cardlab.estimates import Bounds
 from cardlab.showdown import Game
 
 PLACES = 10  # of a worth; beyond them is only the floats' rounding
 FAINTEST = 1e-9  # weight in a range; any less would be lost when my cards remove all the rest
-RARE = 0.001  # share of deals, under which the solution says little about the opponent's range
-STEP, LEAST_TILT = 1 / 32, 1e-3  # between tilts; antes of regret that a unit of tilt must save
-TILTS = np.arange(-63, 64) * STEP  # at 2, the weakest hand of a range would have no weight
+RARE = 0.001  # share of a branch's deals, under which a range would come mostly from trembles
+NARROWING = {"call": 1 / 2, "raise": 1 / 4}  # the share of a range that is assumed to go on so
 ABOUT_EQUAL = 0.09  # antes, so that two such worths are within 0.1 even after rounding
 
 
@@ -42,14 +42,22 @@ class Solution:
     ) -> None:
         self.game, self.rules, self._kinds = game, rules, kinds
         self._strategy, self._trembling = strategy, trembling
-        tree = Tree(rules.start, kinds)
-        policies = self._policies(tree, strategy)
-        self.bounds = tree.bounds(*policies)
+        subgame = Subgame(rules.start, kinds)
+        policies = self._policies(subgame, strategy)
+        self.bounds = subgame.bounds(*policies)
         self.low, self.high = self.bounds
-        self.value = min(max(tree.expected_value(0, *policies), self.low), self.high)
+        self.value = min(max(subgame.expected_value(0, *policies), self.low), self.high)
 
     def __repr__(self) -> str:
         return f"Solved: the first seat gains {self.bounds} antes a hand"
+
+    def __call__(self, spot: Spot) -> dict[str, float | Mix]:
+        """The solution as a habit, so that it can take a seat in `play` or `simulate`."""
+        if spot.rules != self.rules:
+            raise ValueError(f"it was solved for other rules, {self.rules}")
+        rows = zip(spot.actions, self._strategy[spot.history], strict=True)
+        mix = partial(Mix, groups=self._kinds.of, table=self.game.table)
+        return {action: row.item() if spot.blind else mix(row) for action, row in rows}
 
     @property
     def kinds(self) -> Kinds:
@@ -58,7 +66,7 @@ class Solution:
 
     def at(self, history: History = "") -> "Decision":
         """The `Decision`, for every hand, that follows a `history` such as "call look"."""
-        return Decision(self, self._spot(history))
+        return Decision(self, decision_after(self.rules, history))
 
     def decisions(self) -> Iterator["Decision"]:
         """Every `Decision`, each before those that follow it."""
@@ -70,7 +78,7 @@ class Solution:
         The arguments are those of `advise`. This is the strategy that `bounds` describes, and is
         quick enough to play by.
         """
-        spot = self._spot(history)
+        spot = decision_after(self.rules, history)
         chances = self._strategy[spot.history][:, self.kind(hand, spot, has_chinese(hand, history))]
         return dict(zip(spot.actions, chances.tolist(), strict=True))
 
@@ -82,33 +90,21 @@ class Solution:
 
         Worth is the expected value of the whole hand if both then play the solution, so a fold is
         worth minus what was paid. Only actions within 0.1 of the best worth are given a chance.
+        Where best play does not say what the opponent holds, the heading names what was assumed.
         """
         decision = self.at(history)
         kind = self.kind(hand, decision.spot, has_chinese(hand, history))
         advice = {"chance": decision.advice[kind], "worth": decision.worth[kind]}
-        return pd.DataFrame(advice, pd.Index(decision.spot.actions, name="action"))
+        frame = pd.DataFrame(advice, pd.Index(decision.spot.actions, name="action"))
+        assumption = f"against {decision.assumed} or better" if decision.assumed else None
+        return frame.rename_axis(columns=assumption)
 
     def kind(self, hand: "Cards | None", spot: Spot, chinese: bool = False) -> int:
         """The row of a `Decision` at this `spot` for a `hand`. Errors are English or `chinese`."""
-        size = self.game.hand_size
-        try:
-            held = self.game.read("" if hand is None else hand)
-            if not held and not spot.blind:
-                raise ValueError(
-                    f"the {SEATS[spot.seat]} seat has seen its cards {spot}; give them"
-                )
-            if held and len(held) != size:
-                raise ValueError(f"a hand has {size} cards, but '{held}' has {len(held)}")
-        except ValueError as error:
-            if not chinese:
-                raise
-            raise ValueError(
-                f"请给出{CHINESE_SEATS[spot.seat]}的 {size} 张牌，现在是“{hand or ''}”。"
-                "每张都要有花色和点数（如 黑桃K），而且是这副牌里发得出的"
-            ) from error
-        return 0 if spot.blind else int(self._kinds.of[self.game.table.place(held)])
+        place = hand_at(self.game, hand, spot, chinese)
+        return 0 if place is None else int(self._kinds.of[place])
 
-    def price(self, habit: own_strategies.Habit) -> pd.DataFrame:
+    def price(self, habit: Habit) -> pd.DataFrame:
         """The expected value of a strategy of your own, in antes a hand, with a row for each seat.
 
         `habit(spot)` returns an action, or a dict from actions to the hands that take them: a
@@ -118,13 +114,15 @@ class Solution:
         The columns are its gain `against_solution` and `against_best_reply` (a best response), and
         how far each falls short of the solution's own: `loss_to_solution`, `loss_to_best_reply`.
         """
-        kinds, own = own_strategies.spelt_out(habit, self.game, self.rules, self._kinds)
-        tree = Tree(self.rules.start, kinds)
-        solved, found = self._policies(tree, self._strategy), []
+        if not callable(habit):
+            raise ValueError(f"a habit is a function of a spot, not {habit!r:.60}")
+        kinds, own = spelt_out(habit, self.game, self.rules, self._kinds)
+        subgame = Subgame(self.rules.start, kinds)
+        solved, found = self._policies(subgame, self._strategy), []
         for seat, value in enumerate([self.value, -self.value]):
-            mine = tree.policy(seat, own)
-            gain = tree.expected_value(seat, mine, solved[1 - seat])
-            worst = -tree.expected_value(1 - seat, None, mine)
+            mine = subgame.policy(seat, own)
+            gain = subgame.expected_value(seat, mine, solved[1 - seat])
+            worst = -subgame.expected_value(1 - seat, None, mine)
             found.append([gain, worst, value - gain, value - worst])
         names = ["against_solution", "against_best_reply", "loss_to_solution", "loss_to_best_reply"]
         return pd.DataFrame(found, pd.Index(SEATS, name="seat"), names)
@@ -134,41 +132,27 @@ class Solution:
         spot = spot_after(self.rules, history)
         if not all(earlier.blind for earlier in spot.before):
             raise ValueError(f"a seen player has acted {spot}, so the gain depends on their range")
-        return self._bounds(Tree(spot, self._kinds), self._strategy)
+        return self._bounds(Subgame(spot, self._kinds), self._strategy)
 
     def bounds_in(self, game: Game) -> Bounds:
         """The bounds that the same strategies prove in a `game` that ranks the hands otherwise."""
         if (game.deck, game.hand_size) != (self.game.deck, self.game.hand_size):
             raise ValueError("the two games must have the same deck and hand size")
         kinds = kinds_within_limits(game.table, self.rules, self._kinds.of)
-        return self._bounds(Tree(self.rules.start, kinds), self._strategy)
+        return self._bounds(Subgame(self.rules.start, kinds), self._strategy)
 
     def bounds_of_advice(self) -> Bounds:
         """Like `bounds`, if each seat always follows `advise` and meets a best response to that."""
         advice = {each.spot.history: each.advice.T for each in self.decisions()}
-        return self._bounds(Tree(self.rules.start, self._kinds), advice)
+        return self._bounds(Subgame(self.rules.start, self._kinds), advice)
 
-    def _bounds(self, tree: Tree, strategy: Strategy) -> Bounds:
-        return tree.bounds(*self._policies(tree, strategy))
+    def _bounds(self, subgame: Subgame, strategy: Strategy) -> Bounds:
+        return subgame.bounds(*self._policies(subgame, strategy))
 
-    def _policies(self, tree: Tree, strategy: Strategy) -> list[Array]:
-        """Each seat's policy, in a tree whose kinds are as fine as ours, or finer."""
-        columns = ALL if tree.kinds is self._kinds else self._kinds.of[tree.kinds.places]
-        return [tree.policy(seat, strategy, columns) for seat in (0, 1)]
-
-    def _spot(self, history: History) -> Spot:
-        spot = (
-            history
-            if isinstance(history, Spot) and history.rules == self.rules
-            else spot_after(self.rules, history)
-        )
-        if spot.over:
-            raise ValueError(
-                "这一局已经结束，请去掉最后一个动作"
-                if has_chinese(history)
-                else f"the betting is over {spot}; leave out the last action"
-            )
-        return spot
+    def _policies(self, subgame: Subgame, strategy: Strategy) -> list[Array]:
+        """Each seat's policy, in a subgame whose kinds are as fine as ours, or finer."""
+        columns = ALL if subgame.kinds is self._kinds else self._kinds.of[subgame.kinds.places]
+        return [subgame.policy(seat, strategy, columns) for seat in (0, 1)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -192,7 +176,7 @@ class Decision:
     @property
     def worth(self) -> Array:
         """[kind, action]: the expected value of the whole hand, if both then play the solution."""
-        worth = self._belief[1] - self.spot.paid[self.spot.seat]
+        worth = self._won - self.spot.paid[self.spot.seat]
         return self._for_every_kind(worth.round(PLACES) + 0.0)
 
     @property
@@ -215,17 +199,33 @@ class Decision:
 
     @property
     def ahead(self) -> Array:
-        """The chance that each kind beats the hand of an opponent who has played this way."""
-        kinds, theirs = self.solution._kinds, self._belief[0]
-        return np.clip(kinds.beside(theirs, (0, 0, 1)) / kinds.beside(theirs), 0, 1)
+        """The chance that each kind beats an opponent who has played so; NaN if `assumed`."""
+        kinds, theirs = self.solution._kinds, self._range(1 - self.spot.seat)
+        beaten = np.clip(kinds.beside(theirs, (0, 0, 1)) / kinds.beside(theirs), 0, 1)
+        return beaten * np.nan if self.assumed else beaten
+
+    @cached_property
+    def assumed(self) -> Hand | None:
+        """The opponent's weakest hand, for `worth`, where best play never comes and so cannot say.
+
+        Each of their calls since looking leaves the better half of their hands, and each raise the
+        best quarter. Elsewhere this is None.
+        """
+        spot, kinds = self.spot, self.solution._kinds
+        steps = zip(spot.before, spot.history, strict=True)
+        paid = [action for at, action in steps if at.seat != spot.seat and not at.blind]
+        opening = len(list(takewhile(lambda at: at.blind, spot.before)))  # which tells nothing
+        if not paid or math.fsum(self._reached(opening).tolist()) >= RARE:
+            return None
+        share = math.prod(NARROWING[action] for action in paid)
+        weakest = np.searchsorted(np.cumsum(kinds.shares).round(PLACES), 1 - share, side="right")
+        place = kinds.places[min(int(weakest), len(kinds) - 1)]
+        return kinds.table.hand(kinds.table.hands[place]).grouped
 
     @property
     def reached(self) -> Array:
         """The chance of holding each kind and coming to this spot, if both play the solution."""
-        kinds, strategy, seat = self.solution._kinds, self.solution._strategy, self.spot.seat
-        met = np.maximum(kinds.beside(self._reach(1 - seat, strategy)), 0)
-        reached: Array = kinds.shares * self._reach(seat, strategy) * met
-        return reached
+        return self._reached(0)
 
     @property
     def frequency(self) -> float:
@@ -250,38 +250,26 @@ class Decision:
         return grouped.set_axis(pd.Index(game.categories, name="category")[grouped.index])
 
     @cached_property
-    def _belief(self) -> tuple[Array, Array]:
-        """The opponent's range, and the chips that each action wins from it, as [action, kind].
-
-        At a rare spot their range comes from a few trembles, and a small error in it would turn
-        every close call the same way. So there it is tilted toward strong hands or weak ones, until
-        the solution's own play is nearest to a best response.
-        """
-        theirs, taken = self._range(1 - self.spot.seat), self.hands * self.chances.T
-        beaten = np.cumsum(theirs * self.solution._kinds.shares)
-        lean = theirs * (beaten / beaten[-1] - 0.5)
-        (won, met), (more_won, more_met) = self._against(theirs, lean)
-
-        def worth(tilt: float) -> Array:
-            return np.true_divide(won + tilt * more_won, met + tilt * more_met)
-
-        def regret(tilt: float) -> float:
-            found = worth(tilt)
-            return float((taken * (found.max(axis=0) - found)).sum() + LEAST_TILT * abs(tilt))
-
-        tilts = TILTS if self.frequency < RARE and not self.spot.facing_blind else [0.0]
-        tilt = tilts[bisect_left(tilts[:-1], True, key=lambda at: regret(at + STEP) > regret(at))]
-        return theirs + tilt * lean, worth(tilt)
-
-    def _against(self, *ranges: Array) -> Iterator[tuple[Array, Array | float]]:
-        """For each range, the actions' counterfactual values, and the weight of hands they meet."""
+    def _won(self) -> Array:
+        """[action, kind]: the chips won from here on, against the opponent's range."""
         spot, kinds, seat = self.spot, self.solution._kinds, self.spot.seat
-        tree = Tree(spot, kinds)
-        policies = self.solution._policies(tree, self.solution._strategy)
-        for weights in ranges:
-            reach = sequence_form.reaches(tree.plans[1 - seat], policies[1 - seat], weights, 0.0)
-            values = tree.by_history(seat, tree.counterfactual_values(seat, policies[seat], reach))
-            yield values[spot.history], kinds.mean(weights) if spot.blind else kinds.beside(weights)
+        theirs = self._range(1 - seat)
+        if self.assumed:
+            weakest = self.solution.game.strength(self.assumed)
+            theirs = np.maximum(kinds.strengths >= weakest, FAINTEST)
+        subgame = Subgame(spot, kinds)
+        policies = self.solution._policies(subgame, self.solution._strategy)
+        reach = sequence_form.reaches(subgame.sequences[1 - seat], policies[1 - seat], theirs, 0.0)
+        rows = subgame.counterfactual_values(seat, policies[seat], reach)
+        met = kinds.mean(theirs) if spot.blind else kinds.beside(theirs)
+        return np.true_divide(subgame.by_history(seat, rows)[spot.history], met)
+
+    def _reached(self, given: int) -> Array:
+        """`reached`, if so many of the first actions are `given`."""
+        kinds, strategy, seat = self.solution._kinds, self.solution._strategy, self.spot.seat
+        met = np.maximum(kinds.beside(self._reach(1 - seat, strategy, given)), 0)
+        reached: Array = kinds.shares * self._reach(seat, strategy, given) * met
+        return reached
 
     def _grouped(self, groups: Array) -> pd.DataFrame:
         hands = self.hands
@@ -294,10 +282,10 @@ class Decision:
         reach = self._reach(seat, self.solution._trembling)
         return reach.clip(min=FAINTEST * reach.max())
 
-    def _reach(self, seat: int, strategy: Strategy) -> Array:
-        """For each kind, the chance that a seat's own actions were those of this history."""
+    def _reach(self, seat: int, strategy: Strategy, given: int = 0) -> Array:
+        """For each kind, the chance of a seat's own actions, after the first so many `given`."""
         reach = np.ones(len(self.solution._kinds))
-        for spot, action in zip(self.spot.before, self.spot.history, strict=True):
+        for spot, action in zip(self.spot.before[given:], self.spot.history[given:], strict=True):
             if spot.seat == seat and spot.history in strategy:  # the opening has no trembles
                 reach *= strategy[spot.history][spot.actions.index(action)]
         return reach

@@ -13,9 +13,9 @@ from cardlab._engine.progress import progress
 from cardlab._input.numbers import exactly
 from cardlab.betting.cfr import CFR
 from cardlab.betting.kinds import OUTCOMES, Kinds
-from cardlab.betting.rules import Rules, Spot
+from cardlab.betting.rules import Rules, Spot, check
 from cardlab.betting.solution import Solution
-from cardlab.betting.trees import Strategy, Tree, kinds_within_limits
+from cardlab.betting.subgames import Strategy, Subgame, kinds_within_limits
 from cardlab.estimates import Bounds
 from cardlab.showdown import Game
 
@@ -37,7 +37,7 @@ def solve(game: Game, rules: Rules | None = None, within: float = WITHIN) -> Sol
     True
     """
     opening, within = _prepared(game, rules, within)
-    sizes = {spot: sum(map(len, each.tree.spots)) for spot, each in opening.branches.items()}
+    sizes = {spot: sum(map(len, each.subgame.spots)) for spot, each in opening.branches.items()}
     with progress("Solving every branch", sum(sizes.values())) as bar:
         for spot, branch in opening.branches.items():
             done, enough = bar.n, within * spot.pot
@@ -73,7 +73,7 @@ class _Opening:
             for option in self.options[spot]:
                 self._enter(option)
         elif not spot.over:
-            self.branches[spot] = CFR(Tree(spot, self.kinds))
+            self.branches[spot] = CFR(Subgame(spot, self.kinds))
 
     def bounds(self, spot: Spot) -> Bounds:
         """Bounds on the first seat's expected value from a `spot` on, by minimax."""
@@ -127,11 +127,10 @@ def _advance(bar: Any, done: float, size: float, gap: float, enough: float) -> N
 
 def _prepared(game: Game, rules: Rules | None, within: float) -> tuple[_Opening, float]:
     rules = Rules() if rules is None else rules
-    if not isinstance(game, Game):
-        raise ValueError(f"game must be a Showdown, such as zhajinhua.game(), not {game!r:.60}")
-    if not isinstance(rules, Rules):
-        raise ValueError(
-            f"rules must be a betting.Rules, such as Rules(rounds=2), not {rules!r:.60}"
-        )
+    check(game, rules)
+    if rules.seats > 2:
+        raise ValueError(f"only seats=2 can be solved, not {rules.seats}; use simulate or train")
+    if rules.rake:
+        raise ValueError("a game with a rake cannot be solved, as it is not zero-sum; use train")
     within = float(exactly("within", within, CLOSEST, 1))
     return _Opening(rules.start, kinds_within_limits(game.table, rules)), within

@@ -1,6 +1,7 @@
 """Charts of a solved betting game, and its adviser."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import partial
 from itertools import groupby
 from statistics import fmean, median_high
@@ -13,9 +14,18 @@ from matplotlib.colors import to_rgba
 from numpy.lib.stride_tricks import sliding_window_view
 
 from cardlab._engine.kernels import Array
-from cardlab.betting import ACTIONS, CHINESE_SEATS, SEATS, Bounds, Decision, Solution, Spot, label
+from cardlab.betting import (
+    ACTIONS,
+    CHINESE_SEATS,
+    SEATS,
+    Bounds,
+    Decision,
+    Rules,
+    Solution,
+    Spot,
+    label,
+)
 from cardlab.betting.histories import History, as_text, has_chinese
-from cardlab.betting.solution import RARE
 from cardlab.cards import Cards, read
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.explorer import Explorer
@@ -57,12 +67,40 @@ SENTENCES = {  # the adviser's, in English and Chinese
         "from here. It is for two players, under the rules that were solved.",
         "平均输赢按整局计，单位是底注，假设此后双方都按最优打法。只适用于两人对局和所解的规则。",
     ),
-    "rare": (
-        f"Best play comes here in under {RARE:.1%} of deals, so what they hold is largely a guess, "
-        "and this advice is rougher.",
-        f"按最优打法，走到这一步的牌局不到 {RARE:.1%}，对方的牌多半靠推测，建议仅供参考。",
+    "assumed": (
+        "Best play all but never comes here, so it cannot say what they hold. This advice assumes "
+        "that they hold {assumed} or better.",
+        "最优打法几乎走不到这一步，所以推不出对方的牌。这里的建议假设对方至少有 {assumed}。",
     ),
 }
+RULES = {  # each is left out if it is as usual
+    "blind": ("Seats that start blind: {blind}.", "开局闷牌的座位：{blind}。"),
+    "look_from": ("Looking starts in round {look_from}.", "第 {look_from} 轮起才能看牌。"),
+    "blind_limit": ("All must look after round {blind_limit}.", "最多闷 {blind_limit} 轮。"),
+    "compare_pays": ("Comparing costs {compare_pays} calls.", "比牌付跟注的 {compare_pays} 倍。"),
+    "side_show": ("Side shows may be refused.", "和上家比牌可被拒绝。"),
+    "seen_asks_blind": ("The seen may not compare with the blind.", "看过牌不能找闷牌的人比。"),
+    "pot_limit": ("Hands are shown at a pot of {pot_limit}.", "底池到 {pot_limit} 就开牌。"),
+    "rake": ("The rake is {rake:.1%}.", "抽水 {rake:.1%}。"),
+}
+USUAL_RULES = (
+    "Each of {seats} players antes 1. Turns each: {rounds}. The stake is at most {cap}, a player "
+    "who has looked pays {seen_pays} times it, and comparing starts in round {compare_from}.",
+    "{seats} 人对局，底注 1，最多 {rounds} 轮，注额封顶 {cap}，看牌后付 {seen_pays} 倍，"
+    "第 {compare_from} 轮起可以比牌。",
+)
+
+
+def in_words(rules: Rules) -> tuple[str, str]:
+    """The betting `rules` as a few sentences, in English and in Chinese."""
+    usual = Rules(seats=rules.seats)
+    changed = [both for rule, both in RULES.items() if getattr(rules, rule) != getattr(usual, rule)]
+    english, chinese = zip(USUAL_RULES, *changed, strict=True)
+    blind = [str(seat) for seat, is_blind in enumerate(rules.blind, start=1) if is_blind]
+    return (
+        " ".join(english).format_map(asdict(rules) | {"blind": ", ".join(blind) or "none"}),
+        "".join(chinese).format_map(asdict(rules) | {"blind": "、".join(blind) or "无"}),
+    )
 
 
 def bounds_chart(title: str, found: Mapping[str, Bounds], **options: Any) -> Chart:
@@ -201,14 +239,13 @@ def _advice(solved: Solution, hand: str, history: str) -> Iterator[Part]:
         "equal": "、".join(ACTIONS[action] for action in near) if chinese else listed(near),
     }
     yield note(say["spot"].format(**facts))
-    reasons = [say["close" if len(near) > 1 else "clear"], say["blind" if spot.blind else "seen"]]
+    why = "assumed" if decision.assumed else "blind" if spot.blind else "seen"
+    reasons = [say["close" if len(near) > 1 else "clear"], say[why]]
     yield note(("" if chinese else " ").join(reasons).format(**facts))
     frame = advice.round({"worth": 2}).add(0.0).rename(label).reset_index()
     frame.insert(1, "price", list(spot.prices.values()))
     formats = dict(zip(say["columns"].split(","), ["", "g", ".0%", "+.2f"], strict=True))
     yield table(frame.set_axis(list(formats), axis=1), formats, caption=say["caption"])
-    if decision.frequency < RARE:
-        yield note(say["rare"])
 
 
 def _facts(decision: Decision, hand: str, chinese: bool) -> dict[str, Any]:
@@ -223,6 +260,7 @@ def _facts(decision: Decision, hand: str, chinese: bool) -> dict[str, Any]:
         "pot": spot.pot,
         "paid": spot.paid[spot.seat],
         "hand": read(hand),
+        "assumed": decision.assumed,
         "category": spot.blind or names(solved.game.labels[solved.game.classify(hand)])[chinese],
         "ahead": decision.ahead[solved.kind(hand, spot)],
     }

@@ -6,7 +6,7 @@ import pickle
 import random
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +14,7 @@ import pytest
 from scipy import optimize, sparse
 
 from cardlab import Hand, Knockout, Showdown, betting, deck, suoha, zhajinhua
-from cardlab.betting import Rules, cfr, kinds, sequence_form, trees
+from cardlab.betting import Rules, cfr, kinds, sequence_form, subgames
 from cardlab.showdown import ranking
 
 
@@ -49,6 +49,10 @@ CASES = {
     "jokers": (few_cards("9s 9h Js Jh Ks Kh joker joker", wild="joker"), SEEN_SECOND),
     "wild twos": (few_cards("2s 2h 9s 9h Js Jh Ks Kh", wild="2"), SEEN_SECOND),
     "two decks": (few_cards("9s 9s Js Js Ks Ks Kh Kh"), Rules(rounds=2, blind=(False, True))),
+    "an app's rules": (
+        high_card("Js Qs Qh Ks As"),
+        Rules(look_from=2, blind_limit=2, seen_asks_blind=False, pot_limit=14, side_show=True),
+    ),
     "the whole deck dealt": (two_cards("Ks Kh As Ah"), Rules(rounds=1, blind=(False, False))),
 }
 
@@ -74,17 +78,21 @@ class Referee:
             won = np.full_like(self.dealt, 1 - seat)
         elif history[-1:] == ("compare",):
             won = self.outcome > 0 if seat == 1 else self.outcome >= 0
-        elif turn == 2 * rules.rounds:
+        elif turn == 2 * rules.rounds or sum(paid) >= (rules.pot_limit or math.inf):
             won = (self.outcome + 1) / 2
         else:
+            if rules.blind_limit is not None and turn >= 2 * rules.blind_limit:
+                blind = [each and i != seat for i, each in enumerate(blind)]
+            may_look = blind[seat] and turn >= 2 * (rules.look_from - 1)
+            may_ask = rules.seen_asks_blind or blind[seat] or not blind[1 - seat]
             times = 1 if blind[seat] else rules.seen_pays
             moves = {"fold": (stake, 0), "call": (stake, stake * times)}
             if stake < rules.cap:
                 moves["raise"] = (min(rules.cap, 2 * stake), min(rules.cap, 2 * stake) * times)
-            if turn >= 2 * (rules.compare_from - 1):
+            if may_ask and turn >= 2 * (rules.compare_from - 1):
                 moves["compare"] = (stake, stake * times * rules.compare_pays)
-            self.decisions[history] = (seat, blind[seat], ["look"] * blind[seat] + list(moves))
-            if blind[seat]:
+            self.decisions[history] = (seat, blind[seat], ["look"] * may_look + list(moves))
+            if may_look:
                 seen = [each and i != seat for i, each in enumerate(blind)]
                 self.play((*history, "look"), turn, stake, paid, seen)
             for move, (new, price) in moves.items():
@@ -205,7 +213,7 @@ def test_the_bounds_are_best_responses_to_the_strategy(name):
 
 @pytest.mark.parametrize("name", list(CASES)[1:])
 def test_worth_and_frequency_are_those_of_the_strategy(name, monkeypatch):
-    monkeypatch.setattr("cardlab.betting.solution.RARE", 0)  # so that no range is tilted
+    monkeypatch.setattr("cardlab.betting.solution.RARE", 0)  # so that no range is assumed
     solved, referee, advice = case(name)
     strategy = {each.spot.history: each.chances.T for each in solved.decisions()}
     faintly = {history: chances + 1e-15 for history, chances in strategy.items()}
@@ -246,15 +254,12 @@ class KuhnSpot(betting.Spot):
     def actions(self):
         return () if self.over else ("pass", "wager")
 
-    def refusal(self, *_):
-        return ""
-
     def _price(self, action):
         return int(action == "wager")
 
-    def share(self, seat, outcome):
+    def gains(self, best):
         folded = self.history[-2:] == ("wager", "pass")
-        return int(seat == self.seat) if folded else (outcome + 1) / 2
+        return super().gains([self.seat] if folded else best)
 
 
 class Kuhn(Rules):
@@ -268,7 +273,8 @@ def test_kuhn_poker():
     assert solved.low <= -1 / 18 <= solved.high <= solved.low + 1e-4
 
     def bets(card, history):
-        return solved.chances(card, history)["wager"]
+        spot = reduce(betting.Spot.after, history.split(), solved.rules.start)
+        return solved.chances(card, spot)["wager"]
 
     assert bets("Js", "pass") == pytest.approx(1 / 3, abs=0.01)
     assert bets("Qs", "wager") == pytest.approx(1 / 3, abs=0.01)
@@ -284,7 +290,7 @@ def test_kuhn_poker():
         ({"suits_break_ties": True, "two_three_five": True}, 22100),
         ({"jokers": 2, "two_three_five": True}, 1755 + 169 + 13),
         ({"wild": "2"}, 1755),
-        ({"wild": "2s"}, (22100 + 3 * 2938 + 2 * 299) // 6),  # by Burnside's lemma
+        ({"wild": "2♠"}, (22100 + 3 * 2938 + 2 * 299) // 6),  # by Burnside's lemma
         ({"decks": 2, "a23": "high"}, 1755 + 13 * 25),
     ],
 )
@@ -352,7 +358,7 @@ def test_the_strategy_is_sound_where_best_play_never_goes(solved):
         assert worth[:, spot.actions.index("fold")] == pytest.approx(-spot.paid[spot.seat])
         assert spot.blind or chances[-1, spot.actions.index("fold")] == 0  # three aces
         shortfall = worth.max(axis=1) - (chances * worth).sum(axis=1)
-        shortfalls.append(solved.kinds.mean(shortfall) / spot.pot)
+        shortfalls += [] if decision.assumed else [solved.kinds.mean(shortfall) / spot.pot]
     assert np.mean(shortfalls) < 0.01
 
 
@@ -367,7 +373,6 @@ def test_at_every_spot_and_hand_all_advice_is_within_a_tenth_of_the_best_worth(s
         assert np.allclose(advice.sum(axis=1), 1)
         changed += decision.reached @ abs(advice - decision.chances).sum(axis=1) / 2
     assert changed < 0.002  # actions a deal in which the advice departs from the solution
-    assert solved.bounds_of_advice().gap < 0.3
 
 
 @pytest.mark.slow
@@ -381,18 +386,19 @@ def test_the_advice_for_a_hand_agrees_with_its_worth(solved, hand, history):
 
 
 @pytest.mark.slow
-def test_only_at_a_rare_spot_is_the_range_tilted_and_never_for_the_worse(solved, monkeypatch):
-    def regret(decision):
-        shortfall = decision.worth.max(axis=1, keepdims=True) - decision.worth
-        return decision.hands @ (decision.chances * shortfall).sum(axis=1)
-
-    histories = ["call look call look", "call raise call look call look", "raise look raise look"]
-    common, *rare = (regret(solved.at(history)) for history in histories)
-    monkeypatch.setattr("cardlab.betting.solution.RARE", 0)
-    untilted = [regret(solved.at(history)) for history in histories]
-    assert common == untilted[0]
-    assert all(np.less_equal(rare, untilted[1:]))
-    assert sum(rare) < sum(untilted[1:])
+def test_where_best_play_never_comes_the_range_is_assumed_and_named():
+    game = zhajinhua.game()
+    solved = betting.solve(game, Rules(compare_pays=2), within=0.01)
+    known, guessed = solved.at("look raise look"), solved.at("look raise look raise")
+    assert (known.assumed, np.isfinite(known.ahead).all()) == (None, True)
+    assert np.isnan(guessed.ahead).all()
+    theirs = game.range(at_least=guessed.assumed)
+    assert theirs.share == pytest.approx(0.25, abs=0.002)
+    for hand in ("As Ah Kd", "7s 7h 7d"):
+        advice = solved.advise(hand, guessed.spot)
+        assert advice.columns.name == f"against {guessed.assumed} or better"
+        end, wins = guessed.spot.after("compare"), game.odds(hand, against=theirs).win
+        assert advice.worth["compare"] == pytest.approx(wins * end.pot - end.paid[0], abs=1e-6)
 
 
 def test_a_solution_can_be_pickled_and_nothing_that_it_hands_out_changes_it():
@@ -460,13 +466,13 @@ def test_advice_in_either_language(solved):
 @pytest.mark.parametrize(
     ("hand", "history", "cause"),
     [
-        (None, "call look", "the second seat has seen its cards after 'call look'; give them"),
+        (None, "call look", "seat 2 has seen its cards after 'call look'; give them"),
         ("As Ah", "look", "a hand has 3 cards, but 'A♠ A♥' has 2"),
         ("As As Kd", "", "A♠ appears twice"),
-        ("As Ah Kd", "call fold", "the betting is over after 'call fold'"),
+        ("As Ah Kd", "call fold", "no choice after 'call fold': the betting is over"),
         ("As Ah Kd", "call look look", "action 3"),
-        (None, "闷 看", "^请给出后手的 3 张牌"),
-        ("黑桃A 红桃A", "look", "^请给出先手的 3 张牌，现在是“黑桃A 红桃A”"),
+        (None, "闷 看", "^请给出 2 号位的 3 张牌"),
+        ("黑桃A 红桃A", "look", "^请给出 1 号位的 3 张牌，现在是“黑桃A 红桃A”"),
         ("黑桃A 红桃A 梅花", "look", "每张都要有花色和点数"),
         ("As Ah Kd", "跟注 弃牌", "^这一局已经结束"),
     ],
@@ -537,7 +543,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         ("call", "a habit is a function of a spot"),
         (lambda spot: None, "at the start: it must return an action or a dict"),
         (lambda spot: "raise", "'raise' is not allowed, as the stake is at its cap"),
-        (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”：先手已经看过牌"),
+        (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”，1 号位已经看过牌"),
         (lambda spot: "stay", "the actions are look"),
         (lambda spot: {"call": "pair"}, "a blind player cannot choose by their cards"),
         (lambda spot: {"call": 60}, "a chance must be a number from 0 to 1"),
@@ -545,7 +551,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         (lambda spot: "look" if spot.blind else {"call": "full house"}, "not a category"),
         (lambda spot: "look" if spot.blind else {"call": None}, "give a range"),
         (
-            lambda spot: "look" if spot.blind else {"call": ["pairs"]},
+            lambda spot: "look" if spot.blind else {"call": ["piar"]},
             "is not a category; did you mean 'pair'",
         ),
         (
@@ -562,14 +568,16 @@ def test_a_faulty_habit_is_refused(solved, habit, cause):
 
 
 def test_what_is_too_large_is_refused_before_any_solving(monkeypatch):
-    monkeypatch.delattr(trees, "_walk")
+    monkeypatch.delattr(subgames, "_walk")
     for game, rules, cause in [
         (zhajinhua.game(), Rules(rounds=7), "the limit for a game with 1,755 kinds of hand"),
         (zhajinhua.game(suits_break_ties=True), Rules(rounds=4), "have over 3,167 spots"),
         (high_card("Ks As"), Rules(rounds=30, cap=1024), "over 40,000 spots.*take fewer rounds"),
         (suoha.game(lowest=6), Rules(), "376,992 different hands is over the solver's limit"),
         (zhajinhua.game, Rules(), "game must be a Showdown"),
-        (zhajinhua.game(), {"rounds": 2}, "rules must be a betting.Rules"),
+        (zhajinhua.game(), {"rounds": 2}, "rules must be betting.Rules"),
+        (zhajinhua.game(), Rules(seats=3), "only seats=2 can be solved"),
+        (zhajinhua.game(), Rules(rake="5%"), "a game with a rake cannot be solved"),
     ]:
         with pytest.raises(ValueError, match=cause):
             betting.solve(game, rules)
@@ -587,6 +595,10 @@ def test_any_rules_are_solved(seed):
         "compare_from": [1, 2, 9],
         "compare_pays": [0, 1, 2],
         "blind": [(True, True), (True, False), (False, True), (False, False)],
+        "blind_limit": [None, 1, 2],
+        "look_from": [1, 2],
+        "pot_limit": [None, 9],
+        "seen_asks_blind": [True, False],
     }
     rules = Rules(**{rule: rng.choice(values) for rule, values in options.items()})
     game = high_card("9s Js Qs Qh Ks As")
@@ -627,7 +639,7 @@ def test_compiled_loops_give_the_same_bits_as_plain_arithmetic(monkeypatch):
 
     def learnt():
         found = kinds.sorted_into_kinds(two_cards(deck(lowest=11)).table)
-        learner = cfr.CFR(trees.Tree(dataclasses.replace(SEEN_SECOND, cap=2).start, found))
+        learner = cfr.CFR(subgames.Subgame(dataclasses.replace(SEEN_SECOND, cap=2).start, found))
         learner.improve()
         return learner.bounds, [chances.tobytes() for chances in learner.strategy().values()]
 

@@ -71,7 +71,7 @@ def test_a_spot_says_where_the_hand_stands():
     assert (spot.blind, spot.facing_blind, spot.over) == (False, True, False)
     assert [earlier.history for earlier in spot.before] == [spot.history[:n] for n in range(4)]
     assert repr(Rules().start) == "at the start"
-    with pytest.raises(ValueError, match="cannot look after 'call look raise call': the second"):
+    with pytest.raises(ValueError, match="cannot look after 'call look raise call': seat 2 has"):
         spot.after("look")
     with pytest.raises(ValueError, match="the betting is not over"):
         spot.gain(0, 1)
@@ -92,12 +92,19 @@ def test_rules_are_plain_values():
 @pytest.mark.parametrize(
     ("rule", "allowed", "refused"),
     [
-        ("rounds", [1, 30], [0, 31, 2.5, True, None]),
+        ("rounds", [1, 100], [0, 101, 2.5, True, None]),
         ("cap", [1, 1024], [0.99, 1025, float("inf"), "high"]),
         ("seen_pays", [1, 1.5], [0.99, float("nan")]),
         ("compare_from", [1, 99], [0, 1.5]),
         ("compare_pays", [0, 0.5], [-0.01]),
-        ("blind", [(False, True)], [True, "no", (True,), (True, "no"), (2, 1), (1, 1, 1)]),
+        ("seats", [2, 9], [1, 10, "six"]),
+        ("look_from", [1, 4], [0, None]),
+        ("blind_limit", [None, 0, 4], [-1, True]),
+        ("side_show", [True], ["no"]),
+        ("seen_asks_blind", [False], ["no"]),
+        ("pot_limit", [None, 3, 2048], [2, "none"]),
+        ("rake", [0, 0.05], [5, -0.01, "five"]),
+        ("blind", [(False, True)], ["no", (True,), (True, "no"), (2, 1), (1, 1, 1)]),
     ],
 )
 def test_each_rule_has_its_limits(rule, allowed, refused):
@@ -123,6 +130,8 @@ def test_each_rule_has_its_limits(rule, allowed, refused):
         "蒙牌，看牌，加注，看牌",
         "blind look raise look",
         "Bet, see, raise, see",
+        "boot, boot, blind, seen, raise, seen",
+        "Chaal seen raise seen",
         "闷跟 看牌 加註 看",
         "call看牌raise看牌",
         "\ufeffcall\nlook\traise look",
@@ -147,23 +156,22 @@ def test_every_action_answers_to_its_own_names():
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        (
-            "compare",
-            "action 1, 'compare', .* at the start: comparing starts in round 2, not round 1",
-        ),
-        ("call 比牌 call", "^第 2 个动作不能是“比牌”：第 2 轮起才能比牌，现在是第 1 轮$"),
-        ("look look", "action 2, .* the first seat has already seen its cards"),
+        ("compare", "action 1, at the start: 'compare' is not allowed, as comparing starts in"),
+        ("call 比牌 call", "^第 2 个动作：不能“比牌”，第 2 轮起才能比牌，现在是第 1 轮$"),
+        ("look look", "action 2, .* seat 1 has already seen its cards"),
         ("raise raise raise", "action 3, .* the stake is at its cap of 4"),
         ("fold call", "action 2, .* the betting is over"),
         ("call call compare fold", "action 4, .* the betting is over"),
         ("call " * 7, "action 7, .* the betting is over"),
-        ("call check", "action 2, 'check', .* the actions are look, fold, call, raise, compare"),
-        ("raise 2", "action 2, '2'"),
-        ("跟注 不跟", "^第 2 个动作不能是“不跟”：动作只有看牌、弃牌、跟注、加注、比牌$"),
-        ("call look 蒙", "^第 3 个动作不能是“蒙”：后手已经看过牌$"),
-        ("call look blind", "action 3, 'blind', .* the second seat has already seen its cards"),
-        ("加加加", "^第 3 个动作不能是“加”：注额已经封顶（4）$"),
-        ("弃牌 跟注", "^第 2 个动作不能是“跟注”：这一局已经结束$"),
+        ("call check", "action 2, after 'call': 'check' is unknown; the actions are look, fold"),
+        ("raise 2", "action 1, at the start: 'raise 2' is unknown"),
+        ("call boot", "action 2, after 'call': 'boot' is unknown"),
+        ("跟注 不跟", "^第 2 个动作：不认识“不跟”；动作有看牌、弃牌"),
+        ("call look 蒙", "^第 3 个动作：不能“蒙”，2 号位已经看过牌$"),
+        ("call look blind", "action 3, .* 'blind' is not allowed, as seat 2 has already seen"),
+        ("加加加", "^第 3 个动作：不能“加”，注额已经封顶（4）$"),
+        ("弃牌 跟注", "^第 2 个动作：不能“跟注”，这一局已经结束$"),
+        ("blind chaal", "'blind chaal' may be one action or two"),
         ("闷跟看", "^“闷跟”可能是一个动作，也可能是两个"),
         ("看蒙加", "^“蒙加”可能是一个动作，也可能是两个"),
         ("blind bet", "'blind bet' may be one action or two"),
@@ -175,6 +183,83 @@ def test_every_action_answers_to_its_own_names():
 def test_an_illegal_history_is_refused_at_the_wrong_action(typed, cause):
     with pytest.raises(ValueError, match=cause):
         spot_after(Rules(), typed)
+
+
+FOUR = {"seats": 4, "compare_from": 1, "cap": 1}
+SEEN = FOUR | {"blind": False}
+
+
+@pytest.mark.parametrize(
+    ("rules", "history", "seat", "actions"),
+    [
+        (SEEN, "", 0, "fold, call, compare, compare 2, compare 3"),
+        (SEEN, "fold", 1, "fold, call, compare, compare 3"),
+        (SEEN, "compare 3", 0, "won, lost"),
+        (SEEN, "compare 2, won", 2, "fold, call, compare, compare 4"),
+        (SEEN, "compare, lost, pack", 2, "fold, call, compare"),
+        (SEEN, "比3，输了，弃，比", 2, ""),
+        (SEEN | {"side_show": True}, "chaal", 1, "fold, call, compare"),
+        (SEEN | {"side_show": True}, "chaal, side show", 0, "accept, refuse"),
+        (SEEN | {"side_show": True}, "chaal, sideshow, accept", 1, "won, lost"),
+        (SEEN | {"side_show": True}, "chaal, Side-Show, deny", 2, "fold, call, compare"),
+        (FOUR | {"side_show": True}, "blind, seen", 1, "fold, call"),
+        (FOUR | {"side_show": True}, "pack, pack", 2, "look, fold, call, compare"),
+        (FOUR | {"seen_asks_blind": False}, "look, call, call, look", 2, "fold, call, compare 1"),
+        (FOUR | {"look_from": 2, "compare_from": 3}, "call " * 3, 3, "fold, call"),
+        (FOUR | {"look_from": 2, "compare_from": 3}, "call " * 4, 0, "look, fold, call"),
+        (FOUR | {"blind_limit": 1, "compare_from": 3}, "call " * 4, 0, "fold, call"),
+        (FOUR | {"pot_limit": 6, "compare_from": 3}, "call", 1, "look, fold, call"),
+        (FOUR | {"pot_limit": 6}, "call, compare", 1, "won, lost"),
+        (FOUR | {"pot_limit": 6}, "call, call", 2, ""),
+    ],
+)
+def test_who_may_do_what_at_a_full_table(rules, history, seat, actions):
+    spot = spot_after(Rules(**rules), history)
+    assert (spot.seat, ", ".join(spot.actions), spot.over) == (seat, actions, not actions)
+    assert spot_after(spot.rules, repr(spot)[7:-1] if history else "") == spot
+
+
+def test_a_spot_says_who_is_still_in_and_who_is_paid():
+    rules = Rules(**SEEN, rounds=1, rake="10%")
+    spot = spot_after(rules, "call, fold, compare 1, won")
+    assert (spot.still_in, spot.opponents, spot.paid) == ((2, 3), 1, (3, 1, 3, 1))
+    assert spot.history == ("call", "fold", "compare", "won")
+    assert spot.after("call").gains([2, 3]) == pytest.approx([-3, -1, 1.5, 1.5])
+    assert spot.after("compare").gains([2, 3]) == pytest.approx([-3, -1, 6, -3])
+    assert spot.after("fold").gains([3]) == pytest.approx([-3, -1, 4.2, -1])
+
+
+@pytest.mark.parametrize(
+    ("rules", "history", "cause"),
+    [
+        (SEEN, "compare 3 lost", "who lost is unclear; after a comma, say how the asker did"),
+        (SEEN, "compare, 3 lost", "who lost is unclear"),
+        (SEEN, "compare, call", "must first say whether seat 1 won or lost"),
+        (SEEN, "compare 1", "not an opponent who is still in"),
+        (SEEN, "fold, compare 1", "not an opponent who is still in"),
+        (SEEN, "compare 5", "not an opponent who is still in"),
+        (SEEN, "won", "no comparison is waiting"),
+        (SEEN | {"side_show": True}, "compare 2", "a side show is with the seat before"),
+        (SEEN | {"side_show": True}, "compare, won", "seat 4 must accept or refuse"),
+        (FOUR | {"look_from": 3}, "look", "looking starts in round 3"),
+        (FOUR | {"seen_asks_blind": False}, "seen, show", "may not compare with a blind one"),
+    ],
+)
+def test_a_full_tables_history_is_refused_with_its_cause(rules, history, cause):
+    with pytest.raises(ValueError, match=cause):
+        spot_after(Rules(**rules), history)
+
+
+def test_rules_fit_any_number_of_seats_unless_they_name_each():
+    assert dataclasses.replace(Rules(blind=False), seats=3).blind == (False,) * 3
+    with pytest.raises(ValueError, match="for each of 3 seats"):
+        dataclasses.replace(Rules(blind=(False, True)), seats=3)
+    with pytest.raises(ValueError, match=r"a betting rule must be one of 'seats'.*not 'players'"):
+        Rules(players=6)
+    with pytest.raises(ValueError, match="blind_limit must be a whole number from 2"):
+        Rules(look_from=3, blind_limit=1)
+    with pytest.raises(ValueError, match="that action is unknown"):
+        Rules().start.after("side show")
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,10 @@ def advice():
     return calculators.betting(solved(), "Ks 9h 4d", "")
 
 
+def from_the_start():
+    return calculators.betting(solved())
+
+
 def check_advice(answer, hand, spot):
     decision, expected = solved().at(spot), solved().advise(hand, spot).chance
     lines = re.findall(r"(\w+)(?: pay (\S+))? (\d+)%", answer)
@@ -41,15 +45,18 @@ def check_advice(answer, hand, spot):
     used = [action.lower() for action, _, chance in lines if int(chance)]
     assert (equal, set(used + spare)) == (used if len(used) > 1 else [], set(near))
     assert answer.startswith("Your turn")
+    assumed = re.findall("assumes that they hold (.*) or better", answer)
+    assert assumed == [str(decision.assumed)] * bool(decision.assumed)
     assert f"Round {spot.round} of 2, pot {spot.pot:g}." in answer
 
 
-def check_ending(answer, spot):
-    assert f"paid {spot.paid[0]:g} and the second {spot.paid[1]:g}," in answer
-    results = re.findall(r"the (first|second) seat wins ([\d.]*\d)|nobody wins", answer)
-    gains = [float(won or 0) * (1 if seat == "first" else -1) for seat, won in results]
+def check_ending(answer, spot, seat):
+    mine = betting.SEATS.index(seat)
+    assert f"You paid {spot.paid[mine]:g} and they paid {spot.paid[1 - mine]:g}," in answer
+    results = re.findall(r"you (win|lose) ([\d.]*\d)|you neither", answer)
+    gains = [float(won or 0) * (1 if verb == "win" else -1) for verb, won in results]
     outcomes = [1] if spot.history[-1] == "fold" else [1, -1, 0]
-    assert gains == [spot.gain(0, outcome) for outcome in outcomes]
+    assert gains == [spot.gain(mine, outcome) for outcome in outcomes]
 
 
 @pytest.mark.slow
@@ -57,8 +64,8 @@ def test_any_hand_after_any_actions(visit, publish, answers):
     random, cases = Random(1), []
     for _ in range(600):
         words = random.choices(list(WORDS), k=random.randint(0, 2))
-        usual = ["look", "Call", "加注", "看", "比", "blind", "x"]
-        words += random.choices(usual, [4, 4, 4, 4, 1, 1, 1], k=5)
+        usual = ["look", "Call", "加注", "看", "比", "blind", "x", "boot", "side show"]
+        words += random.choices(usual, [4, 4, 4, 4, 1, 1, 1, 0.3, 0.3], k=5)
         history = random.choice([" ", " ", "，", " → ", ""]).join(words[: random.randint(0, 6)])
         held = cardlab.Hand(random.sample(cardlab.deck(), random.choice([3] * 9 + [0])))
         cases.append({"hand": held.ascii, "history": history, "seat": random.choice(betting.SEATS)})
@@ -71,7 +78,7 @@ def test_any_hand_after_any_actions(visit, publish, answers):
             assert (answer, bool(shown["message"])) == ("", True), case
             continue
         if spot.over:
-            check_ending(answer, spot)
+            check_ending(answer, spot, case["seat"])
         elif betting.SEATS[spot.seat] != case["seat"]:
             assert ("What did they do?" in answer, "Advice" in answer) == (True, False)
         elif spot.blind or case["hand"]:
@@ -79,7 +86,7 @@ def test_any_hand_after_any_actions(visit, publish, answers):
             advised += 1
         else:
             assert "Give your cards" in answer
-    assert 100 < advised < 250
+    assert 80 < advised < 250
 
 
 @pytest.mark.slow
@@ -92,7 +99,7 @@ def test_every_spot_to_the_end(visit, publish, answers):
         (answer,) = shown["answers"]
         assert shown["message"] == ""
         if spot.over:
-            check_ending(answer, spot)
+            check_ending(answer, spot, "first")
         else:
             check_advice(answer, "As Qh 7d", spot)
 
@@ -107,10 +114,23 @@ def test_a_hand_is_played_to_its_end_by_touch(visit, publish):
     expect(page.locator(".record td")).to_have_text(
         ["1", "call 1", "look, raise 3", "2", "look, compare 3", ""]
     )
-    expect(page.get_by_role("status")).to_contain_text("If they tie, the second seat wins 5.")
+    expect(page.get_by_role("status")).to_contain_text("If they tie, you lose 5.")
     page.get_by_role("button", name="Restart").tap()
     page.get_by_role("button", name="Fold").tap()
-    expect(page.get_by_role("status")).to_contain_text("the second seat wins 1.")
+    expect(page.get_by_role("status")).to_contain_text("No cards are shown, and you lose 1.")
+
+
+def test_it_opens_at_the_start_and_a_restart_forgets_the_cards(visit, publish):
+    page = visit(publish(from_the_start))
+    status, hand = page.get_by_role("status"), page.locator("[name=hand]")
+    for _ in range(2):
+        expect(status).to_contain_text("You are blind, they are blind. Round 1 of 2, pot 2.")
+        expect(hand).to_have_value("")
+        page.get_by_role("button", name="Look").tap()
+        expect(status).to_contain_text("Give your cards above")
+        hand.fill("As Ah Ad")
+        expect(status).to_contain_text("Advice")
+        page.get_by_role("button", name="Restart").tap()
 
 
 def test_only_the_readers_seat_is_advised_and_a_tap_shows_its_result(visit, publish):
@@ -192,7 +212,7 @@ def test_an_address_opens_in_chinese(visit, publish):
     status = page.get_by_role("status")
     expect(status).to_contain_text(re.compile("轮到你.*第 1 轮.*底池 3.*建议.*豹子"))
     page.get_by_role("button", name="弃牌").tap()
-    expect(status).to_contain_text("先手共下 2，后手共下 1，底池 3。不用亮牌，先手赢 1。")
+    expect(status).to_contain_text("你共下 1，对方共下 2，底池 3。不用亮牌，你输 1。")
     assert not re.search("[a-z]", status.inner_text())
     page.get_by_label("双方至今的动作").fill("看 蒙")
-    expect(page.locator(".calculator")).to_contain_text("第 2 个动作不能是“蒙”")
+    expect(page.locator(".calculator")).to_contain_text("第 2 个动作“蒙”现在不行")

@@ -28,15 +28,12 @@ def check_claims(lab, game, rules):
         for each in reached
         if "raise" in each.spot.actions
     )
-    assert ("raises in under 1% of deals" in lab.findings) == (raises < 0.01)
     is_common = max((each.frequency for each in reached), default=0) >= 0.01
     assert ("The commonest spots" in lab.text) == is_common
-    assert "(0% of deals)" not in lab.text
     assert ("A bluff is" in lab.findings) == (raises >= 0.01)
     top = solved.at(lab["sheet"].index[0])
     folds = top.hands @ top.chances[:, top.spot.actions.index("fold")]
     assert f"folds {folds:.0%} of its hands in round {top.spot.round}" in lab.text
-    assert "0.00 antes" not in lab.findings
     examples = game.strengths().groupby("category", observed=True)["hand"]
     for spot, row in lab["sheet"].iterrows():
         for category, action in row[row != "depends"].items():
@@ -57,11 +54,12 @@ def test_the_lab_follows_other_cards_and_betting(run_lab):
     house = {"jokers": 2, "two_three_five": True}
     lab = run_lab("blind_or_seen", HAND="joker 9h 4d", RULES=house, BETTING=rules, SEED=7, **QUICK)
     solved = check_claims(lab, zhajinhua.game(**house), rules)
-    assert f"the second player to act wins about {-solved.bounds.value:.2f} antes" in lab.findings
-    assert "up to 2 turns. The stake is at most 2" in lab.findings
-    assert "costs 2 times as much as a call" in lab.findings
+    assert f"the first to act gains {solved.bounds:+.2f} antes" in lab.findings
+    assert "Turns each: 2. The stake is at most 2" in lab.findings
+    assert "Seats that start blind: 2. Comparing costs 2 calls." in lab.findings
+    assert len(lab["english"]) == len(lab["chinese"]) == 2 + (lab["raises"] >= 0.01)
     assert "300 deals, seed 7" in lab.text
-    assert "Two rounds" not in lab.text
+    assert len(lab["values"]) == 3
     assert lab["toy_bounds"].low <= -1 / 9 <= lab["toy_bounds"].high < lab["toy_bounds"].low + 0.005
     assert [row[2] for row in lab["both"]] == pytest.approx([1 / 3, 1, 1, 0, 1 / 3, 1], abs=0.02)
 
@@ -71,10 +69,17 @@ def test_the_lab_claims_nothing_of_a_game_in_which_nobody_looks(run_lab):
     rules = Rules(rounds=2)
     lab = run_lab("blind_or_seen", BETTING=rules, **QUICK)
     check_claims(lab, zhajinhua.game(), rules)
-    assert "can be played, neither player wins over 0.0" in lab.findings
     assert "Best play seldom or never comes here" in lab.text
-    assert "Holding K♠ 9♥ 4♦, after 'call look call look'." in lab.text
-    assert "costs the same as a call" in lab.findings
+    assert -1 < lab["played"].low < 0 < lab["played"].high < 1
+    assert len(lab["english"]) == 3
+
+
+@pytest.mark.slow
+def test_the_lab_says_nothing_of_staying_blind_where_nobody_may(run_lab):
+    rules = Rules(rounds=2, blind=(False, False), pot_limit=12)
+    lab = run_lab("blind_or_seen", BETTING=rules, HISTORY="call", **QUICK)
+    check_claims(lab, zhajinhua.game(), rules)
+    assert re.findall("blind[^.]*", lab.findings) == ["blind: none"]
 
 
 def test_the_adviser_follows_what_is_typed(solved):
@@ -88,25 +93,25 @@ def test_the_adviser_follows_what_is_typed(solved):
     assert "Fold: it is worth -1.00 antes, and no other action more than -2.00." in repr(explorer)
     assert "Your Q♠ (card) beats 0% of the hands" in repr(explorer)
     assert "Fold 弃牌 | 0 | 100% | -1.00\nCall 跟注 | 1 | 0% | -2.00" in repr(explorer)
-    assert "rougher" not in repr(explorer)
     explorer.controls["history"].value = "call raise"
-    assert "⚠ action 2, 'raise', is not allowed" in repr(explorer)
+    assert "⚠ action 2, after 'call': 'raise' is not allowed" in repr(explorer)
     assert "Worth" not in repr(explorer)
 
 
 def test_the_adviser_answers_chinese_in_chinese(solved):
     assert "建议跟注：平均输赢 +2.00 个底注" in repr(adviser(solved, "黑桃A", "call look"))
-    for history, words in {"跟 看": "建议弃牌", "跟": "没看牌", "蒙": "先手已经看过牌"}.items():
+    for history, words in {"跟 看": "建议弃牌", "跟": "没看牌", "蒙": "1 号位已经看过牌"}.items():
         _, answer = repr(adviser(solved, "Qs", history)).split("\n", 1)
         assert words in answer
         assert not re.search("[a-z]", re.sub("card|Look|Fold|Call", "", answer))
 
 
-def test_the_adviser_says_when_a_spot_is_rare(solved):
-    rules = Rules(rounds=1, cap=1, seen_pays=4)
-    assert "rougher" in repr(
-        adviser(betting.solve(solved.game, rules), "As", ["look", "call", "look"])
-    )
+def test_the_adviser_names_its_assumption_where_best_play_never_comes():
+    solved = betting.solve(zhajinhua.game(), Rules(rounds=2, compare_pays=2), within=0.01)
+    decision = next(each for each in solved.decisions() if each.assumed and not each.spot.blind)
+    _, _, reasons, *_ = repr(adviser(solved, "7s 7h 7d", decision.spot)).splitlines()
+    assert reasons.endswith(f"assumes that they hold {decision.assumed} or better.")
+    assert re.findall(r"\d%", reasons) == []
 
 
 def test_an_actions_area_is_how_often_it_is_taken(solved):

@@ -8,22 +8,25 @@ const priceOf = (spot, action) => spot.next[action].paid[spot.seat] - spot.paid[
 const paragraph = (...parts) => tag("p", {}, ...parts);
 
 function listed(words) {
-  const english = [words.slice(0, -1).join(", "), words.at(-1)].filter(Boolean).join(" and ");
+  const english = [words.slice(0, -1).join(", "), ...words.slice(-1)].filter(Boolean).join(" and ");
   return say(english, words.join("、"));
 }
 
 // The patterns are those of betting/histories.py.
-const WORD = new RegExp(`${tables.patterns.word}|[\\p{L}\\p{N}]+`, "gu");
-const wordsIn = (typed) => [...tidy(typed).matchAll(WORD)];
+const [WORD, IGNORED, UNCLEAR] = tables.patterns;
+const bare = (typed) => tidy(typed).replace(new RegExp(IGNORED, "gu"), "");
+const wordsIn = (typed) => [...bare(typed).matchAll(new RegExp(`${WORD}|[\\p{L}\\p{N}]+`, "gu"))];
+
+const isKnown = (word) => Object.keys(tables.words).includes(word);
 
 function withoutLastAction(typed) {
-  const previous = wordsIn(typed).at(-2);
-  return previous ? tidy(typed).slice(0, previous.index + previous[0].length) : "";
+  const [previous] = wordsIn(typed).slice(-2, -1);
+  return previous ? bare(typed).slice(0, previous.index + previous[0].length) : "";
 }
 
 // Each action of a history with the spot at which it was taken, and the spot that they lead to.
 function followed(typed) {
-  const [unclear] = tidy(typed).match(new RegExp(tables.patterns.unclear, "u")) ?? [];
+  const [unclear] = bare(typed).match(new RegExp(UNCLEAR, "u")) ?? [];
   if (unclear)
     throw new Mistake(
       say(
@@ -35,7 +38,7 @@ function followed(typed) {
   let spot = tables.first;
   for (const [word] of wordsIn(typed)) {
     const fits = spot.next && (spot.blinds[spot.seat] || !tables.blindWords.includes(word));
-    const action = fits && Object.hasOwn(tables.words, word) && tables.words[word];
+    const action = fits && isKnown(word) && tables.words[word];
     if (!spot.next?.[action]) throw refusal(spot, word.slice(0, 20), steps.length);
     steps.push({ spot, action });
     spot = spot.next[action];
@@ -49,10 +52,11 @@ function refusal(spot, word, taken) {
       say(`The hand ended with action ${taken}.`, `这一局到第 ${taken} 个动作已经结束。`),
     );
   const allowed = Object.keys(spot.next).map(spoken);
+  const fault = isKnown(word) ? say("is not allowed here", "现在不行") : say("is unknown", "不认识");
   return new Mistake(
     say(
-      `Action ${taken + 1} cannot be “${word}”. The choices are ${listed(allowed)}.`,
-      `第 ${taken + 1} 个动作不能是“${word}”，只能是${listed(allowed)}。`,
+      `Action ${taken + 1}, “${word}”, ${fault}. The choices are ${listed(allowed)}.`,
+      `第 ${taken + 1} 个动作“${word}”${fault}，只能是${listed(allowed)}。`,
     ),
   );
 }
@@ -95,16 +99,17 @@ const theirTurn = () => [
   paragraph(say("Tap their action above.", "请在上面点对方的动作。")),
 ];
 
-function ending({ paid, gains: [lose, tie, win] }) {
+function ending({ paid, gains }, mine) {
   function result(gain) {
-    const [winner, won] = [seatName(gain > 0 ? 0 : 1), chips(Math.abs(gain))];
-    if (!gain) return say("nobody wins or loses.", "不输不赢。");
-    return say(`the ${winner.toLowerCase()} wins ${won}.`, `${winner}赢 ${won}。`);
+    const amount = chips(Math.abs(gain));
+    if (!gain) return say("you neither win nor lose.", "你不输不赢。");
+    return gain > 0 ? say(`you win ${amount}.`, `你赢 ${amount}。`) : say(`you lose ${amount}.`, `你输 ${amount}。`);
   }
-  const [first, second, pot] = [...paid, paid[0] + paid[1]].map(chips);
+  const [lose, tie, win] = mine ? gains.map((gain) => -gain).reverse() : gains;
+  const [you, they, pot] = [paid[mine], paid[1 - mine], paid[0] + paid[1]].map(chips);
   const shown = [
-    [say("If the first seat's hand is better, ", "先手牌大："), win],
-    [say("If the second seat's is, ", "后手牌大："), lose],
+    [say("If your hand is better, ", "你的牌大："), win],
+    [say("If theirs is, ", "对方牌大："), lose],
     [say("If they tie, ", "一样大："), tie],
   ];
   const results = lose === win ? [[say("No cards are shown, and ", "不用亮牌，"), win]] : shown;
@@ -112,8 +117,8 @@ function ending({ paid, gains: [lose, tie, win] }) {
     paragraph(tag("strong", {}, say("The hand is over", "本局结束"))),
     paragraph(
       say(
-        `The first seat paid ${first} and the second ${second}, antes included: a pot of ${pot}.`,
-        `连底注在内，先手共下 ${first}，后手共下 ${second}，底池 ${pot}。`,
+        `You paid ${you} and they paid ${they}, antes included: a pot of ${pot}.`,
+        `连底注在内，你共下 ${you}，对方共下 ${they}，底池 ${pot}。`,
       ),
     ),
     ...results.map(([when, gain]) => paragraph(when, result(gain))),
@@ -199,18 +204,18 @@ function advice(spot, held) {
     `含这些牌的${held?.name}都可以这样打，写全了比例更准。`,
   );
   const anySuits = held?.cards.some(lacksSuit) && suitsAssumed(held.name);
-  const rare = say(
-    "Best play seldom comes here, so this advice is rougher.",
-    "最优打法很少走到这一步，建议仅供参考。",
+  const assumed = say(
+    `Best play all but never comes here. This assumes that they hold ${spot.assumed} or better.`,
+    `最优打法几乎走不到这一步。这里假设对方至少有 ${spot.assumed}。`,
   );
   return [
     paragraph(say("Advice: ", "建议："), tag("strong", {}, actionName(best.action))),
+    spot.assumed ? paragraph(assumed) : "",
     holding,
     small(held?.missing ? anyRest : anySuits),
     paragraph(remark(options, held?.missing)),
     tag("p", { class: "about bars" }, say("How often to take each action", "各动作的使用比例")),
     ...options.map(({ action, chance }) => option(spot, action, Math.max(chance, 0))),
-    spot.rare ? small(rare) : "",
   ];
 }
 
@@ -254,7 +259,7 @@ function layout() {
   ]);
   const back = [
     key(say("Undo", "撤销"), () => actions.write(withoutLastAction(actions.control.value))),
-    key(say("Restart", "重来"), () => actions.write("")),
+    key(say("Restart", "重来"), () => [hand, actions].forEach((field) => field.write(""))),
   ];
   const [answer, past] = [answerBox(), tag("div")];
 
@@ -267,7 +272,7 @@ function layout() {
     for (const part of [answer, past]) part.replaceChildren();
     if (!spot || mine === undefined) return;
     past.append(record(steps, mine));
-    if (!spot.next) return answer.append(...ending(spot));
+    if (!spot.next) return answer.append(...ending(spot, mine));
     answer.append(situation(spot, mine));
     if (spot.seat !== mine) answer.append(...theirTurn());
     else if (held === undefined) answer.append(askForRest({ cards: [] }));

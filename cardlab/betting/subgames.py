@@ -10,10 +10,12 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab.betting import sequence_form
+from cardlab.betting.habits import Habit, Reader, chances
 from cardlab.betting.kinds import OUTCOMES, Kinds, sorted_into_kinds
 from cardlab.betting.rules import Rules, Spot
-from cardlab.betting.sequence_form import Plan
+from cardlab.betting.sequence_form import Sequences
 from cardlab.estimates import Bounds
+from cardlab.showdown import Game
 from cardlab.showdown.table import ScoreTable
 
 # For each history, chances as [action, kind]; a blind spot has one column.
@@ -39,9 +41,33 @@ def kinds_within_limits(table: ScoreTable, rules: Rules, *distinctions: Array) -
     return kinds
 
 
+def spelt_out(habit: Habit, game: Game, rules: Rules, kinds: Kinds) -> tuple[Kinds, Strategy]:
+    """A `habit` as a strategy, with its kinds: finer than `kinds`, if it cares about suits.
+
+    It is asked only at the spots that it can come to.
+    """
+    reader, places = Reader(game), np.arange(len(kinds.of))
+    claims, waiting = {}, [(rules.start, seat, np.ones(len(places))) for seat in (1, 0)]
+    while waiting:
+        spot, seat, reach = waiting.pop()
+        by_hand = np.ones((len(spot.actions), 1))
+        if spot.seat == seat and not spot.over:
+            claims[spot] = reader.claims(habit, spot)
+            by_hand = np.array(chances(spot, claims[spot], places))
+            if not np.array_equal(by_hand, by_hand[:, kinds.places[kinds.of]]):
+                kinds = kinds_within_limits(game.table, rules, kinds.of, *by_hand)
+        onward = zip(spot.actions, reach * by_hand, strict=True)
+        waiting += [(spot.after(action), seat, each) for action, each in onward if each.any()]
+    return kinds, {
+        spot.history: np.array(chances(spot, claims.get(spot, []), kinds.places))
+        for spot in rules.start.onward()
+        if not spot.over
+    }
+
+
 @dataclass
 class _Draft:
-    """One seat's plan while the tree is walked."""
+    """One seat's sequences while the subgame is walked."""
 
     blind: list[bool]
     spots: list[Spot] = field(default_factory=list)
@@ -61,11 +87,11 @@ class _Draft:
         self.rows.append((parent, facing, len(self.blind)))
         return enumerate(prices, first)
 
-    def plan(self) -> Plan:
-        """The finished plan, as arrays."""
+    def finished(self) -> Sequences:
+        """The sequences, as arrays."""
         pairs = sorted(self.payoffs)
         parents, facing, ends = np.array(self.rows, np.int64).reshape(-1, 3).T.copy()
-        return Plan(
+        return Sequences(
             first_rows=np.append(1, ends),
             parents=parents,
             facing=facing,
@@ -80,7 +106,7 @@ def _walk(spot: Spot, drafts: list[_Draft], last_rows: dict[int, int]) -> None:
     """Enter a spot and all that follow it. `last_rows` has each seat's latest action."""
     if spot.over:
         for seat, draft in enumerate(drafts):
-            won = [spot.pot * spot.share(seat, outcome) for outcome in OUTCOMES]
+            won = [spot.gain(seat, outcome) + spot.paid[seat] for outcome in OUTCOMES]
             if any(won):
                 draft.payoffs[last_rows[seat], last_rows[1 - seat]] += won
         return
@@ -88,7 +114,7 @@ def _walk(spot: Spot, drafts: list[_Draft], last_rows: dict[int, int]) -> None:
         _walk(spot.after(action), drafts, last_rows | {spot.seat: row})
 
 
-class Tree:
+class Subgame:
     """The game from a `start` on. A *policy* is one seat's chance for each row and kind.
 
     `sequence_form` explains a row, its reach and its counterfactual value.
@@ -98,16 +124,16 @@ class Tree:
         drafts = [_Draft([blind]) for blind in start.blinds]
         _walk(start, drafts, {0: 0, 1: 0})
         self.start, self.kinds = start, kinds
-        self.plans = [draft.plan() for draft in drafts]
+        self.sequences = [draft.finished() for draft in drafts]
         self.spots = [draft.spots for draft in drafts]
 
     def zeros(self, seat: int) -> Array:
         """A zero for each of a seat's rows and each kind."""
-        return np.zeros((len(self.plans[seat].blind), len(self.kinds)))
+        return np.zeros((len(self.sequences[seat].blind), len(self.kinds)))
 
     def by_history(self, seat: int, rows: Array) -> Strategy:
         """A seat's `rows`, split by decision. They are views, not copies."""
-        blocks = np.split(rows, self.plans[seat].first_rows)[1:-1]
+        blocks = np.split(rows, self.sequences[seat].first_rows)[1:-1]
         pairs = zip(self.spots[seat], blocks, strict=True)
         return {spot.history: block[:, :1] if spot.blind else block for spot, block in pairs}
 
@@ -120,14 +146,16 @@ class Tree:
 
     def reach(self, seat: int, policy: Array, tremble: float = 0.0) -> Array:
         """Each row's reach, if a seat follows its `policy` with `tremble` added to each chance."""
-        return sequence_form.reaches(self.plans[seat], policy, np.ones(len(self.kinds)), tremble)
+        return sequence_form.reaches(
+            self.sequences[seat], policy, np.ones(len(self.kinds)), tremble
+        )
 
     def counterfactual_values(self, seat: int, policy: Array | None, their_reach: Array) -> Array:
         """Each row's value if the seat plays on by its `policy` or, for None, a best response."""
-        plan, theirs, kinds = self.plans[seat], self.plans[1 - seat], self.kinds
-        values = sequence_form.payoffs(plan, theirs, their_reach, kinds.sweep, kinds.odds)
+        own, theirs, kinds = self.sequences[seat], self.sequences[1 - seat], self.kinds
+        values = sequence_form.payoffs(own, theirs, their_reach, kinds.sweep, kinds.odds)
         followed = values if policy is None else policy  # a best response reads no policy
-        sequence_form.back_up(plan, values, kinds.shares, followed, policy is None)
+        sequence_form.back_up(own, values, kinds.shares, followed, policy is None)
         return values
 
     def expected_value(self, seat: int, policy: Array | None, their_policy: Array) -> float:
