@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cmp_to_key, partial
-from itertools import chain, pairwise
 from math import comb
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
+from cardlab._engine.answers import answers
 from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab.cards import Card, Hand, Held
@@ -54,83 +54,54 @@ def _refuse_too_many(what: str, stock: Array, hand_size: int) -> None:
 
 def as_cards(cards: Sequence[Card], hands: Array) -> Iterator[tuple[Card, ...]]:
     """Each row of card numbers as a tuple of cards, with a progress bar."""
-
-    def batches() -> Iterator[Iterator[tuple[Card, ...]]]:
-        by_number = np.array(cards, object)
-        with progress("hands", len(hands)) as bar:
-            for batch in np.split(hands, range(BATCH, len(hands), BATCH)):
-                yield zip(*by_number[batch.T].tolist(), strict=True)
-                bar.update(len(batch))
-
-    return chain.from_iterable(batches())  # quicker than a generator that wakes for each hand
+    by_number = np.array(cards, object)
+    with progress("hands", len(hands)) as bar:
+        for batch in np.split(hands, range(BATCH, len(hands), BATCH)):
+            yield from zip(*by_number[batch.T].tolist(), strict=True)
+            bar.update(len(batch))
 
 
 def _ranked(
     cards: Sequence[Card], hands: Array, rank: Callable[[Any], Rank], categories: int
 ) -> tuple[list[Rank], Array]:
     """The different ranks in order, and each hand's place among them."""
-    numbers: dict[Rank, int] = {}  # each rank, numbered as it is met
-    met: list[int] = []
     strongest_first = hands[::-1]  # so that an error is about a hand that people recognise
     every = as_cards(cards, strongest_first)
     # Built-in rules ask a hand nothing in text, and run a third faster on plain tuples.
     home = getattr(rank.func if isinstance(rank, partial) else rank, "__module__", "")
-    for held in every if str(home).startswith("cardlab.games.") else map(Held, every):
+    every = every if str(home).startswith("cardlab.games.") else map(Held, every)
+    ranks, met = answers(rank, every, partial(_check, categories), _failure)
+
+    def example(number: int) -> str:
+        row = strongest_first[np.argmax(met == number)]
+        return f"{ranks[number]!r} for {Hand(cards[card] for card in row)}"
+
+    def compare(a: int, b: int) -> int:
+        """Some ranks have no order, as with None, NaN or sets."""
         try:
-            found = rank(held)
-            try:
-                met.append(numbers[found])
-            except (KeyError, TypeError):
-                met.append(numbers.setdefault(_usable(found, categories), len(numbers)))
-        except Exception as error:
-            raise ValueError(_failure(Hand(held), error)) from error
+            if ranks[a] > ranks[b]:
+                return 1
+            if ranks[a] < ranks[b]:
+                return -1
+        except TypeError:
+            pass
+        raise ValueError(f"rank gave {example(a)} and {example(b)}, and neither is the greater")
 
-    def example(found: Rank) -> str:
-        row = strongest_first[met.index(numbers[found])]
-        return f"{found!r} for {Hand(cards[number] for number in row)}"
-
-    ranks = _in_order(list(numbers), example)
-    strengths = np.argsort([numbers[found] for found in ranks])
-    return ranks, strengths[np.fromiter(met, np.int32)[::-1]]
+    order = sorted(range(len(ranks)), key=cmp_to_key(compare))
+    return [ranks[number] for number in order], np.argsort(order)[met[::-1]]
 
 
-def _failure(held: Hand, error: Exception) -> str:
-    message = f"rank failed on the hand {held}: {type(error).__name__}: {error}"
+def _check(categories: int, found: object) -> None:
+    if not (isinstance(found, tuple) and found and isinstance(found[0], Integral | np.bool_)):
+        raise TypeError(f"it returned {found!r}, not a tuple that starts with a category's number")
+    if not 0 <= int(found[0]) < categories:
+        raise IndexError(f"it returned {found!r}, but categories run from 0 to {categories - 1}")
+
+
+def _failure(held: Sequence[Card], cause: str) -> str:
+    message = f"rank failed on the hand {Hand(held)}: {cause}"
     if any(card.is_joker for card in held):
         return f"{message}. To make jokers stand for other cards, pass wild='joker'"
     if len(set(held)) < len(held):
         return f"{message}. With wild cards or a shoe, a hand may hold a card twice"
     return message
-
-
-def _usable(found: object, categories: int) -> Rank:
-    if not (isinstance(found, tuple) and found and isinstance(found[0], Integral | np.bool_)):
-        raise TypeError(f"it returned {found!r}, not a tuple that starts with a category's number")
-    if not 0 <= int(found[0]) < categories:
-        raise IndexError(f"it returned {found!r}, but categories run from 0 to {categories - 1}")
-    return frozen(found)
-
-
-def frozen(parts: Sequence[Any]) -> Rank:
-    """A rank with tuples for any lists in it, such as those that `sorted` returns."""
-    return tuple([frozen(part) if isinstance(part, list | tuple) else part for part in parts])
-
-
-def _in_order(ranks: list[Rank], example: Callable[[Rank], str]) -> list[Rank]:
-    """Sorted ranks, or an error that names two which have no order, as with None, NaN or sets."""
-
-    def check(a: Rank, b: Rank) -> int:
-        try:
-            if (a < b) != (b < a):
-                return -1 if a < b else 1
-        except TypeError:
-            pass
-        raise ValueError(f"rank gave {example(a)} and {example(b)}, and neither is the greater")
-
-    try:
-        ordered = sorted(ranks)
-    except TypeError:
-        ordered = sorted(ranks, key=cmp_to_key(check))
-    for weaker, stronger in pairwise(ordered):
-        check(weaker, stronger)
-    return ordered

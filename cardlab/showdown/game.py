@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from cardlab import frames
+from cardlab._engine.answers import frozen
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
 from cardlab._input.labels import choice, covered
@@ -162,7 +163,7 @@ class Game:
         if type(cards) is Held and len(set(map(BIT, cards))) < len(cards):
             self.read(set(self._hand(cards, least=self.hand_size)))
             made = self.ranking.made(cards, self.deck)
-            return max(building.frozen(self.ranking.rank(each)) for each in made)
+            return max(tuple(frozen(self.ranking.rank(each))) for each in made)
         return self.ranks[self.strength(cards)]
 
     def classify(self, cards: Cards) -> str:
@@ -175,12 +176,10 @@ class Game:
         held = read(cards)
         rank = self.rank(held)
         made = self.ranking.made(held, self.deck)
-        return Hand(next(each for each in made if building.frozen(self.ranking.rank(each)) == rank))
+        return Hand(next(each for each in made if frozen(self.ranking.rank(each)) == rank))
 
     def winners(self, *hands: Cards) -> list[int]:
         """Which of the `hands`, counting from 0, take the pot: several on a tie."""
-        if not hands:
-            raise ValueError("winners needs at least one hand")
         return list(winners(*self._scores(hands)))
 
     def compare(self, first: Cards, second: Cards) -> int:
@@ -204,7 +203,7 @@ class Game:
         deals, seed = checked("deals", deals, seed)
         groups = self.table.categories
         (tally,) = sampled.tallies(self.table, groups, len(self.categories), [1], deals, seed)
-        found = tally.dealt.tolist()
+        found = [int(sums.size) for sums in tally]
         chances = [proportion(count, deals, seed, sampled.UNIT) for count in found]
         return pd.DataFrame({"count": found, "probability": chances}, self._index())
 
@@ -365,9 +364,9 @@ class Game:
             raise ValueError(f"{len(names):,} rates by {by} is over the limit of {MOST_GROUPS:,}")
         tallies = sampled.tallies(self.table, groups, len(names), sizes, deals, seed)
         rows = (
-            {"players": size, by: name, "rate": tally.win_rate(group, deals, seed)}
+            {"players": size, by: name, "rate": sampled.win_rate(sums, deals, seed)}
             for size, tally in zip(sizes, tallies, strict=True)
-            for group, name in enumerate(names)
+            for name, sums in zip(names, tally, strict=True)
         )
         frame = frames.sampled(rows, main="rate")
         if self.note:
@@ -427,20 +426,18 @@ class Game:
 
 def _sorted_deck(cards: Cards) -> Hand:
     deck = Hand(sorted(hand(cards, decks=MOST_DECKS)))
-    if len(deck) < 2:
-        raise ValueError(f"a deck needs at least 2 cards, not {len(deck)}")
     jokers = sum(card.is_joker for card in deck)
-    if jokers > min(MOST_JOKERS, len(deck) - 1):
+    if len(deck) < 2 or jokers > min(MOST_JOKERS, len(deck) - 1):
         raise ValueError(
-            f"a deck has ordinary cards and at most {MOST_JOKERS} jokers, not {jokers}"
+            f"a deck needs 2 cards or more, with ordinary cards and at most {MOST_JOKERS} jokers; "
+            f"this one has {len(deck)}, and {jokers} jokers among them"
         )
     return deck
 
 
 def _totals(groups: Array, ways: Array, width: int) -> Array:
-    totals = np.zeros(width, np.int64)
-    np.add.at(totals, groups, ways)
-    return totals
+    """The ways of each group. They add up to `building.MOST_WAYS` at most, so floats are exact."""
+    return np.bincount(groups, ways, width).astype(np.int64)
 
 
 def _opponents(against: "Holding | Iterable[Holding] | None") -> list[Holding]:

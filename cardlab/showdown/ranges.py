@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from cardlab._engine.answers import answers
 from cardlab._engine.kernels import Array
 from cardlab._input.numbers import exactly, plain
 from cardlab.cards import Hand
@@ -61,21 +62,11 @@ def weighed(table: ScoreTable, weigh: Callable[[Hand], Any]) -> Range:
 
     Only ratios matter, so weights above 1 are taken as parts of the greatest.
     """
-    numbers: dict[Fraction, int] = {}  # each weight, numbered as it is met
-
-    @cache  # reading an answer is slow, and there are few different ones
-    def number(answer: object) -> int:
-        return numbers.setdefault(_weight(answer), len(numbers))
-
-    met = []
-    for held in map(Hand, as_cards(table.cards, table.hands)):
-        try:
-            met.append(number(weigh(held)))
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise ValueError(f"the range failed on the hand {held}: {cause}") from error
-    scale = math.lcm(*(weight.denominator for weight in numbers))
-    whole = [int(weight * scale) for weight in numbers]
+    hands = map(Hand, as_cards(table.cards, table.hands))
+    found, met = answers(weigh, hands, _weight, "the range failed on the hand {}: {}".format)
+    exact = list(map(_weight, found))
+    scale = math.lcm(*(weight.denominator for weight in exact))
+    whole = [int(weight * scale) for weight in exact]
     always = max(scale, *whole)
     if always.bit_length() > LONGEST_WEIGHT or always.bit_length() * len(met) > MOST_BITS:
         raise ValueError("the range's weights are too fine to count exactly; round them")

@@ -1,9 +1,11 @@
 """Sampled odds, win rates and disputes: what is counted as the dealer deals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from dataclasses import fields
+from functools import partial, reduce
 from math import nan
-from typing import NamedTuple
+from operator import add
+from typing import Any
 
 import numpy as np
 
@@ -34,123 +36,95 @@ def scores(state: State, deals: int, seating: dealer.Seating) -> Iterator[Array]
         yield dealer.deal(state, min(AT_ONCE, deals - start), seating)
 
 
-class WinSums(NamedTuple):
-    """For each group of hands, the `Sums` of its pots won and hands dealt.
+def tallies(
+    table: ScoreTable, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
+) -> list[list[Sums]]:
+    """[table size][group]: the pots won and hands dealt. `groups` gives each strength's group.
 
     Hands of one deal depend on one another, but batches do not, so products are summed by batch.
     """
-
-    won: Array
-    dealt: Array
-    won_squares: Array
-    products: Array
-    dealt_squares: Array
-    batches: Array
-
-    def win_rate(self, group: int, deals: int, seed: int) -> Estimate:
-        """Pots won for each hand dealt."""
-        sums = Sums(*(row[group] for row in self))
-        if not sums.size:
-            return Estimate(nan, 0, 1, deals, seed, ".2%", UNIT)
-        return rate(sums.ratio, sums.variance, int(sums.size), deals, seed, UNIT)
-
-
-def tallies(
-    table: ScoreTable, groups: Array, width: int, players: Sequence[int], deals: int, seed: int
-) -> list[WinSums]:
-    """A tally at each table size. `groups` puts each strength in one of `width` groups."""
     seating = dealer.fresh(table, max(players))
     work = partial(_tally_chunk, seating, groups.astype(np.uint32), width)
     found = run_each(work, players, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
-    return [WinSums(*rows) for rows in found]
+    return [[Sums(*row) for row in rows] for rows in found]
+
+
+def win_rate(sums: Sums, deals: int, seed: int) -> Estimate:
+    """Pots won for each hand dealt."""
+    if not sums.size:
+        return Estimate(nan, 0, 1, deals, seed, ".2%", UNIT)
+    return rate(sums.ratio, sums.variance, int(sums.size), deals, seed, UNIT)
 
 
 def _tally_chunk(
     seating: dealer.Seating, groups: Array, width: int, state: State, deals: int, players: int
 ) -> Array:
     seats = seating.seats[:players]
-    rows = np.zeros((len(WinSums._fields), width), np.int64)
+    rows = np.zeros((width, len(fields(Sums))), np.int64)
     batch = max(1, min(LONGEST_BATCH, deals // FEWEST_BATCHES))
     for dealt in scores(state, deals, seating._replace(seats=seats, hidden=seats.size)):
-        _add_to(WinSums(*rows), dealt, groups, batch)
+        _add_to(rows, dealt, groups, batch)
     return rows.astype(object)
 
 
 @kernel
-def _add_to(tally: WinSums, scores: Array, groups: Array, batch: int) -> None:
+def _add_to(rows: Array, scores: Array, groups: Array, batch: int) -> None:
+    """Add `Sums.of` each batch to each group's row."""
     winning = best(scores)
     for start in range(0, len(winning), batch):
-        pots, hands = np.zeros((2, 2, len(tally.won)), np.int64)
+        pots, hands = np.zeros((2, len(rows)), np.int64)
         _count(pots, winning[start : start + batch], groups)
         for seat in range(len(scores)):
             _count(hands, scores[seat, start : start + batch], groups)
-        for group in range(len(tally.won)):
-            won, dealt = pots[0, group] + pots[1, group], hands[0, group] + hands[1, group]
-            tally.won[group] += won
-            tally.dealt[group] += dealt
-            tally.won_squares[group] += won * won
-            tally.products[group] += won * dealt
-            tally.dealt_squares[group] += dealt * dealt
-            tally.batches[group] += 1
+        for group in range(len(rows)):
+            won, dealt = pots[group], hands[group]
+            for field, part in enumerate((won, dealt, won * won, won * dealt, dealt * dealt, 1)):
+                rows[group, field] += part
 
 
 @inner
 def _count(counts: Array, scores: Array, groups: Array) -> None:
-    """Add the scores to their groups. Two rows take turns, so that neither waits on itself."""
-    for pair in range(len(scores) // 2):
-        even = groups[Word(scores[Word(2 * pair)] >> ROLE_BITS)]
-        odd = groups[Word(scores[Word(2 * pair + 1)] >> ROLE_BITS)]
-        counts[0, even] += 1
-        counts[1, odd] += 1
-    if len(scores) % 2:
-        counts[0, groups[scores[-1] >> ROLE_BITS]] += 1
+    for deal in range(len(scores)):
+        counts[groups[Word(scores[deal] >> ROLE_BITS)]] += 1
 
 
-@kernel
+def wins(scores: Array) -> Array:
+    """Whether each seat (a row) takes any of the pot in each deal (a column)."""
+    return np.asarray(scores == best(scores))
+
+
 def sharers(scores: Array) -> Array:
     """In each deal, how many share the pot with the first seat, itself included; 0 if it loses."""
-    winning = best(scores)
-    found = np.zeros(len(winning), np.uint32)
-    for seat in range(len(scores)):
-        row = scores[seat]
-        for deal in range(len(winning)):
-            found[deal] += row[deal] == winning[deal]
-    return np.where(scores[0] == winning, found, np.uint32(0))
-
-
-def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
-    """The first seat's odds, from random ways to fill every hand."""
-    table, held = scenario.table, [seat.held for seat in scenario.seats]
-    work = partial(_odds_chunk, dealer.seating(table, held, scenario.stock))
-    found = run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT)
-    return estimated(found, deals, seed)
-
-
-def _odds_chunk(seating: dealer.Seating, state: State, deals: int) -> Array:
-    found = np.concatenate([sharers(dealt) for dealt in scores(state, deals, seating)])
-    times = np.bincount(found, minlength=len(seating.seats) + 1)
-    return family_sums(
-        np.eye(len(times), dtype=np.int64), times
-    )  # each deal is a family of its own
+    won = wins(scores)
+    return np.asarray(won[0] * won.sum(axis=0, dtype=np.uint8))
 
 
 def shares(scores: Array) -> Array:
     """Each seat's share of the pot (a row) in each deal (a column)."""
-    wins = scores == best(scores)
-    return np.asarray(wins / wins.sum(axis=0))
+    won = wins(scores)
+    return np.asarray(won / won.sum(axis=0))
+
+
+def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
+    """The first seat's odds, from random ways to fill every hand. Each deal is its own family."""
+    most = len(scenario.seats) + 1
+    times = _summed(scenario, lambda part: np.bincount(sharers(part), minlength=most), deals, seed)
+    return estimated(family_sums(np.eye(most, dtype=np.int64), times), deals, seed)
 
 
 def each_deal(scenario: Scenario, cells: Callable[[Array], Array], deals: int, seed: int) -> Array:
     """What `cells` makes of the scores of each seat (a row) in each deal (a column)."""
-    table, held = scenario.table, [seat.held for seat in scenario.seats]
-    work = partial(_each_deal_chunk, dealer.seating(table, held, scenario.stock), cells)
-    return np.hstack(run(work, trials=deals, chunk=chunk(table), seed=seed, label=UNIT))
+    return np.hstack(_summed(scenario, lambda part: [cells(part)], deals, seed))
 
 
-def _each_deal_chunk(
-    seating: dealer.Seating, cells: Callable[[Array], Array], state: State, deals: int
-) -> list[Array]:
-    return list(map(cells, scores(state, deals, seating)))
+def _summed(scenario: Scenario, tally: Callable[[Array], Any], deals: int, seed: int) -> Any:
+    """The `tally` of each part of the scores, all added up."""
+    seating = dealer.seating(scenario.table, [seat.held for seat in scenario.seats], scenario.stock)
+
+    def work(state: State, count: int) -> Any:
+        return reduce(add, map(tally, scores(state, count, seating)))
+
+    return run(work, trials=deals, chunk=chunk(scenario.table), seed=seed, label=UNIT)
 
 
 def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed: int) -> Estimate:
@@ -162,7 +136,6 @@ def disputes(one: ScoreTable, other: ScoreTable, players: int, deals: int, seed:
 
 
 def _disputes_chunk(one: dealer.Seating, other: dealer.Seating, state: State, deals: int) -> int:
-    def winners(seating: dealer.Seating) -> Array:
-        return np.hstack([dealt == best(dealt) for dealt in scores(state.copy(), deals, seating)])
-
-    return int((winners(one) != winners(other)).any(axis=0).sum())  # of the very same cards
+    """Both deal the very same cards."""
+    parts = zip(scores(state.copy(), deals, one), scores(state, deals, other), strict=True)
+    return sum(int((wins(mine) != wins(theirs)).any(axis=0).sum()) for mine, theirs in parts)

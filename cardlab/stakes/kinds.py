@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
+from cardlab._engine.answers import answers
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import named
 from cardlab._input.names import Categories
@@ -40,7 +39,8 @@ class HandKinds:
         if kinds is None:
             names, numbers = list(game.categories), game.table.categories
         else:
-            names, numbers = _sorted_by(kinds, game)
+            failure = "kinds failed on the rank {!r}: {}".format
+            names, numbers = answers(kinds, game.ranks, _check, failure)
         if len(names) > MOST_KINDS:
             raise ValueError(
                 f"{len(names):,} kinds of hand is over the limit of {MOST_KINDS}; "
@@ -102,17 +102,6 @@ class PayTable(Mapping[Any, Fraction]):
         self._pays = {**self._pays, kind: pay}
 
 
-def _sorted_by(kinds: Callable[[Rank], Any], game: Game) -> tuple[list[Any], Array]:
-    if not callable(kinds):
-        raise ValueError(f"kinds must be a function that names a rank's kind, not {kinds!r:.60}")
-    numbers: dict[Any, int] = {}
-    found = []
-    for rank in game.ranks:
-        try:
-            if (name := kinds(rank)) is None:
-                raise TypeError("it returned no name")
-            found.append(numbers.setdefault(name, len(numbers)))
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise ValueError(f"kinds failed on the rank {rank!r}: {cause}") from error
-    return list(numbers), np.array(found)
+def _check(name: object) -> None:
+    if name is None:
+        raise TypeError("it returned no name")

@@ -117,10 +117,10 @@ def test_workers_killed_in_mid_run(killed, client, monkeypatch):
 
 
 def test_counters_cannot_overflow(monkeypatch):
-    monkeypatch.setattr(sampled, "_add_to", lambda tally, *_: tally.won.fill(2**62))
+    monkeypatch.setattr(sampled, "_add_to", lambda rows, *_: rows.fill(2**62))
     deals = 8 * sampled.chunk(own.table)
     (tally,) = sampled.tallies(own.table, own.table.categories, 2, [2], deals, seed=1)
-    assert tally.won[0] == 2**65
+    assert tally[0].total == 2**65
 
 
 @pytest.mark.slow

@@ -346,7 +346,7 @@ def test_settle_may_hold_words_that_are_not_this_games():
         (lambda game: game.side_bet([1, 4]), "give pays by name"),
         (lambda game: game.side_bet({}, kinds=lambda rank: rank[9]), "kinds failed on the rank"),
         (lambda game: game.side_bet({}, kinds=lambda rank: None), "returned no name"),
-        (lambda game: game.side_bet({}, kinds=["pair"]), "kinds must be a function"),
+        (lambda game: game.side_bet({}, kinds=["pair"]), "kinds failed .* not callable"),
         (lambda game: game.side_bet({}, kinds=tuple), "741 kinds of hand is over the limit"),
         (lambda game: game.side_bet({}, labels=["a"]), "labels must map"),
         (lambda game: game.side_bet(PAIR_PLUS).choice("As Ks Qs"), "no choices"),
