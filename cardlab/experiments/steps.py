@@ -1,11 +1,10 @@
 """Every answer to one draw, roll or choice, numbered, so that none need be listed."""
 
 from bisect import bisect_right
-from functools import lru_cache
-from itertools import accumulate
 from math import comb
 from typing import Any, Self
 
+from cardlab._engine.hands import hands_below
 from cardlab.experiments.trials import Pile
 
 MANY_PIECES = 60  # different ones, more than a deck has, which make a step slow and large
@@ -26,7 +25,7 @@ class Step:
         self.asked, self.put_back = asked, put_back
         self.pieces, self.copies = pile
         most = [count if put_back or copies > count else copies for copies in self.copies]
-        self.below = _below(tuple(most), count)
+        self.below = hands_below(tuple(most), count)
         self.hands = self.below[count][-1]
         self.total = sum(self.copies) ** count if put_back else comb(sum(self.copies), count)
 
@@ -50,19 +49,3 @@ class Step:
         for piece in self.taken:
             copies[piece] -= 1
         return tuple(copies)
-
-
-@lru_cache(maxsize=64)
-def _below(most: tuple[int, ...], count: int) -> list[list[int]]:
-    """[size][piece]: the hands of a size whose pieces are all lower, with `most` of each.
-
-    A hand with some piece on top is that piece and a smaller hand, unless that has all its copies.
-    """
-    below = [[1] * (len(most) + 1)]
-    for size in range(count):
-        with_top = [
-            below[size][piece + 1] - (below[size - copies][piece] if copies <= size else 0)
-            for piece, copies in enumerate(most)
-        ]
-        below.append([0, *accumulate(with_top)])
-    return below

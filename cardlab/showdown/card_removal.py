@@ -15,7 +15,8 @@ spread evenly over the set's copies. Three questions need it in three forms:
 """
 
 from collections.abc import Sequence
-from math import comb
+from functools import partial
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ def beside(
 
     def counted(digits: Array) -> Array:
         digits = digits.astype(np.int64, copy=False)
-        return _sweep(stock, shared, stocks.starts(shared), mine, theirs, digits, reach)
+        return _sweep(stock, shared, stocks.starts(shared), mine, theirs, digits, reach)[0]
 
     if weights.max(initial=0) < base:
         return counted(weights)
@@ -65,8 +66,10 @@ def holding(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
 
     `below` is for hands of my size. Subsets of that size are left out, as there are too many.
     """
-    starts = stocks.starts(below[:-1])
-    return np.column_stack([_holding(stock, below[:-1], starts, hands) for hands in groups])
+    no_cards = np.zeros((1, 0), np.uint8)  # a hand of mine, to reach all of theirs
+    sweep = partial(_sweep, stock, below[:-1], stocks.starts(below[:-1]), no_cards)
+    swept = (sweep(hands, np.ones(len(hands), int), np.array([len(hands)])) for hands in groups)
+    return np.column_stack([entered for _, entered in swept])
 
 
 def between_groups(stock: Array, below: Array, groups: Sequence[Array]) -> Array:
@@ -143,13 +146,9 @@ def total(*factors: Array) -> int:
     >>> total(np.array([2**40, 1]), np.array([2**40, 5])) - 2**80
     5
     """
-    bound = len(factors[0])
-    for factor in factors:
-        bound *= int(np.abs(factor).max(initial=0))
-    products = np.ones(len(factors[0]), np.int64 if 0 < bound < ROOM else object)
-    for factor in factors:
-        products *= factor.astype(products.dtype, copy=False)
-    return int(products.sum())
+    bound = len(factors[0]) * prod(int(np.abs(factor).max(initial=0)) for factor in factors)
+    kind = np.int64 if 0 < bound < ROOM else object
+    return int(np.sum(prod(factor.astype(kind, copy=False) for factor in factors)))
 
 
 @kernel
@@ -161,8 +160,8 @@ def _sweep(
     theirs: Array,
     weights: Array,
     reach: Array,
-) -> Array:
-    """Go through my hands, entering theirs in `holding` as they come within reach."""
+) -> tuple[Array, Array]:
+    """The count for each of my hands, and `holding`, which theirs enter as they come in reach."""
     subsets = room_for_subsets(max(mine.shape[1], theirs.shape[1]))
     holding = np.zeros(starts[-1], np.int64)
     found = np.zeros(len(mine), np.int64)
@@ -178,7 +177,7 @@ def _sweep(
             if subsets.ways[s] > 1:
                 hands //= subsets.ways[s]
             found[i] += -hands if subsets.sizes[s] % 2 else hands
-    return found
+    return found, holding
 
 
 @kernel
@@ -222,14 +221,3 @@ def products(rows: Array, columns: Array) -> Array:
     kind = float if bound < 2**53 else np.int64 if bound < ROOM else object
     found: Array = rows.astype(kind, copy=False) @ columns.astype(kind, copy=False)
     return found.astype(np.int64) if kind is float else found
-
-
-@kernel
-def _holding(stock: Array, below: Array, starts: Array, hands: Array) -> Array:
-    subsets = room_for_subsets(hands.shape[1])
-    holding = np.zeros(starts[-1], np.int64)
-    for i in range(len(hands)):
-        ways = stocks.ways_to_deal(stock, hands[i])
-        for s in range(list_subsets(stock, below, hands[i], subsets)):
-            holding[starts[subsets.sizes[s]] + subsets.places[s]] += ways
-    return holding

@@ -113,8 +113,6 @@ def _by_standing(seat: Draws, mine: int) -> dict[int, Draws]:
 def _deals(stock: Array, below: Array, seats: Sequence[Draws]) -> int:
     """The ways to give each seat one of its hands, all from one stock."""
     first, *rest = seats
-    if not all(len(seat.cards) for seat in seats):
-        return 0
     if len(rest) == 1:
         return _pairs(stock, below, first, rest[0], np.full(len(first.cards), len(rest[0].cards)))
     deals = 0

@@ -9,6 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from cardlab._engine.hands import hands_below
 from cardlab._engine.kernels import Array, kernel
 
 
@@ -25,20 +26,8 @@ def less(stock: Array, cards: Array) -> Array:
 
 
 def counts_below(stock: Array, size: int) -> Array:
-    """`below[k, card]` is the number of different hands of k cards, all lower than `card`.
-
-    With one copy of each card, that is a binomial coefficient.
-
-    >>> counts_below(np.array([1, 1, 1, 1]), 2)[2], counts_below(np.array([2, 1, 1, 8]), 2)[2]
-    (array([0, 0, 1, 3, 6]), array([0, 1, 2, 4, 8]))
-    """
-    below = np.zeros((size + 1, len(stock) + 1), np.int64)
-    below[0] = 1
-    for card, copies in enumerate(stock.tolist()):
-        for held in range(min(copies, size) + 1):
-            rows = slice(max(held, 1), None)
-            below[rows, card + 1] += below[max(held, 1) - held : size + 1 - held, card]
-    return read_only(below)
+    """`below[k, card]` is the number of different hands of k cards, all lower than `card`."""
+    return read_only(np.array(hands_below(tuple(stock.tolist()), size), np.int64))
 
 
 def count(stock: Array, size: int) -> int:
@@ -67,6 +56,18 @@ def listed(stock: Array, size: int) -> Array:
 def joined(held: Array, drawn: Array) -> Array:
     """The cards held, beside each row of cards drawn. The rows are not sorted."""
     return np.hstack([np.broadcast_to(held, (len(drawn), len(held))), drawn])
+
+
+def earlier_copies(rows: Array) -> Array:
+    """For each card of each row, the copies of it that come before it.
+
+    >>> earlier_copies(np.array([[4, 2, 4, 4]])).tolist()
+    [[0, 0, 1, 2]]
+    """
+    found = np.empty_like(rows)
+    for column, cards in enumerate(rows.T):
+        found[:, column] = (rows[:, :column] == cards[:, None]).sum(axis=1)
+    return found
 
 
 @kernel

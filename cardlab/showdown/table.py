@@ -112,7 +112,5 @@ class ScoreTable:
 
     def completions(self, held: Array, stock: Array) -> tuple[Array, Array]:
         """Every way to fill a hand from a stock: the cards drawn, and the place of the result."""
-        if np.array_equal(stock, self.stock):
-            return self.hands, np.arange(len(self.hands))
         drawn = stocks.listed(stock, self.hand_size - len(held))
         return drawn, self.places(stocks.joined(held, drawn))

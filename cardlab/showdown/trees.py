@@ -30,23 +30,18 @@ def grown(hands: Array, scores: Array, stock: Array) -> Tree:
     for last in reversed(range(hands.shape[1])):
         lowest = int(hands[0, last])  # each fork's first branch is for this card
         forks = np.flatnonzero(hands[:, last] == lowest)
-        addresses = _stored_once(_rows(ends, forks), stock[lowest:], packed)
+        rows = [ends[a:b].tobytes() for a, b in pairwise([*forks.tolist(), len(ends)])]
+        addresses = _stored_once(rows, stock[lowest:], packed)
         ends = addresses - int(stock[:lowest].sum())
         hands = hands[forks]
     return Tree(np.frombuffer(bytes(packed), np.uint32), int(ends[0]))
 
 
-def _rows(ends: Array, forks: Array) -> list[bytes]:
-    """Where each fork's branches end, as bytes, which are quick to compare."""
-    data = ends.tobytes()
-    edges = [*(forks * ends.itemsize).tolist(), len(data)]
-    return [data[start:stop] for start, stop in pairwise(edges)]
-
-
 def _stored_once(rows: list[bytes], copies: Array, packed: bytearray) -> Array:
     """Add the rows to `packed`, with a branch for each copy of a card, and give their addresses.
 
-    A row that is the beginning of a longer one is found there.
+    A row has the ends of one fork's branches, as bytes, which are quick to compare. One that is the
+    beginning of a longer one is found there.
     """
     addresses: dict[bytes, int] = {}
     stored, address = b"", 0

@@ -82,11 +82,7 @@ class StandIns:
     def _made(self, size: int, wilds: int) -> Array:
         """The hands of a size that need at most so many wild cards."""
         hands = stocks.listed(self.stock, size)
-        needed = np.zeros(len(hands), np.int8)
-        for position in range(size):
-            card = hands[:, position]
-            earlier_copies = (hands[:, :position] == card[:, None]).sum(axis=1)
-            needed += earlier_copies >= self.natural[card]
+        needed = (stocks.earlier_copies(hands) >= self.natural[hands]).sum(axis=1)
         made: Array = hands[needed <= wilds]
         return made
 

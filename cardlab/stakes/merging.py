@@ -45,11 +45,7 @@ class Merged:
         """In each row, the copies of a merged card become the cards of its run, lowest first."""
         numbers = np.repeat(np.arange(len(self.table.stock), dtype=np.uint8), self.table.stock)
         starts = np.cumsum(self.stock) - self.stock
-        real = np.empty_like(rows)
-        for column, cards in enumerate(rows.T):
-            earlier_copies = (rows[:, :column] == cards[:, None]).sum(axis=1)
-            real[:, column] = numbers[starts[cards] + earlier_copies]
-        return real
+        return np.asarray(numbers[starts[rows] + stocks.earlier_copies(rows)])
 
 
 @kernel
