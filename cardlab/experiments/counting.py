@@ -38,6 +38,7 @@ SPOT_STEPS = 600  # that are played twice: a few hundred short rounds, in a hund
 STAGED_SPOT_STEPS = 6000  # the same for rounds of ten stages
 LONGEST_ARGUMENTS = 1000  # characters, which are written out in every run
 LARGEST_STEP = 20_000  # different pieces × those taken; a spot check of such steps holds 500 MB
+CAUGHT = "the function caught an error from its trial; take out the `try` to see the cause"
 
 
 class Counted(Trial):
@@ -95,8 +96,8 @@ class Counted(Trial):
         self._stage, self._path, self._pick = stage, path, pick
         self._steps, self._left, self._has_chosen = 0, sum(stage.copies), stage.has_chosen
         end = self._play(stage.function, stage.arguments)
-        if self._steps - (end is THEN) < len(path):
-            raise ValueError(TWO_RESULTS)
+        if unanswered := self._steps - (end is THEN) - len(path):
+            raise ValueError(CAUGHT if unanswered > 0 else TWO_RESULTS)
         return self._stage_of(*self._next) if self._next else end
 
     def _stage_of(self, function: Play, arguments: tuple[Any, ...]) -> Stage:
@@ -151,8 +152,7 @@ class Counted(Trial):
     def _new_choice(self, situation: Situation, options: tuple[Any, ...]) -> Step:
         """Options that varied within one situation would tell the player something more."""
         self._budget.used.add("choices")
-        if not (different := tuple(dict.fromkeys(hashable("each option", options)))):
-            raise ValueError("choose needs at least one option")
+        different = tuple(dict.fromkeys(hashable("each option", options)))
         earlier = self._stage.options.setdefault(hashable("knowing", situation), different)
         if set(earlier) != set(options):
             raise ValueError(

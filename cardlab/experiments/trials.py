@@ -100,8 +100,8 @@ class Trial(ABC):
         and, until a `then`, on earlier choices and what those knew. Every choice is made for the
         same player; write an opponent's play as a plain rule.
         """
-        if len(options) == 1 and _is_several(options[0]):
-            options = _listed("options", options[0])
+        is_one_list = len(options) == 1 and _is_several(options[0])
+        options = _listed("options", options[0] if is_one_list else list(options))
         situation = (*self._history, knowing)
         self._step()
         choice = self._choice(situation, options)
@@ -155,10 +155,10 @@ class Trial(ABC):
         return outcome
 
     def _take(self, count: int) -> tuple[Any, ...]:
-        self._step()
         if count > self._left:
             cause = f"a round drew more than the {sum(self._copies):,} pieces"
             raise ValueError(f"the deck is empty: {cause} that the experiment has")
+        self._step()
         self._left -= count
         return self._hand(count)
 
@@ -213,6 +213,8 @@ def _is_several(things: object) -> bool:
 
 
 def _listed(name: str, things: Iterable[Any], fewest: int = 1) -> tuple[Any, ...]:
+    """A set is sorted, since its order, and so what a seed gives, changes with each process."""
+    things = in_order(things) if isinstance(things, set | frozenset) else things
     found = tuple(things if type(things) is list else islice(unambiguous(things), MOST_PIECES + 1))
     if not fewest <= len(found) <= MOST_PIECES:
         raise ValueError(f"give from {fewest} to {MOST_PIECES:,} {name}, not {things!r:.60}")

@@ -6,8 +6,10 @@ import random
 import signal
 import traceback
 from collections import Counter, namedtuple
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count, permutations, product
+from string import ascii_lowercase
 
 import icepool
 import numpy as np
@@ -380,6 +382,33 @@ def test_a_readers_error_comes_straight_after_their_call(how):
     assert [frame.name for frame in traceback.extract_tb(failure.tb)][1:] == [how, "slip"]
 
 
+def test_a_round_may_catch_an_empty_deck_but_not_a_limit_of_the_count():
+    def deals_it_all(trial):
+        cards = 0
+        with suppress(ValueError):
+            while trial.draw():
+                cards += 1
+        return cards + trial.roll(2)
+
+    assert Experiment(deals_it_all, [1, 2]).exact() == {3: 2, 4: 2}
+    with pytest.raises(ValueError, match="may never end"):
+        Experiment(deals_it_all, {1: 400}).exact()
+
+    def highest(trial):
+        with suppress(ValueError):
+            return trial.hand(300)[0]
+        return -1
+
+    with pytest.raises(ValueError, match="caught an error"):
+        Experiment(highest, range(400)).exact()
+
+
+def test_a_seed_repeats_a_die_that_is_a_set():
+    as_set = Experiment(lambda trial: trial.roll(set(ascii_lowercase)))
+    as_list = Experiment(lambda trial: trial.roll(list(ascii_lowercase)))
+    assert as_set.simulate(50) == as_list.simulate(50)
+
+
 def until_six(trial):
     rolls = 1
     while trial.roll() != 6:
@@ -416,7 +445,7 @@ def test_a_round_that_ends_only_by_luck_can_be_simulated_but_not_counted():
         (lambda t: sorted(t.draw(2)), "an outcome must be hashable"),
         (lambda t: t.choose(1, 2, knowing=[1]), "knowing must be hashable"),
         (lambda t: t.choose([1], [2], knowing=None), "each option must be hashable"),
-        (lambda t: t.choose(knowing=None), "at least one option"),
+        (lambda t: t.choose(knowing=None), "give from 1 to .* options"),
         (lambda t: t.choose(0, t.draw(), knowing=None), "add whatever decides them to knowing"),
         (lambda t: t.choose("a", "b", knowing=None), "return a number, not 'a'"),
         (lambda t: t.hand(-1), "count must be a whole number"),
