@@ -149,13 +149,8 @@ class DealtSheet(Sheet):
         if not self.has_choices:
             return super().summary
         if self.up or not self._wager.sees_all:
-            made: Counter[str] = Counter()
-            for case, ways in self._wager.ways.items():
-                made[case.choice or "no choice"] += ways
-            shares = ", ".join(f"{each} {ways / made.total():.1%}" for each, ways in made.items())
-            told = (
-                f"on {self.sees} cards and {self.up or 'none'} of the banker's, {shares} of deals"
-            )
+            seen = f"{self.sees} cards and {self.up or 'none'} of the banker's"
+            told = f"it rests on {seen}; see `strategy`"
         elif len(self._strategy) > MOST_STRETCHES:
             told = f"it changes {len(self._strategy) - 1:,} times with strength; see `strategy`"
         else:
@@ -279,7 +274,7 @@ def side_bet(game: Game, pays: Mapping[Any, Any], kinds: HandKinds, **words: str
     terms = [Term(str(name), kinds.labels[name], [cases[name]]) for name in winning]
     if losing := [case for name, case in cases.items() if name not in paid]:
         terms.append(Term(OTHER_HANDS, OTHER_HANDS, losing))
-    met = meetings.between(game.table, kinds.of_strength, False, 0, False)
+    met = meetings.kept(game.table, kinds.of_strength, False, 0, False)
     return DealtSheet(game, Wager(met, gains, game.hand_size), terms, **words)
 
 
@@ -292,7 +287,7 @@ def banked(
     size = game.hand_size
     sees, up = whole("sees", size if sees is None else sees, 0, size), whole("up", up, 0, size)
     by_symmetry = sees == size and ignores_suits(game.table)
-    met = meetings.between(game.table, kinds.of_strength, True, up, by_symmetry)
+    met = meetings.kept(game.table, kinds.of_strength, True, up, by_symmetry)
     wager = Wager(met, settling.ask(settle, kinds, met.ways, knows_kind=sees == size), sees)
     terms = settling.terms(wager.gains, wager.ways, kinds)
     return DealtSheet(game, wager, terms, sections={"Game and rules": rules_of(settle)}, **words)

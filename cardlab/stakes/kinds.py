@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any
 
 from cardlab._engine.answers import answers
-from cardlab._engine.kernels import Array
 from cardlab._input.labels import named
 from cardlab._input.names import Categories
 from cardlab._input.pays import read_pays
@@ -24,7 +23,7 @@ class HandKinds:
     """The name and label of each kind, and the number of each strength's kind."""
 
     names: Categories  # by number, in the order of each one's weakest hand
-    of_strength: Array
+    of_strength: tuple[int, ...]
 
     @property
     def labels(self) -> dict[Any, str]:
@@ -47,7 +46,7 @@ class HandKinds:
                 "give kinds= a function of a rank that tells fewer apart"
             )
         known = {**game.labels, **labels} if isinstance(labels, Mapping) else labels
-        return cls(Categories.of(names, known or game.labels), numbers)
+        return cls(Categories.of(names, known or game.labels), tuple(numbers.tolist()))
 
     def in_words(self, numbers: Collection[int], words: Sequence[str]) -> str:
         """Some kinds as a list, given the `words` for all of them.

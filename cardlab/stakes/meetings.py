@@ -27,7 +27,6 @@ MOST_COUNTS = 4 * 10**8  # held at once: 1.6 GB
 MOST_WORK = 12 * 10**9  # subsets visited: about a minute
 START_OF_PASS = 20_000  # in the same units
 BATCH = 2**18  # hands at once, which keeps their counts to tens of megabytes
-LARGE = 10**6  # hands: counting more takes seconds, so a count is worth keeping
 
 
 class Meeting(NamedTuple):
@@ -288,12 +287,4 @@ class Meetings:
             )
 
 
-_LARGE_GAMES, _SMALL_GAMES = lru_cache(maxsize=4)(Meetings), lru_cache(maxsize=8)(Meetings)
-
-
-def between(
-    table: ScoreTable, kinds: Array, has_banker: bool, up: int, by_symmetry: bool
-) -> Meetings:
-    """The `Meetings` with these fields, kept so that a small game never pushes out a large one."""
-    kept = _LARGE_GAMES if len(table.scores) > LARGE else _SMALL_GAMES
-    return kept(table, tuple(kinds.tolist()), has_banker, up, by_symmetry)
+kept = lru_cache(maxsize=4)(Meetings)  # for a new `settle` to weigh; few, as each may be large

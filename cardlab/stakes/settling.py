@@ -51,7 +51,7 @@ def ask(settle: Settle, kinds: HandKinds, meetings: Iterable[Meeting], knows_kin
             answer = settle(*arguments)
         except Exception as error:
             raise ValueError(f"{call} failed: {type(error).__name__}: {error}") from error
-        offered = _offered(call, answer, RESULTS[result])
+        offered = _offered(call, answer)
         first_call, choices = first_offers.setdefault(mine * knows_kind, (call, list(offered)))
         if set(choices) != set(offered):
             unseen = "the banker's hand" if knows_kind else "all of either hand"
@@ -63,9 +63,7 @@ def ask(settle: Settle, kinds: HandKinds, meetings: Iterable[Meeting], knows_kin
     return gains
 
 
-def _offered(call: str, answer: Any, result: str) -> dict[str, Fraction]:
-    if answer is None:
-        raise ValueError(f"{call} returned nothing; give the gain when these hands {result}")
+def _offered(call: str, answer: Any) -> dict[str, Fraction]:
     if not isinstance(answer, Mapping):
         return {NO_CHOICE: read_pay(f"the gain from {call}", answer)}
     names = [str(choice) for choice in answer]

@@ -334,8 +334,6 @@ def _checked(lines: Iterable[Iterable[Any]]) -> tuple[Line, ...]:
 
 def _percent(share: Fraction | int) -> str:
     """To four places, or to two figures if those would hide it."""
-    if 0 < abs(float(share)) < 1e-12:
-        return f"{float(100 * share):.1e}%"
     if 0 < abs(float(share)) < 1e-5:
         return format(float(share), percent_spec(abs(share)))
     return f"{float(share):,.4%}"

@@ -185,8 +185,6 @@ class Wager:
     @cached_property
     def ever_chosen(self) -> Array:
         """[choice, hand by place]: whether best play makes that choice in some deal of the hand."""
-        if self.most_choices == 1:
-            return np.ones((1, len(self.table.hands)), bool)
         made = np.zeros((self.most_choices, len(self.meetings.counted)), bool)
         for deals, ways, _ in self.meetings.deals(self.table.row(())):
             for view in self.views(deals, 0):

@@ -307,7 +307,7 @@ def peeks(mine, theirs, result):
     ("settle", "words"),
     [
         (fails, r"settle\('5 high', '5 high', 0\) failed: KeyError: 0"),
-        (lambda mine, theirs, result: result or None, r", 0\) returned nothing.*tie"),
+        (lambda mine, theirs, result: result or None, r"gain from settle.*, 0\) .*not None"),
         (lambda mine, theirs: 1, "failed: TypeError"),
         (lambda mine, theirs, result: result > 0, "gain from settle.*not False"),
         (lambda mine, theirs, result: {"play": math.inf}, "gain for 'play' from settle"),
