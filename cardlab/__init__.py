@@ -6,7 +6,7 @@ deals, shuffles, classifies, counts and simulates. `games` holds rules. `stakes`
 answers.
 """
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from cardlab.cards import JOKER, Card, Hand, deal, deck, hand
@@ -41,23 +41,19 @@ __all__ = [
 _GAMES = ("baccarat", "bao", "monopoly_express", "niuniu", "suoha", "zhajinhua")
 _PACKAGES = ("betting", "display", "fairness", "shuffles", "stakes")
 _HOMES = {
-    "Experiment": "games.experiments",
-    "Knockout": "showdown",
-    "Odds": "showdown",
-    "Range": "showdown",
-    "Showdown": "games.showdown",
-    "save_csv": "files",
+    **{name: f"cardlab.games.{name}:" for name in _GAMES},
+    **{name: f"cardlab.{name}:" for name in _PACKAGES},
+    **{name: f"cardlab.showdown:{name}" for name in ("Knockout", "Odds", "Range")},
+    "Experiment": "cardlab.games.experiments:Experiment",
+    "Showdown": "cardlab.games.showdown:Showdown",
+    "save_csv": "cardlab.files:save_csv",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _GAMES:
-        return import_module(f"cardlab.games.{name}")
-    if name in _PACKAGES:
-        return import_module(f"cardlab.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"cardlab.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+    return resolve_name(_HOMES[name])
 
 
 def __dir__() -> list[str]:

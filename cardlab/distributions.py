@@ -113,9 +113,7 @@ class Distribution(Mapping[Any, int]):
     @cached_property
     def variance(self) -> Any:
         """The expected square of the distance from the mean."""
-        if isinstance(self.mean, float):
-            return self.average(lambda outcome: (outcome - self.mean) ** 2)
-        return self.average(lambda outcome: outcome**2) - self.mean**2
+        return self.average(lambda outcome: (outcome - self.mean) ** 2)
 
     @property
     def sd(self) -> float:

@@ -68,12 +68,7 @@ class Estimate:
     __neg__, __pos__ = _forward(operator.neg), _forward(operator.pos)
     __abs__, __round__ = _forward(abs), _forward(round)
     __int__, __bool__ = _forward(int), _forward(bool)
-
-    def __hash__(self) -> int:
-        return hash(self.value)
-
-    def __float__(self) -> float:
-        return float(self.value)
+    __float__, __hash__ = _forward(float), _forward(hash)
 
     def covers(self, truth: SupportsFloat) -> bool:
         """Whether the interval holds `truth`, as it should for 19 seeds in 20."""
@@ -184,11 +179,8 @@ class AtMost(Bounds):
     def __mul__(self, times: Exact) -> "AtMost":
         return AtMost(self.high * times)
 
-    def __repr__(self) -> str:
-        return format(self, ",.6f").rstrip("0").rstrip(".")
-
     def __format__(self, spec: str) -> str:
-        return super().__format__(spec) if spec else repr(self)
+        return super().__format__(spec) if spec else f"{self:,.6f}".rstrip("0").rstrip(".")
 
 
 def percent(chance: SupportsFloat, places: int | None = None) -> str:

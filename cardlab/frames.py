@@ -45,15 +45,14 @@ def sampled(rows: Iterable[Mapping[str, Any]], main: str = "") -> pd.DataFrame:
     return frame
 
 
-def estimates(frame: pd.DataFrame, value: str, low: str = "", high: str = "") -> "pd.Series[Any]":
+def estimates(frame: pd.DataFrame, value: str) -> "pd.Series[Any]":
     """The sampled column `value` and its interval, as one column of Estimates.
 
-    `low` and `high` name the interval's columns, if they are not the usual ones. The trials and
-    seed come from the frame's `attrs`, which pandas drops when it joins frames of different runs:
-    call this on each of those first.
+    The trials and seed come from the frame's `attrs`, which pandas drops when it joins frames of
+    different runs: call this on each of those first.
     """
     prefix = f"{value}_" if f"{value}_low" in frame else ""
-    columns = [value, low or f"{prefix}low", high or f"{prefix}high"]
+    columns = [value, f"{prefix}low", f"{prefix}high"]
     if missing := [name for name in columns if name not in frame]:
         raise ValueError(f"{value!r} needs the column {missing[0]!r}; the frame has {list(frame)}")
     run = frame.attrs.get("trials"), frame.attrs.get("seed")
@@ -109,11 +108,8 @@ def _as_frame(table: object) -> pd.DataFrame:
 
 def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[Any]]]:
     """Each column's name and cells: the index unless it only counts rows, and Estimates in full."""
-    index = frame.index
-    if index.names != [None] or not index.equals(pd.RangeIndex(len(index))):
-        for level, name in enumerate(index.names):
-            unnamed = "index" if index.nlevels == 1 else f"level_{level}"
-            yield unnamed if name is None else str(name), list(index.get_level_values(level))
+    if frame.index.names != [None] or not frame.index.equals(pd.RangeIndex(len(frame))):
+        frame = frame.reset_index(allow_duplicates=True)
     for label, column in frame.items():
         name = " ".join(map(str, label)).strip() if type(label) is tuple else str(label)
         cells = list(column)

@@ -31,15 +31,12 @@ def progress(label: str, total: int) -> Iterator[Any]:
         with bar:
             yield bar
     except SystemError as error:
-        if _is_ctrl_c(error):
+        cause = error.__cause__
+        while isinstance(cause, SystemError):
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
             raise KeyboardInterrupt from None
         raise
-
-
-def _is_ctrl_c(error: BaseException | None) -> bool:
-    if isinstance(error, SystemError):
-        return _is_ctrl_c(error.__cause__)
-    return isinstance(error, KeyboardInterrupt)
 
 
 class _NotebookBar(tqdm):  # type: ignore[type-arg]

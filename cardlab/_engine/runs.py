@@ -53,18 +53,20 @@ def run_each(
     _, workers = get_active_backend()  # None unless the caller chose; the line above would say 1
     if in_order or (len(cases) == 1 and trials <= chunk):  # starting threads would take longer
         backend, workers = "sequential", 1
-    elif client := getattr(backend, "client", None):
-        work = _sent_once(client, work)
     task = delayed(_numbered_chunk if numbered else _chunk)
-    chunks = (
-        task(work, seed, case, start, min(chunk, trials - start))
-        for case in cases
-        for start in range(0, trials, chunk)
-    )
     parallel = Parallel(workers or -1, backend, batch_size=1, return_as="generator")
     totals: dict[int, Result] = {}
     with progress(label, trials * len(cases)) as bar, parallel, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning)  # joblib's, after Ctrl-C
+        # joblib's warning after Ctrl-C, and Dask's about the tables
+        warnings.filterwarnings("ignore", r"\d+ tasks |Sending large graph", UserWarning)
+        # Dask gets the tables once, in a task, which unlike scattered data survives a lost worker.
+        client = getattr(backend, "client", None)
+        sent = client.submit(lambda: work, pure=False) if client else work
+        chunks = (
+            task(sent, seed, case, start, min(chunk, trials - start))
+            for case in cases
+            for start in range(0, trials, chunk)
+        )
         # In waves, since joblib would let finished chunks pile up faster than they are merged.
         while wave := list(islice(chunks, WAVE * effective_n_jobs(workers or -1))):
             for case, count, tally in parallel(wave):
@@ -88,10 +90,3 @@ def _numbered_chunk(
     work: Callable[[State, range, int], Result], seed: int, case: int, start: int, count: int
 ) -> tuple[int, int, Result]:
     return case, count, work(seeded(seed, case), range(start, start + count), case)
-
-
-def _sent_once(client: Any, work: Any) -> Any:
-    """`work` and its tables as a Dask task, which unlike scattered data survives a lost worker."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(lambda: work, pure=False)

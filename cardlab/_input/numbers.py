@@ -74,16 +74,13 @@ def exactly(name: str, value: object, low: float = -UNLIMITED, high: float = UNL
     >>> [str(exactly("the pot", typed)) for typed in (0.95, "3/2", "1,200", "0,95")]
     ['19/20', '3/2', '1200', '19/20']
     """
-    try:
+    with suppress(ValueError, ArithmeticError):
         number = written(value)
-    except (ValueError, ArithmeticError):
-        wanted = _between(low, high) if high <= 10**6 else "a number, such as 2, 0.5 or 1,000"
-        raise ValueError(f"{name} must be {wanted}, not {value!r:.40}") from None
-    if Fraction(str(low)) <= number <= Fraction(str(high)):
-        return number
-    wanted = f"at least {_limit(low)}" if number < low else f"at most {_limit(high)}"
-    wanted = _between(low, high) if high <= 10**6 else wanted
-    raise ValueError(f"{name} must be {wanted}, not {value!r:.40}")
+        if Fraction(str(low)) <= number <= Fraction(str(high)):
+            return number
+    limits = " to ".join(f"{Decimal(str(limit)):,g}" for limit in (low, high))
+    examples = ", such as 2, 0.5 or 1,000" if high > 10**6 else ""
+    raise ValueError(f"{name} must be a number from {limits}{examples}, not {value!r:.40}")
 
 
 def written(value: object) -> Fraction:
@@ -99,14 +96,6 @@ def written(value: object) -> Fraction:
         return Fraction(text)
     # float sees at once that 1e-999999999 is 0, and that 1e999999999 is too large
     return Fraction(text if 0 < abs(float(text)) < math.inf else float(text))
-
-
-def _between(low: float, high: float) -> str:
-    return f"a number from {_limit(low)} to {_limit(high)}"
-
-
-def _limit(number: float) -> str:
-    return f"{Decimal(str(number)).normalize():,f}"
 
 
 def meant(number: Any) -> Fraction:

@@ -163,7 +163,7 @@ class Game:
         if type(cards) is Held and len(set(map(BIT, cards))) < len(cards):
             self.read(set(self._hand(cards, least=self.hand_size)))
             made = self.ranking.made(cards, self.deck)
-            return max(tuple(frozen(self.ranking.rank(each))) for each in made)
+            return frozen(max(map(self.ranking.rank, made)))  # type: ignore[no-any-return]
         return self.ranks[self.strength(cards)]
 
     def classify(self, cards: Cards) -> str:

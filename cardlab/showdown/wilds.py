@@ -6,7 +6,7 @@ is the best of 52 of those; the best for three cards and two wild ones is the be
 """
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -88,8 +88,6 @@ class StandIns:
 
     def _with_one_more(self, hands: Array, by_place: Array, below: Array) -> Array:
         """The best that each short hand can do with one more ordinary card."""
-        best = np.zeros(len(hands), np.int32)
-        for card in np.flatnonzero(self.is_ordinary).astype(np.uint8):
-            longer = stocks.joined(np.array([card]), hands)
-            best = np.maximum(best, by_place[stocks.places(below, longer)])
-        return best
+        extras = np.flatnonzero(self.is_ordinary).astype(np.uint8)[:, None]
+        longer = (stocks.places(below, stocks.joined(extra, hands)) for extra in extras)
+        return reduce(np.maximum, (by_place[places] for places in longer))

@@ -108,7 +108,7 @@ aces = game.range(lambda held: held[2].rank == 14)
         (lambda: game.range(), "at_least="),
         (lambda: game.range(lambda held: False), "no hand in it"),
         (lambda: game.range(lambda held: None), "on the hand 2♥ 2♣ 2♦.*True or False"),
-        (lambda: game.range(lambda held: -1), "at least 0"),
+        (lambda: game.range(lambda held: -1), "a number from 0 to"),
         (lambda: game.range(lambda held: math.nan), "nan"),
         (lambda: game.odds("As").break_even(-1), "pot"),
     ],
