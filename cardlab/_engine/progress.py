@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,15 +18,19 @@ def running_shell() -> Any:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Any]:
+def progress(label: str, total: int, items: Iterable[Any] | None = None) -> Iterator[Any]:
     """A bar that appears after half a second. CARDLAB_PROGRESS=0 hides it.
+
+    Call its `update`, or give `items` and loop over the bar in their place.
 
     Ctrl-C inside it is always a KeyboardInterrupt. One that arrives while a kernel hands back its
     arrays comes from numba wrapped in a SystemError, which would read as a crash.
     """
     hidden = os.environ.get("CARDLAB_PROGRESS") == "0"
     kind = _NotebookBar if hasattr(running_shell(), "kernel") else tqdm
-    bar = kind(desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden)
+    bar = kind(
+        items, desc=label, total=total, unit_scale=True, delay=0.5, leave=False, disable=hidden
+    )
     try:
         with bar:
             yield bar
@@ -44,9 +48,9 @@ class _NotebookBar(tqdm):  # type: ignore[type-arg]
 
     monitor_interval = 0  # tqdm's own thread would write to whichever cell is running
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, items: Any, **options: Any) -> None:
         self._output: dict[str, str] = {}
-        super().__init__(file=io.StringIO(), ncols=80, ascii=False, **options)
+        super().__init__(items, file=io.StringIO(), ncols=80, ascii=False, **options)
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         text = str(self) if msg is None else msg

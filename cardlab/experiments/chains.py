@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from heapq import heappop, heappush
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from cardlab._input.numbers import plain
@@ -77,7 +78,7 @@ def outcomes(first: Stage, policy: Plans, spend: Spend) -> Distribution:
     for stage, ends in met.items():
         for later in ends.keys() & met.keys():
             arrivals[later][stage] = ends.pop(later)
-    weights = solve(arrivals, spend)  # visits, over the stage's total
+    weights = solve(arrivals, attrgetter("total"), spend)  # visits, over the stage's total
     found: Counter[Any] = Counter()
     for stage, ends in met.items():
         weight = plain(weights[stage])
@@ -87,23 +88,27 @@ def outcomes(first: Stage, policy: Plans, spend: Spend) -> Distribution:
     return Distribution(found)
 
 
-def solve(rows: Mapping[Stage, Counter[Any]], spend: Spend) -> dict[Any, Fraction]:
-    """The x for which `stage.total * x[stage]` is the sum of `row[other] * x[other]`, exactly.
+def solve(
+    rows: Mapping[Any, Counter[Any]], total: Callable[[Any], int], spend: Spend
+) -> dict[Any, Fraction]:
+    """The x for which `total(stage) * x[stage]` is the sum of `row[other] * x[other]`, exactly.
 
-    x[None] is 1, for a constant term. This is Gaussian elimination, and it uses up the `rows`. The
-    shortest goes first, so that stages outside any loop are merely substituted.
+    A stage is any key. x[None] is 1, for a constant term, and a stage that leads only to itself
+    gets 0. This is Gaussian elimination, and it uses up the `rows`. The shortest goes first, so
+    that stages outside any loop are merely substituted.
     """
     users = defaultdict(set)
     for stage, row in rows.items():
         for other in row:
             users[other].add(stage)
-    waiting = sorted((len(row), stage.number, stage) for stage, row in rows.items())
-    eliminated: dict[Stage, dict[Any, Fraction]] = {}
+    place = {stage: number for number, stage in enumerate(rows)}  # to settle ties
+    waiting = sorted((len(row), place[stage], stage) for stage, row in rows.items())
+    eliminated: dict[Any, dict[Any, Fraction]] = {}
     while waiting:
         length, _, stage = heappop(waiting)
         if stage in eliminated or length != len(rows[stage]):
             continue
-        leaving = stage.total - rows[stage].pop(stage, 0)
+        leaving = total(stage) - rows[stage].pop(stage, 0)
         eliminated[stage] = {other: Fraction(ways, leaving) for other, ways in rows[stage].items()}
         for user in (user for user in users[stage] if user not in eliminated):
             ways = rows[user].pop(stage)
@@ -111,7 +116,7 @@ def solve(rows: Mapping[Stage, Counter[Any]], spend: Spend) -> dict[Any, Fractio
                 rows[user][other] += ways * share  # type: ignore[assignment]
                 users[other].add(user)
                 spend(_cost(rows[user][other]))
-            heappush(waiting, (len(rows[user]), user.number, user))
+            heappush(waiting, (len(rows[user]), place[user], user))
     x: dict[Any, Any] = {None: 1}
     for stage, shares in reversed(eliminated.items()):
         x[stage] = sum(share * x[other] for other, share in shares.items())

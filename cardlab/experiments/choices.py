@@ -9,6 +9,7 @@ A round that never ends has no outcome, so only policies that surely end are com
 from collections import Counter, defaultdict
 from fractions import Fraction
 from math import isfinite
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from cardlab.experiments.chains import (
@@ -90,7 +91,7 @@ def _values(policy: Plans, spend: Spend) -> dict[Any, Fraction]:
         for end, ways in ends_under(stage, plan).items():
             other, times = (end, 1) if isinstance(end, Stage) else (None, _gain(end))
             rows[stage][other] += ways * times
-    return solve(rows, spend)
+    return solve(rows, attrgetter("total"), spend)
 
 
 def _gain(outcome: Any) -> Any:

@@ -152,7 +152,8 @@ class Counted(Trial):
     def _new_choice(self, situation: Situation, options: tuple[Any, ...]) -> Step:
         """Options that varied within one situation would tell the player something more."""
         self._budget.used.add("choices")
-        different = tuple(dict.fromkeys(hashable("each option", options)))
+        if not (different := tuple(dict.fromkeys(hashable("each option", options)))):
+            raise ValueError("choose needs at least one option")
         earlier = self._stage.options.setdefault(hashable("knowing", situation), different)
         if set(earlier) != set(options):
             raise ValueError(

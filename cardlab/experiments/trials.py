@@ -100,8 +100,8 @@ class Trial(ABC):
         and, until a `then`, on earlier choices and what those knew. Every choice is made for the
         same player; write an opponent's play as a plain rule.
         """
-        is_one_list = len(options) == 1 and _is_several(options[0])
-        options = _listed("options", options[0] if is_one_list else list(options))
+        if len(options) == 1 and _is_several(options[0]):
+            options = _listed("options", options[0])
         situation = (*self._history, knowing)
         self._step()
         choice = self._choice(situation, options)

@@ -251,10 +251,9 @@ class Meetings:
         above = deals * [[a.lowest > b.highest for b in self.groups] for a in self.groups]
         pairs = list(product(enumerate(self.groups), repeat=2))
         mixed = [(a, b) for (a, mine), (b, theirs) in pairs if mine.interleaves(theirs)]
-        with progress("kinds of hand", len(mixed)) as bar:
-            for a, b in mixed:
+        with progress("kinds of hand", len(mixed), mixed) as each:
+            for a, b in each:
                 above[a, b] = self._above(hands[a], hands[b])
-                bar.update()
         level = deals - above - above.T
         for (a, mine), (b, theirs) in pairs:
             for standing, ways in (WEAKER, above), (LEVEL, level), (STRONGER, above.T):

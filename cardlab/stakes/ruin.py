@@ -170,10 +170,9 @@ def _ruin_within(walk: Walk, rounds: int, width: int) -> Array:
     ruin = np.zeros(worst + width + max(gains[-1], 0))
     ruin[:worst] = 1  # in debt
     later = [ruin[worst + gain :][:width] for gain in gains]
-    with progress("rounds", rounds) as bar:
-        for _ in range(rounds):
+    with progress("rounds", rounds, range(rounds)) as each:
+        for _ in each:
             ruin[worst:][:width] = sum(map(np.multiply, walk.chances, later))
-            bar.update()
     return ruin[worst:][:width]
 
 

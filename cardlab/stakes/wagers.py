@@ -149,12 +149,11 @@ class Wager:
         size, up = self.table.hand_size, self.meetings.up
         chosen, values, ways = np.zeros(shape, np.uint8), np.zeros(shape), np.zeros(shape, np.int64)
         bankers = comb(len(self.table.deck) - size - up, size - up) if self.has_banker else 1
-        with progress("choices", len(chosen)) as bar:
-            every = self.meetings.deals(self.table.row(()))
-            for row, batches in groupby(every, lambda batch: batch[0].ups[0]):
+        by_ups = groupby(self.meetings.deals(self.table.row(())), lambda batch: batch[0].ups[0])
+        with progress("choices", len(chosen), by_ups) as each:
+            for row, batches in each:
                 won, (ways[row],) = np.split(self._worths(batches), [-1])
                 chosen[row], values[row] = won.argmax(axis=0), won.max(axis=0)
-                bar.update()
         return chosen, values / np.maximum(ways, 1) * float(self.chip / bankers), ways
 
     def given(

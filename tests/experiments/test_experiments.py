@@ -445,7 +445,7 @@ def test_a_round_that_ends_only_by_luck_can_be_simulated_but_not_counted():
         (lambda t: sorted(t.draw(2)), "an outcome must be hashable"),
         (lambda t: t.choose(1, 2, knowing=[1]), "knowing must be hashable"),
         (lambda t: t.choose([1], [2], knowing=None), "each option must be hashable"),
-        (lambda t: t.choose(knowing=None), "give from 1 to .* options"),
+        (lambda t: t.choose(knowing=None), "at least one option"),
         (lambda t: t.choose(0, t.draw(), knowing=None), "add whatever decides them to knowing"),
         (lambda t: t.choose("a", "b", knowing=None), "return a number, not 'a'"),
         (lambda t: t.hand(-1), "count must be a whole number"),
