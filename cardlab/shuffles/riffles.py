@@ -52,6 +52,6 @@ def riffle_distance(cards: int = 52, riffles: int = 7) -> Fraction:
     Fraction(1, 3)
     """
     fair = rising_sequences(cards)
-    riffled = rising_sequences(cards, whole("riffles", riffles, 0, MOST_RIFFLES))
+    riffled = rising_sequences(cards, riffles)
     gaps = (riffled.get(rising, 0) * fair.total - fair[rising] * riffled.total for rising in fair)
     return Fraction(sum(map(abs, gaps)), 2 * fair.total * riffled.total)
