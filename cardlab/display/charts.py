@@ -14,6 +14,7 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib import ticker
+from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from cardlab._engine.fonts import add_chinese_font
-from cardlab.display.layout import TITLE_SIZE, Layout, LineName, Panel, brightness
+from cardlab.display.layout import CELL, TITLE_SIZE, LineName, arrange, brightness
 from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
@@ -72,20 +73,16 @@ class Chart:
     ) -> None:
         self.title, self.source, self.name = title, source, name
         self.true_colours = true_colours
-        self._formats = x_format, y_format
+        self._formats, self._columns = (x_format, y_format), panels[1]
         with mpl.rc_context(STYLE):
             self.figure = Figure(size, dpi=125, layout="constrained")
-            FigureCanvasAgg(self.figure)
-            self._heading = self.figure.suptitle(title, x=0.012, ha="left", size=13)
-            self._footnote = self.figure.supxlabel(source, x=0.012, ha="left", size=9, color=GREY)
+            self.figure.suptitle(unbroken(title), x=0.012, ha="left", size=13)
+            self.figure.supxlabel(unbroken(source), x=0.012, ha="left", size=9, color=GREY)
             grid = self.figure.subplots(*panels, squeeze=False)
-            for ax in grid[-1]:
-                ax.set_xlabel(x)
-            for ax in grid[:, 0]:
-                ax.set_ylabel(y)
+            setp(grid[-1], xlabel=x)
+            setp(grid[:, 0], ylabel=y)
         self.axes: list[Axes] = list(grid.flat)
         self.ax = self.axes[0]
-        self._panels = {ax: Panel(ax) for ax in self.axes}
 
     def panel(self, place: int, title: str = "") -> Self:
         """Draw from now on in the panel at `place`, counting from 0, under a `title`."""
@@ -119,19 +116,15 @@ class Chart:
         (drawn,) = self.ax.plot(x, y, **style)
         colour = drawn.get_color()
         self.ax.grid(True, axis="y")
-        if np.all(x % 1 == 0) and self.ax.get_xscale() == "linear":
-            self._whole_x_ticks()
+        if np.all(x % 1 == 0) and isinstance(self.ax.xaxis.get_major_locator(), ticker.MaxNLocator):
+            self.ax.locator_params("x", integer=True, min_n_ticks=1)
         if band is not None:
             self.ax.fill_between(x, *band, color=colour, alpha=0.2, linewidth=0)
             if alone.any():
                 self.ax.vlines(x[alone], *band[:, alone], color=colour, alpha=0.4)
         if label and known.any():
-            self._panels[self.ax].names.append(LineName.of(drawn, str(label), self.ax, name_at))
+            self.ax.add_artist(LineName(str(label), drawn, name_at))
         return self
-
-    def _whole_x_ticks(self) -> None:
-        if isinstance(locator := self.ax.xaxis.get_major_locator(), ticker.MaxNLocator):
-            locator.set_params(integer=True, min_n_ticks=1)
 
     def lines(
         self, frame: pd.DataFrame, x: str, y: str, by: str, band: tuple[str, ...] = (), **style: Any
@@ -189,26 +182,21 @@ class Chart:
         self.ax.spines[:].set_visible(False)
         for row, column in np.argwhere(np.isfinite(values)):
             is_dark = brightness(image.to_rgba(values[row, column])) < 0.5
-            text = self.ax.text(column, row, format(values[row, column], spec), size=9)
-            text.set(ha="center", va="center", color="white" if is_dark else "black")
-            text.set_in_layout(False)
-            self._panels[self.ax].cells.append(text)
+            text = self.ax.text(column, row, format(values[row, column], spec), size=9, gid=CELL)
+            text.set(ha="center", va="center", color="w" if is_dark else "k", in_layout=False)
         return self
 
     @mpl.rc_context(STYLE)
     def laid_out(self, phone: bool = False) -> Figure:
         """A copy of the figure with everything in its place, for a page or for a `phone`."""
         self._finish()
-        captions = [self._heading, self._footnote]
-        layout = deepcopy(Layout(self.figure, list(self._panels.values()), captions))
-        FigureCanvasAgg(layout.figure)
-        layout.arrange(phone)
-        return layout.figure
+        figure, panels = deepcopy((self.figure, self.axes))
+        FigureCanvasAgg(figure)
+        arrange(figure, panels, self._columns, phone)
+        return figure
 
     def _finish(self) -> None:
         """Bring whatever was drawn on `ax` into the style."""
-        self._heading.set_text(unbroken(self.title))
-        self._footnote.set_text(unbroken(self.source))
         for ax in self.axes:
             for axis, spec in zip((ax.xaxis, ax.yaxis), self._formats, strict=True):
                 format_axis(axis, spec)

@@ -1,16 +1,14 @@
 """Fit a chart's words to its picture, on a wide page or a phone, whatever was drawn.
 
 matplotlib's constrained layout places the panels. This adds what it lacks: wrapping Chinese as well
-as English, restacking panels for a phone, growing taller for many rows, and moving the names of
+as English, stacking panels for a phone, growing taller for many rows, and moving the names of
 lines apart. It changes the figure that it is given. Lengths are in points.
 """
 
 import math
 import re
-from dataclasses import dataclass, field
-from functools import cache
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from matplotlib import ticker
@@ -22,6 +20,7 @@ from matplotlib.gridspec import GridSpec
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation, Text
+from matplotlib.transforms import IdentityTransform
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import ImageFont
 
@@ -32,250 +31,185 @@ LINE_HEIGHT = 1.25  # as a multiple of the font's size
 SMALLEST_FONT, TITLE_SIZE = 8, 10.5  # the least is 10 px on a phone
 PALEST_INK = 0.42  # the brightness of the palest word that reads well on white
 NAME_OFFSET = 12  # from the end of a line to its name
-X_AXIS = 40  # about the height of its ticks and label
-SHORTEST_PANEL, TALLEST_STACKED = 90, 2.7 * INCH  # room for five ticks; two to a phone's screen
+PADDING = 30  # matplotlib's, in all, between the words above and below a panel
+SHORTEST_PANEL, TALLEST_STACKED = 90, 125  # room for five ticks; two to a phone's screen
 ROW_NAMES, LINE_NAMES = 0.38, 0.27  # their shares of the width, which leave the data over half
 SPACE = 4  # the least between two words that stand side by side
+CELL = "cell"  # the gid of a figure in a grid, which is fitted to its cell
+HAIRLINE = {"arrowstyle": "-", "lw": 0.5, "relpos": (0, 0.5), "shrinkB": 3, "patchA": None}
+FONT = ImageFont.truetype(FONT_PATH, 100, layout_engine=ImageFont.Layout.BASIC)
 
 
-@dataclass(frozen=True)
-class LineName:
-    """The name of a line, joined by a hairline to its last point up to `last_x`."""
+class LineName(Annotation):
+    """The name of a line, joined by a hairline to its last point in view, up to `last_x`."""
 
-    line: Line2D
-    text: Annotation
-    last_x: float
-
-    @classmethod
-    def of(cls, line: Line2D, label: str, ax: Axes, last_x: float) -> Self:
-        colour = line.get_color()
-        hairline: dict[str, Any] = {"arrowstyle": "-", "color": colour, "lw": 0.5}
-        hairline |= {"relpos": (0, 0.5), "shrinkA": 1, "shrinkB": 3, "patchA": None}
-        text = ax.annotate(
+    def __init__(self, label: str, line: Line2D, last_x: float) -> None:
+        hairline = HAIRLINE | {"color": line.get_color(), "shrinkA": 1}
+        super().__init__(
             label, (0, 0), (NAME_OFFSET, 0), textcoords="offset points", arrowprops=hairline
         )
-        text.set(va="center", color=_ink(colour), size=9.5, annotation_clip=False)
+        ink = _ink(line.get_color())
+        self.set(va="center", color=ink, size=9.5, clip_on=False, annotation_clip=False)
+        self.set_transform(IdentityTransform())  # as Axes.annotate does; an offset is not data
         if math.isfinite(last_x):  # the name lies on its line, as on a contour
-            text.set(ha="center", x=0)
-            text.set_bbox({"facecolor": "white", "alpha": 0.85, "linewidth": 0, "pad": 0.5})
-        return cls(line, text, last_x)
+            self.set(ha="center", x=0, bbox={"fc": "white", "alpha": 0.85, "lw": 0, "pad": 0.5})
+        points = np.asarray(line.get_xydata())
+        self.course = points[points[:, 0] <= last_x]
 
-    def in_view(self, ax: Axes) -> Any:
-        """The points that lead up to the name and lie inside the axes, from left to right."""
-        points = np.asarray(self.line.get_xydata())
-        points = points[points[:, 0] <= self.last_x]
+    def attach(self, ax: Axes) -> None:
+        """Keep the `course` that lies inside the axes, and point to its right end, or hide."""
         low, high = np.sort([ax.get_xlim(), ax.get_ylim()]).T
-        inside = points[((low <= points) & (points <= high)).all(axis=1)]
-        return inside[np.argsort(inside[:, 0], kind="stable")]
+        self.course = self.course[((low <= self.course) & (self.course <= high)).all(axis=1)]
+        self.set_visible(len(self.course) > 0)
+        self.xy = max(self.course[::-1], key=lambda point: point[0], default=self.xy)
 
 
-@dataclass(frozen=True)
-class Panel:
-    """One set of axes, with the names of its lines and the figures in its cells."""
+def arrange(figure: Figure, panels: list[Axes], columns: int, phone: bool) -> None:
+    """Put everything in its place, once. The `panels` keep their height as the words grow."""
+    rows = len(panels) // columns
+    height = (figure.get_figheight() * INCH - _margins(figure, panels, rows)) / rows
+    if phone:
+        figure.set(dpi=PHONE_DPI, figwidth=PHONE_WIDTH / INCH)
+    if phone and columns > 1:
+        _stack(figure, panels, columns)
+        rows, columns, height = len(panels), 1, min(height, TALLEST_STACKED)
+    width = figure.get_figwidth() * INCH
+    for caption in figure.texts:
+        _wrap_text(caption, width * 0.97)
+    for ax in panels:
+        _wrap_names(ax, width / columns)
+    _place(figure, panels, rows, height)
+    for ax in panels:  # only now are their sizes known
+        _fit_x_ticks(ax)
+        _fit_cells(ax)
+        _wrap_labels(ax)
+    _place(figure, panels, rows, height)
+    for ax in panels:
+        _spread_names(ax)
+    figure.set_layout_engine("none")
 
-    ax: Axes
-    names: list[LineName] = field(default_factory=list)
-    cells: list[Text] = field(default_factory=list)
+
+def _stack(figure: Figure, panels: list[Axes], columns: int) -> None:
+    """Put the panels in one column, each with the words that its row and its column shared."""
+    grid = GridSpec(len(panels), 1, figure)
+    for place, ax in enumerate(panels):
+        left, bottom = panels[place - place % columns], panels[place % columns - columns]
+        ax.set_subplotspec(grid[place])
+        ax.set_xlabel(ax.get_xlabel() or bottom.get_xlabel())
+        ax.set_ylabel(ax.get_ylabel() or left.get_ylabel())
+        if _named(left.yaxis) and not any(_words(ax.yaxis)):
+            ax.set_yticks(left.get_yticks(), _words(left.yaxis))
 
 
-class Layout:
-    """A figure with its panels and its title and footnote, to be arranged once."""
+def _place(figure: Figure, panels: list[Axes], rows: int, height: float) -> None:
+    """Make the figure tall enough for panels of at least this `height`, and lay them out."""
+    needed = rows * max(height, *map(_least_height, panels)) + _margins(figure, panels, rows)
+    figure.set_figheight(min(needed, TALLEST) / INCH)
+    ConstrainedLayoutEngine().execute(figure)
 
-    def __init__(self, figure: Figure, panels: list[Panel], captions: list[Text]) -> None:
-        self.figure, self.panels, self.captions = figure, panels, captions
-        grid: Any = figure.axes[0].get_gridspec()
-        self.rows, self.columns = map(int, grid.get_geometry())
 
-    def arrange(self, phone: bool) -> None:
-        if phone:
-            self._narrow()
-        for caption in self.captions:
-            self._wrap(caption, self._width * 0.97, grow=True)
-        for panel in self.panels:
-            self._wrap_names(panel)
-        self._grow(self.rows * max(map(self._least_height, self.panels)) - self._plot_height)
-        self._measure()
-        for panel in self.panels:
-            self._fit_x_ticks(panel)
-            self._fit_cells(panel)
-            self._wrap_titles(panel.ax)
-        self._measure()
-        shortfall = max(
-            self._least_height(panel) - self._size(panel.ax)[1] for panel in self.panels
-        )
-        if shortfall > 1:
-            self._grow(self.rows * shortfall)
-            self._measure()
-        for panel in self.panels:
-            self._spread_names(panel)
-        self.figure.set_layout_engine("none")
+def _margins(figure: Figure, panels: list[Axes], rows: int) -> float:
+    """The height of the title, the footnote, and the words above and below each row of panels."""
+    titles = max(len(ax.get_title("left").splitlines()) for ax in panels) * TITLE_SIZE * LINE_HEIGHT
+    ticks = max((_height(text) for ax in panels for text in ax.get_xticklabels()), default=0)
+    labels = max(_height(ax.xaxis.label) for ax in panels)
+    return sum(map(_height, figure.texts)) + rows * (titles + ticks + labels + PADDING)
 
-    def _measure(self) -> None:
-        ConstrainedLayoutEngine().execute(self.figure)
 
-    @property
-    def _width(self) -> float:
-        return self.figure.get_figwidth() * INCH
+def _least_height(ax: Axes) -> float:
+    """What a panel's rows, or the names of its lines, take one above another."""
+    rows = ax.get_yticklabels() if _named(ax.yaxis) else []
+    row_height = max(map(_height, [*rows, *_cells(ax)]), default=0)
+    least = SHORTEST_PANEL if len(ax.get_yticks()) else 0
+    return max(least, sum(map(_height, _names(ax))), len(rows) * row_height)
 
-    @property
-    def _plot_height(self) -> float:
-        """Roughly what the captions and the x axes leave."""
-        captions = sum(map(_height, self.captions))
-        return float(self.figure.get_figheight() * INCH - captions - self.rows * X_AXIS)
 
-    def _size(self, ax: Axes) -> tuple[float, float]:
-        scale = INCH / self.figure.dpi
-        return ax.bbox.width * scale, ax.bbox.height * scale
+def _wrap_names(ax: Axes, width: float) -> None:
+    """Keep the names of rows and lines to their shares of a column's `width`."""
+    if _named(ax.yaxis):
+        _wrap_ticks(ax.yaxis, width * ROW_NAMES)
+    for name in _names(ax):
+        name.attach(ax)
+        _wrap_text(name, max(width * LINE_NAMES, 60))
 
-    def _grow(self, extra: float) -> None:
-        height = self.figure.get_figheight() * INCH + max(extra, 0)
-        self.figure.set_figheight(min(height, TALLEST) / INCH)
 
-    def _wrap(self, text: Text, width: float, grow: bool = False) -> None:
-        before = _height(text)
-        text.set(text=wrap(text.get_text(), width / _font_size(text)))
-        if grow:
-            self._grow(_height(text) - before)
+def _wrap_labels(ax: Axes) -> None:
+    width, height = ax.bbox.width * _pixel(ax), ax.bbox.height * _pixel(ax)
+    _wrap_text(ax.xaxis.label, width + 2 * SPACE)
+    _wrap_text(ax.yaxis.label, height + 2 * SPACE)
+    ax.set_title(wrap(ax.get_title("left"), width / TITLE_SIZE), loc="left", size=TITLE_SIZE)
 
-    # A phone
 
-    def _narrow(self) -> None:
-        """Make the figure a phone's width, and restack panels that do not form a table."""
-        axes = [panel.ax for panel in self.panels]
-        row_height = self._plot_height / self.rows + X_AXIS
-        self.figure.set(dpi=PHONE_DPI)
-        self.figure.set_figwidth(PHONE_WIDTH / INCH)
-        is_table = self.rows > 1 and not all(ax.get_title("left") for ax in axes if ax.axison)
-        if self.columns == 1 or is_table:
-            return
-        wordy = any(panel.names or panel.cells or _named(panel.ax.yaxis) for panel in self.panels)
-        columns = 1 if wordy or len(axes) <= 3 else 2
-        rows = math.ceil(len(axes) / columns)
-        captions = sum(map(_height, self.captions))
-        self.figure.set_figheight((captions + rows * min(row_height, TALLEST_STACKED)) / INCH)
-        self._restack(axes, GridSpec(rows, columns, self.figure))
+def _wrap_ticks(axis: Axis, width: float) -> None:
+    words = [wrap(text.get_text(), width / _font_size(text)) for text in axis.get_ticklabels()]
+    axis.set_major_formatter(ticker.FixedFormatter(words))
 
-    def _restack(self, axes: list[Axes], grid: GridSpec) -> None:
-        """Move each panel, with the labels that it used to share with its row or column."""
-        rows, columns = grid.get_geometry()
-        last_row = axes[-self.columns :]
-        x_labels = [ax.get_xlabel() for ax in axes]
-        y_labels = [ax.get_ylabel() for ax in axes]
-        for place, ax in enumerate(axes):
-            row, column = divmod(place, self.columns)
-            first = row * self.columns
-            x_label = x_labels[place] or x_labels[axes.index(last_row[column])]
-            y_label = y_labels[place] or y_labels[first]
-            ax.set(subplotspec=grid[place], xlabel=x_label)
-            ax.set(ylabel="" if place % columns else y_label)
-            if _named(axes[first].yaxis) and not any(_words(ax.yaxis)):
-                ax.set_yticks(axes[first].get_yticks(), _words(axes[first].yaxis))
-        self.rows, self.columns = rows, columns
 
-    # Wrapping
+def _wrap_text(text: Text, width: float) -> None:
+    text.set_text(wrap(text.get_text(), width / _font_size(text)))
 
-    def _wrap_names(self, panel: Panel) -> None:
-        """Keep the names of rows and lines to a share of the width."""
-        room = self._width / self.columns
-        if _named(panel.ax.yaxis):
-            self._wrap_ticks(panel.ax.yaxis, room * ROW_NAMES)
-        for name in panel.names:
-            points = name.in_view(panel.ax)
-            name.text.set(visible=len(points) > 0, position=(name.text.xyann[0], 0))
-            self._wrap(name.text, max(room * LINE_NAMES, 60))
-            if len(points):
-                name.text.xy = tuple(points[-1])
 
-    def _wrap_titles(self, ax: Axes) -> None:
-        width, height = self._size(ax)
-        left = ax.bbox.x0 * INCH / self.figure.dpi
-        to_edge = self._width - left - SPACE if self.columns == 1 else width
-        from_middle = min(left + width / 2, self._width - left - width / 2) - SPACE
-        self._wrap(ax.xaxis.label, 2 * from_middle if self.columns == 1 else width * 1.15, True)
-        self._wrap(ax.yaxis.label, height + 2 * SPACE)
-        ax.set_title(wrap(ax.get_title("left"), to_edge / TITLE_SIZE), loc="left", size=TITLE_SIZE)
+def _fit_x_ticks(ax: Axes) -> None:
+    """Where ticks would collide, show fewer of a scale's; wrap names, or stand them on end."""
+    ticks = _shown_x_ticks(ax)
+    if _clear(ticks):
+        return
+    words = [text.get_text() for _, text in ticks]
+    places = [text.get_position()[0] for _, text in ticks]
+    room = min(right - left for (left, _), (right, _) in pairwise(ticks))
+    size = _font_size(ticks[0][1])
+    if not _cells(ax) and all(re.fullmatch(r"[-−+\d.,%e]*", word) for word in words):
+        every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
+        ax.set_xticks(places[::every], words[::every])
+    elif max(map(ems, " ".join(words).split())) * size <= room - SPACE:
+        _wrap_ticks(ax.xaxis, room - SPACE)
+    else:
+        every = math.ceil(size / max(room, 1))
+        ax.set_xticks(places[::every], words[::every], rotation=90)
 
-    def _wrap_ticks(self, axis: Axis, width: float) -> None:
-        size = _font_size(axis.get_majorticklabels()[0])
-        words = [wrap(word, width / size) for word in _words(axis)]
-        axis.set_major_formatter(ticker.FixedFormatter(words))
 
-    # Making room
+def _shown_x_ticks(ax: Axes) -> list[tuple[float, Text]]:
+    """Each level tick label in view, with its distance from the left."""
+    low, high = ax.get_xbound()
+    shown = [
+        (text.get_transform().transform(text.get_position())[0] * _pixel(ax), text)
+        for text in ax.get_xticklabels()
+        if low <= text.get_position()[0] <= high and text.get_text() and not text.get_rotation()
+    ]
+    return sorted(shown, key=lambda tick: tick[0])
 
-    def _least_height(self, panel: Panel) -> float:
-        """What a panel's rows, or the names of its lines, take one above another."""
-        names = sum(_height(name.text) for name in panel.names)
-        rows = panel.ax.get_yticklabels() if _named(panel.ax.yaxis) else []
-        least = SHORTEST_PANEL if len(panel.ax.get_yticks()) else 0
-        on_end = [_text_width(text) + SPACE for text in panel.cells if text.get_rotation()]
-        return max(least, names, len(rows) * max([*map(_height, rows), *on_end], default=0))
 
-    def _fit_x_ticks(self, panel: Panel) -> None:
-        """Where ticks would collide, show fewer of a scale's; wrap names, or stand them on end."""
-        axis, ticks = panel.ax.xaxis, self._shown_x_ticks(panel.ax)
-        if _clear(ticks):
-            return
-        words = [text.get_text() for _, text in ticks]
-        places = [text.get_position()[0] for _, text in ticks]
-        room = min(right - left for (left, _), (right, _) in pairwise(ticks))
-        size = _font_size(ticks[0][1])
-        if not panel.cells and all(re.fullmatch(r"[-−+\d.,%e]*", word) for word in words):
-            every = next(step for step in range(2, len(ticks) + 1) if _clear(ticks[::step]))
-            axis.set_ticks(places[::every], words[::every])
-        elif max(map(ems, " ".join(words).split())) * size <= room - SPACE:
-            self._wrap_ticks(axis, room - SPACE)
-        else:
-            self._grow(max(_text_width(text) for _, text in ticks))
-            every = math.ceil(size / max(room, 1))
-            axis.set_ticks(places[::every], words[::every], rotation=90)
+def _clear(ticks: list[tuple[float, Text]]) -> bool:
+    """Whether labels centred at these places keep apart."""
+    return all(
+        right - left >= (_length(first) + _length(second)) / 2 + SPACE
+        for (left, first), (right, second) in pairwise(ticks)
+    )
 
-    def _shown_x_ticks(self, ax: Axes) -> list[tuple[float, Text]]:
-        """Each level tick label in view, with its distance from the left."""
-        low, high = sorted(ax.get_xlim())
-        scale = INCH / self.figure.dpi
-        along = ax.get_xaxis_transform()
-        labels = [(text.get_position()[0], text) for text in ax.get_xticklabels()]
-        shown = [
-            (along.transform((x, 0))[0] * scale, text)
-            for x, text in labels
-            if low <= x <= high and text.get_text() and not text.get_rotation()
-        ]
-        return sorted(shown, key=lambda tick: tick[0])
 
-    def _fit_cells(self, panel: Panel) -> None:
-        """Shrink the figures in narrow cells, then stand them on end, then thin them out."""
-        if not panel.cells:
-            return
-        left, right = panel.ax.get_xlim()
-        room = self._size(panel.ax)[0] / abs(right - left)
-        widest = max(ems(text.get_text()) for text in panel.cells)
-        size = min(_font_size(panel.cells[0]), max((room - 2) / (widest or 1), SMALLEST_FONT))
+def _fit_cells(ax: Axes) -> None:
+    """Shrink the figures in narrow cells, then stand them on end, then thin them out."""
+    room = ax.bbox.width * _pixel(ax) / np.ptp(ax.get_xlim())
+    widest = max((ems(text.get_text()) for text in _cells(ax)), default=0)
+    for text in _cells(ax):
+        size = min(_font_size(text), max((room - 2) / widest, SMALLEST_FONT))
         on_end = widest * size + 1 > room
-        every = math.ceil(size / room) if on_end else 1
-        for text in panel.cells:
-            kept = text.get_position()[0] % every == 0
-            text.set(fontsize=size, rotation=90 if on_end else 0, visible=kept)
+        kept = not on_end or text.get_position()[0] % math.ceil(size / room) == 0
+        text.set(fontsize=size, rotation=90 if on_end else 0, visible=kept)
 
-    def _spread_names(self, panel: Panel) -> None:
-        """Move the names of lines apart, in the order of their lines and inside the axes."""
-        scale = INCH / self.figure.dpi
-        ax = panel.ax
-        courses = {
-            name.text: ax.transData.transform(points)[:, 1] * scale
-            for name in panel.names
-            if len(points := name.in_view(ax))
-        }
-        # Lines that end together keep the order in which they ran.
-        last_first = list(reversed(courses))
-        order = sorted(
-            last_first, key=lambda text: (round(courses[text][-1]), courses[text].mean())
-        )
-        ends = [courses[text][-1] for text in order]
-        heights = spread(ends, list(map(_height, order)), ax.bbox.y0 * scale, ax.bbox.y1 * scale)
-        for text, end, height in zip(order, ends, heights, strict=True):
-            text.set_y(height - end)
-            if text.arrow_patch:
-                text.arrow_patch.set(visible=abs(height - end) > 3)
+
+def _spread_names(ax: Axes) -> None:
+    """Move the names of lines apart, in the order of their lines and inside the axes."""
+    ends = {name: ax.transData.transform(name.xy)[1] * _pixel(ax) for name in _names(ax)[::-1]}
+    # Lines that end together keep the order in which they ran.
+    means = {name: ax.transData.transform(name.course)[:, 1].mean() for name in ends}
+    order = sorted(ends, key=lambda name: (round(ends[name]), means[name]))
+    bottom, top = ax.bbox.intervaly * _pixel(ax)
+    middles = spread([ends[name] for name in order], list(map(_height, order)), bottom, top)
+    for name, middle in zip(order, middles, strict=True):
+        name.set_y(middle - ends[name])
+        if name.arrow_patch:
+            name.arrow_patch.set_visible(abs(middle - ends[name]) > 3)
 
 
 def spread(wanted: list[float], heights: list[float], bottom: float, top: float) -> list[float]:
@@ -292,8 +226,7 @@ def spread(wanted: list[float], heights: list[float], bottom: float, top: float)
 
     stacked = np.cumsum(heights) - np.array(heights) / 2
     lifts = isotonic_regression(np.array(wanted) - stacked).x
-    middles: list[float] = (lifts.clip(bottom, top - sum(heights)) + stacked).tolist()
-    return middles
+    return list(map(float, lifts.clip(bottom, top - sum(heights)) + stacked))
 
 
 def wrap(text: str, width: float) -> str:
@@ -304,25 +237,18 @@ def wrap(text: str, width: float) -> str:
     """
     lines = []
     for paragraph in text.split("\n"):
-        line = ""
+        lines.append("")
         for word in re.findall(r"[^ ]+ *", paragraph):
             for piece in word if ems(word.rstrip()) > width * 1.2 else [word]:
-                if line and ems((line + piece).rstrip()) > width:
-                    lines.append(line.rstrip())
-                    line = ""
-                line += piece
-        lines.append(line.rstrip())
-    return "\n".join(lines)
+                if lines[-1] and ems((lines[-1] + piece).rstrip()) > width:
+                    lines.append("")
+                lines[-1] += piece
+    return "\n".join(map(str.rstrip, lines))
 
 
 def ems(line: str) -> float:
     """The width of a line of text, as a multiple of its font's size."""
-    return _font().getlength(line) / 100
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT_PATH, 100, layout_engine=ImageFont.Layout.BASIC)
+    return FONT.getlength(line) / FONT.size
 
 
 def brightness(colour: Any) -> float:
@@ -336,24 +262,30 @@ def _ink(colour: Any) -> tuple[float, ...]:
     return tuple(part * shade for part in to_rgb(colour))
 
 
+def _pixel(ax: Axes) -> float:
+    """The size of the pixels in which matplotlib measures."""
+    return INCH / ax.figure.dpi
+
+
 def _font_size(text: Text) -> float:
     return float(text.get_fontsize())
 
 
-def _height(text: Text) -> float:
-    return len(text.get_text().splitlines()) * _font_size(text) * LINE_HEIGHT
-
-
-def _text_width(text: Text) -> float:
+def _length(text: Text) -> float:
     return max(map(ems, text.get_text().split("\n"))) * _font_size(text)
 
 
-def _clear(ticks: list[tuple[float, Text]]) -> bool:
-    """Whether labels centred at these places keep apart."""
-    return all(
-        right - left >= (_text_width(first) + _text_width(second)) / 2 + SPACE
-        for (left, first), (right, second) in pairwise(ticks)
-    )
+def _height(text: Text) -> float:
+    level = len(text.get_text().splitlines()) * _font_size(text) * LINE_HEIGHT
+    return _length(text) + SPACE if text.get_rotation() else level
+
+
+def _names(ax: Axes) -> list[LineName]:
+    return [text for text in ax.texts if isinstance(text, LineName) and text.get_visible()]
+
+
+def _cells(ax: Axes) -> list[Text]:
+    return [text for text in ax.texts if text.get_gid() == CELL]
 
 
 def _words(axis: Axis) -> list[str]:

@@ -6,18 +6,14 @@ import re
 from matplotlib import ticker
 from matplotlib.axis import Axis
 
-ROUND_STEPS = [1, 2, 5, 10]
-
 
 def format_axis(axis: Axis, spec: str) -> None:
     """Give an axis round ticks in the style of `spec`, unless it has words of its own."""
     locator = axis.get_major_locator()
     low, high = sorted(axis.get_view_interval())
     if isinstance(locator, ticker.MaxNLocator):
-        locator.set_params(steps=ROUND_STEPS)
-    elif isinstance(locator, ticker.LogLocator) and high < 5 * low:  # too short for powers of ten
-        axis.set_major_locator(ticker.MaxNLocator("auto", steps=ROUND_STEPS))
-    elif isinstance(locator, ticker.LogLocator) and high < 100 * low:
+        locator.set_params(steps=[1, 2, 5, 10])
+    elif isinstance(locator, ticker.LogLocator) and high < 100 * low:  # too short for powers of ten
         locator.set_params(subs=(1, 2, 5))
     if isinstance(axis.get_major_formatter(), ticker.ScalarFormatter | ticker.LogFormatter):
         axis.set_major_formatter(lambda value, _: unrounded(value, spec))
