@@ -6,7 +6,6 @@ import math
 import zlib
 from collections.abc import Iterator
 from copy import deepcopy
-from html import escape
 from itertools import cycle, product
 from typing import Any, Self
 
@@ -23,6 +22,7 @@ from PIL import Image
 
 from cardlab._engine.fonts import add_chinese_font
 from cardlab.display.layout import CELL, TITLE_SIZE, LineName, arrange, brightness
+from cardlab.display.pictures import PHONE_PICTURE, PNG, picture_html
 from cardlab.display.text import unbroken
 from cardlab.display.ticks import format_axis, not_zero
 from cardlab.estimates import Estimate
@@ -43,7 +43,6 @@ STYLE: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
     "grid.color": "#e8e8e8",
 }
-PHONE_PICTURE = "application/vnd.cardlab.phone+png"
 CSS_PIXELS = 96  # to the inch
 
 
@@ -222,29 +221,14 @@ class Chart:
 
     @property
     def html(self) -> str:
-        kind = "chart true-colours" if self.true_colours else "chart"
-        image = (
-            f'<img class="{kind}" alt="{escape(self.title)}" width="{self._width}" '
-            f'style="max-width:100%" src="data:image/png;base64,{self._encoded()}">'
-        )
-        narrow = f"data:image/png;base64,{self._encoded(phone=True)}"
-        return f'<picture><source media="(max-width: 40rem)" srcset="{narrow}">{image}</picture>'
+        return picture_html(PNG, *self._repr_mimebundle_(), alt=self.title)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        pictures = {"image/png": self._encoded(), PHONE_PICTURE: self._encoded(phone=True)}
-        metadata: dict[str, Any] = {"image/png": {"alt": self.title, "width": self._width}}
-        if self.name:
-            metadata["figure"] = self.name
-        if self.true_colours:
-            metadata["true_colours"] = True
+        files = {PNG: self.png(), PHONE_PICTURE: self.png(phone=True)}
+        pictures = {kind: base64.b64encode(file).decode() for kind, file in files.items()}
+        about = {"alt": self.title, "width": round(self.figure.get_figwidth() * CSS_PIXELS)}
+        metadata = {PNG: about, "figure": self.name, "true_colours": self.true_colours}
         return pictures | {"text/plain": repr(self)}, metadata
-
-    @property
-    def _width(self) -> int:
-        return round(self.figure.get_figwidth() * CSS_PIXELS)
-
-    def _encoded(self, phone: bool = False) -> str:
-        return base64.b64encode(self.png(phone)).decode()
 
 
 def _name(label: object) -> str:

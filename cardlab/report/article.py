@@ -14,8 +14,9 @@ from nbconvert.filters.highlight import Highlight2HTML
 from nbformat import NotebookNode
 from nbformat.v4 import new_raw_cell
 
+from cardlab.display.pictures import data_address
 from cardlab.report.formulas import typeset
-from cardlab.report.outputs import data_address, in_chinese, output_html
+from cardlab.report.outputs import in_chinese, output_html
 from cardlab.report.prose import markdown
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"

@@ -11,14 +11,13 @@ from nbconvert.filters.ansi import ansi2html
 from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
-from cardlab.display.charts import PHONE_PICTURE
+from cardlab.display.pictures import PNG, SVG, data_address, picture_html
 from cardlab.display.text import IN_CHINESE
 from cardlab.files import csv_bytes
 from cardlab.frames import csv_text
 from cardlab.report.prose import markdown
 
-SVG = "image/svg+xml"
-PICTURES = (SVG, "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
+PICTURES = (SVG, PNG, "image/jpeg", "image/gif", "image/webp", "image/bmp")
 
 
 def output_html(output: NotebookNode, cell: int) -> str:
@@ -67,11 +66,6 @@ def in_chinese(html: str) -> str:
     )
 
 
-def data_address(kind: str, content: bytes) -> str:
-    """An address that holds this `content`, of the MIME type `kind`."""
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
 def _richest(output: NotebookNode, cell: int) -> str:
     """The forms are tried in JupyterLab's order."""
     data = output.get("data", {})
@@ -86,7 +80,8 @@ def _richest(output: NotebookNode, cell: int) -> str:
         return f"<p>{escape(data['text/latex'])}</p>"
     for kind in PICTURES:
         if kind in data:
-            return _picture(output, kind, cell)
+            alt = f"The picture made by cell {cell}"
+            return f"<figure>{picture_html(kind, data, output.metadata, alt)}</figure>"
     if "application/json" in data:
         text = json.dumps(data["application/json"], indent=2, ensure_ascii=False)
     elif output.output_type == "error":
@@ -94,25 +89,6 @@ def _richest(output: NotebookNode, cell: int) -> str:
     else:
         text = data.get("text/plain") or output.get("text", "")
     return f"<pre>{ansi2html(text)}</pre>"
-
-
-def _picture(output: NotebookNode, kind: str, cell: int) -> str:
-    content = output.data[kind]
-    source = data_address(kind, content.encode() if kind == SVG else base64.b64decode(content))
-    about = {"alt": f"The picture made by cell {cell}"} | output.metadata.get(kind, {})
-    named = [name for name in ("alt", "width", "height") if name in about]
-    attributes = "".join(f' {name}="{escape(str(about[name]))}"' for name in named)
-    is_from_a_file = output.data.get("text/plain", "").startswith("<IPython.core.display.")
-    look = "true-colours" if is_from_a_file else "chart"
-    if output.metadata.get("true_colours"):
-        look = "chart true-colours"
-    picture = f'<img class="{look}"{attributes} src="{source}">'
-    if PHONE_PICTURE in output.data:
-        narrow = data_address("image/png", base64.b64decode(output.data[PHONE_PICTURE]))
-        picture = (
-            f'<picture><source media="(max-width: 40rem)" srcset="{narrow}">{picture}</picture>'
-        )
-    return f"<figure>{picture}</figure>"
 
 
 def _csv_link(table: str, name: str) -> BeautifulSoup:

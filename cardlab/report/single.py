@@ -9,7 +9,6 @@ from bs4 import BeautifulSoup
 
 from cardlab.display.stakes import sheet_document
 from cardlab.display.text import Part
-from cardlab.report.fonts import font_for
 from cardlab.report.outputs import link_tables
 from cardlab.report.pages import has_mark
 from cardlab.report.templates import write_html
@@ -46,5 +45,5 @@ def write_page(
     link_tables(tree, "table")
     body = f"<article><h1>{escape(title)}</h1>{tree.decode()}</article>"
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_html(file, body, font_for(body), mark=MARK, title=title)
+    write_html(file, body, mark=MARK, title=title)
     return file

@@ -8,8 +8,9 @@ import jinja2
 from bs4 import BeautifulSoup, Tag
 from pygments.formatters import HtmlFormatter
 
+from cardlab.display.pictures import data_address
 from cardlab.report.drafts import replace_whole
-from cardlab.report.fonts import Font, font_for
+from cardlab.report.fonts import font_for
 from cardlab.report.pages import SITE_MARK, Page
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("cardlab", "report"), autoescape=True)
@@ -25,13 +26,13 @@ def write_site(folder: Path, pages: Sequence[Page]) -> None:
     every_glyph = font_for("".join([index, *bodies]))
     for page, body in zip(pages, bodies, strict=True):
         head = {"mark": SITE_MARK, "title": f"{page.title} · cardlab", "source": page.source}
-        write_html(folder / f"{page.name}.html", body, font_for(body, every_glyph), **head)
-    font = font_for(index, every_glyph)
-    write_html(folder / "index.html", index, font, mark=SITE_MARK, title="cardlab")
+        write_html(folder / f"{page.name}.html", body, every_glyph, **head)
+    write_html(folder / "index.html", index, every_glyph, mark=SITE_MARK, title="cardlab")
 
 
-def write_html(file: Path, body: str, font: Font, **head: object) -> None:
-    """Write a whole page around a `body`."""
+def write_html(file: Path, body: str, glyphs: bytes = b"", **head: object) -> None:
+    """Write a whole page around a `body`. `glyphs` is a smaller font to cut the page's from."""
+    font = data_address("font/woff", font_for(body, glyphs))
     html = TEMPLATES.get_template("page.html").render(head, body=body, font=font)
     replace_whole(file, html.encode())
 

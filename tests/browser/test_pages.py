@@ -7,11 +7,12 @@ import re
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from fontTools.ttLib import TTFont
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
-from cardlab.display.charts import PHONE_PICTURE
+from cardlab.display.pictures import PHONE_PICTURE
 from cardlab.report import notebooks, site
 
 PHONE = {"width": 390, "height": 800}
@@ -121,8 +122,8 @@ def test_the_switch_turns_the_opening_findings_and_calculator_into_chinese(name,
     for text in parts.all_inner_texts():
         assert len(re.findall("[一-鿿]", text)) > 2 * len(re.findall("[a-z]{3,}", text)), text
         assert "**" not in text  # Markdown ends no bold between a mark and a Chinese character
-    font = re.search("unicode-range: (.*?);", page.content())[1]
-    covered = {chr(int(code[2:], 16)) for code in font.split(",")}
+    font = base64.b64decode(re.search(r"font/woff;base64,(.*?)\)", page.content())[1])
+    covered = set(map(chr, TTFont(io.BytesIO(font)).getBestCmap()))
     assert set(re.findall("[\u3000-\uffef]", page.inner_text("body"))) <= covered
     page.get_by_role("button", name="English").click()
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
