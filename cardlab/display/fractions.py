@@ -20,13 +20,9 @@ def show_fractions_as_figures(shell: Any) -> None:
 
 def _rounded(data: Any) -> Any:
     """A copy of a frame or series, with floats for its Fractions."""
-    if data.ndim == 1:
-        return data.map(_float) if any(isinstance(cell, Fraction) for cell in data) else data
-    copy = data.copy(deep=False)
-    for place, kind in enumerate(data.dtypes):
-        if kind == "object":
-            copy.isetitem(place, _rounded(data.iloc[:, place]))
-    return copy
+    if data.ndim > 1:
+        return data.apply(_rounded)
+    return data.map(_float) if data.dtype == object and Fraction in map(type, data) else data
 
 
 def _float(cell: object) -> object:

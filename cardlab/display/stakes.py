@@ -13,9 +13,8 @@ from cardlab._engine.figures import fraction_in_words
 from cardlab._input.numbers import per_cent, share
 from cardlab.cards import JOKER, RANKS, Hand, deck
 from cardlab.display.explorer import Explorer
-from cardlab.display.text import CHECKED_FIGURES, Part, Shown, note, table, with_csv
+from cardlab.display.text import Part, Shown, note, table, tabled, with_csv
 from cardlab.estimates import percent
-from cardlab.frames import csv_text
 from cardlab.stakes import DealtSheet, Sheet, amounts
 
 LONGEST_SHORT_LABEL = 20  # with longer ones, each box has a row to itself
@@ -36,10 +35,7 @@ def sheet_html(sheet: Sheet) -> str:
 
 def sheet_table(sheet: Sheet, csv: str = "") -> Shown:
     """A sheet as part of an answer or an explorer. `csv` names a file for it under data/."""
-    data = {"text/html": sheet_html(sheet), "text/plain": repr(sheet)}
-    if not csv:
-        return Shown(data)
-    return Shown(data | {"text/csv": csv_text(sheet.to_frame(), CHECKED_FIGURES)}, {"csv": csv})
+    return tabled(sheet_html(sheet), repr(sheet), (csv, sheet.to_frame()) if csv else None)
 
 
 def sheet_document(sheet: Sheet, title: str = "", risk: pd.DataFrame | None = None) -> Shown:

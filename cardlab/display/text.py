@@ -27,21 +27,34 @@ CHECKED_FIGURES = 8  # of a float in a CSV that nbval compares; processors diffe
 MOST_SEEDS = 4  # to list in a caption; more are given as a range, to keep it to a line
 # Every ASCII sign but those that mean nothing to Markdown, and every space but one between words
 _MARKS = re.compile(r"""(?![,%/?;'"])[!-/:-@\[-`{-~]|[^\S ]|(?<!\S) | (?!\S)""")
-_CHINESE_BREAK = re.compile(
-    r"(?<=[，。；：？、）])\n *(?![-*\s]|\d+\. )|(?<=[\u3000-\u9fff，；：？）])\s+(?=约 )"
-)  # it would show as a space
+CHINESE_BREAK = re.compile(  # inside a sentence, where a browser would show it as a space
+    r"(?<=[，。；：？、）])\n *(?![-*\s]|\d+\. )"
+    r"|(?<=[、-鿿！-？])(?:\s+(?=约 )|\n *(?=[一-鿿]))"
+)
 _CITED = re.compile(r"about (\S+?)<!--(.+?)\|(.+?)-->")  # a figure, its interval and its run
 _CARD = "(?:(?:10|[2-9JQKA])[♠♥♣♦]|Joker)"
-INTERVAL_WORDS = {
+_HAND = re.compile(f"{_CARD}(?: {_CARD}){{1,6}}")  # more than seven would not fit across a phone
+FOOTNOTES = {  # by the anchor of each language's: the word before a figure, and the sentence
+    "intervals": ("about ", "Sampled figures, with 95% intervals: {}."),
+    "intervals-zh": ("约 ", "模拟所得的数字及其 95% 置信区间：{}。"),
+}
+CHINESE_WORDS = {
     " to ": " 至 ",
     ", from ": "，模拟 ",
     ", seed ": "，种子 ",
     "; ": "；",
     ", ": "、",
+    "deals": "局",
+    "nights": "晚",
+    "matches": "场",
+    "races": "盘",
+    "shoes": "靴",
+    "turns": "回合",
+    "decks": "副",
+    "hands": "手",
+    "logs": "份记录",
+    "trials": "次",
 }
-INTERVAL_WORDS |= {"deals": "局", "nights": "晚", "matches": "场", "races": "盘", "shoes": "靴"}
-INTERVAL_WORDS |= {"turns": "回合", "decks": "副", "hands": "手", "logs": "份记录", "trials": "次"}
-LONGEST_HAND = 7  # more cards than this would not fit across a phone
 
 
 class Part(Protocol):
@@ -90,32 +103,28 @@ def findings(english: str, chinese: str = "") -> Shown:
     <BLANKLINE>
     Sampled figures, with 95% intervals: [1] 41% (38% to 45%), from 1,000 deals, seed 1.
     """
-    words, notes = _footnoted(english, "about ", "intervals")
-    shown = say(words).data
-    shown["text/plain"] = re.sub(r'<sup><a href="#intervals">.*?</sup>', "", shown["text/plain"])
-    if notes:
-        small = f"Sampled figures, with 95% intervals: {notes}."
-        shown["text/markdown"] += f'\n\n<small id="intervals">{small}</small>'
-        shown["text/plain"] += f"\n\n{small}"
+    words = _footnoted(english, "intervals")
+    plain = re.sub(r'<sup><a href="#intervals">.*?</sup>|</?small[^>]*>', "", words)
+    shown = {"text/markdown": unbroken(words), "text/plain": _as_typed(plain)}
     if chinese:
-        words, notes = _footnoted(chinese, "约 ", "intervals-zh")
-        shown[IN_CHINESE] = unbroken(_CHINESE_BREAK.sub("", cleandoc(words)))
-    if chinese and notes:
-        small = re.sub("|".join(INTERVAL_WORDS), lambda word: INTERVAL_WORDS[word[0]], notes)
-        small = f"模拟所得的数字及其 95% 置信区间：{small}。"
-        shown[IN_CHINESE] += f'\n\n<small id="intervals-zh">{small}</small>'
+        shown[IN_CHINESE] = unbroken(CHINESE_BREAK.sub("", _footnoted(chinese, "intervals-zh")))
     return Shown(shown)
 
 
-def _footnoted(markdown: str, about: str, anchor: str) -> tuple[str, str]:
-    """The `markdown` with a numbered link to `anchor` on each `cited` figure, and their notes."""
+def _footnoted(markdown: str, anchor: str) -> str:
+    """The `markdown` with a numbered link on each `cited` figure, and their notes at `anchor`."""
+    about, sentence = FOOTNOTES[anchor]
     marks = {each: f"[{n}]" for n, each in enumerate(dict.fromkeys(_CITED.findall(markdown)), 1)}
     runs = defaultdict(list)
     for (value, interval, run), mark in marks.items():
         runs[run].append(f"{mark} {value} ({interval})")
+    notes = "; ".join(f"{', '.join(figures)}, from {run}" for run, figures in runs.items())
+    if anchor == "intervals-zh":
+        notes = re.sub("|".join(CHINESE_WORDS), lambda word: CHINESE_WORDS[word[0]], notes)
+    small = f'\n\n<small id="{anchor}">{sentence.format(notes)}</small>' if notes else ""
     link = f'<sup><a href="#{anchor}">{{}}</a></sup>'
     marked = _CITED.sub(lambda each: about + each[1] + link.format(marks[each.groups()]), markdown)
-    return marked, "; ".join(f"{', '.join(notes)}, from {run}" for run, notes in runs.items())
+    return cleandoc(marked) + small
 
 
 def figure(number: Any, spec: str = ".1%") -> str:
@@ -192,12 +201,7 @@ def unbroken(text: str) -> str:
     >>> unbroken("A♠ Joker wins")
     'A♠\xa0Joker wins'
     """
-
-    def join(cards: re.Match[str]) -> str:
-        is_a_hand = len(cards[0].split()) <= LONGEST_HAND
-        return cards[0].replace(" ", "\N{NO-BREAK SPACE}") if is_a_hand else cards[0]
-
-    return re.sub(f"{_CARD}(?: {_CARD})+", join, text)
+    return _HAND.sub(lambda cards: cards[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
@@ -247,34 +251,39 @@ def table(
     """
     frame = frame.to_frame(frame.name or "") if isinstance(frame, pd.Series) else frame
     labels = _row_names(frame.index)
-    flat = pd.concat([labels, frame.reset_index(drop=True)], axis="columns")
-    flat.columns = pd.Index([_heading(name) for name in [*labels.columns, *frame.columns]])
-    specs = [formats.get(name, "") if isinstance(formats, Mapping) else "" for name in labels]
+    flat = pd.concat([*labels, frame.reset_index(drop=True)], axis="columns")
+    flat.columns = pd.Index(map(heading, [*(label.name for label in labels), *frame.columns]))
+    specs = [formats.get(each.name, "") if isinstance(formats, Mapping) else "" for each in labels]
     specs += [_spec(formats, name, column) for name, column in frame.items()]
     rows = list(flat.itertuples(index=False, name=None))
     caption = f"{caption} {_intervals(cell for row in rows for cell in row)}".strip()
 
     lines = [" | ".join(flat.columns), *(" | ".join(map(_text, row, specs)) for row in rows)]
-    data = {
-        "text/html": _table_html(flat, specs, caption),
-        "text/plain": "\n".join([*lines, caption]).rstrip(),
-    }
+    return tabled(_table_html(flat, specs, caption), "\n".join([*lines, caption]).rstrip(), csv)
+
+
+def tabled(html: str, text: str, csv: tuple[str, pd.DataFrame] | None) -> Shown:
+    """A table in both its forms, with any `csv` that `make refresh` is to keep under its name."""
+    data = {"text/html": html, "text/plain": text}
     if not csv:
         return Shown(data)
     name, kept = csv
     return Shown(data | {"text/csv": csv_text(kept, CHECKED_FIGURES)}, {"csv": name})
 
 
-def _row_names(index: "pd.Index[Any]") -> pd.DataFrame:
+def _row_names(index: "pd.Index[Any]") -> "list[pd.Series[Any]]":
     """The index as columns, or no columns if it only numbers the rows from 0, in any order."""
     is_numbered = index.empty or pd.api.types.is_integer_dtype(index)
     if index.names == [None] and is_numbered and set(index) == set(range(len(index))):
-        return pd.DataFrame(index=range(len(index)))
-    levels = pd.DataFrame({level: index.get_level_values(level) for level in range(index.nlevels)})
-    return levels.set_axis(["" if name is None else name for name in index.names], axis="columns")
+        return []
+    return [
+        pd.Series(index.get_level_values(level), name="" if name is None else name)
+        for level, name in enumerate(index.names)
+    ]
 
 
-def _heading(name: object) -> str:
+def heading(name: object) -> str:
+    """A row's or a column's `name` in words. One with several levels is a tuple."""
     return " ".join(map(str, name)).strip() if type(name) is tuple else str(name)
 
 
@@ -304,10 +313,10 @@ def _some(numbers: set[int], spec: str) -> str:
 
 
 def _table_html(flat: pd.DataFrame, specs: list[str], caption: str) -> str:
-    heading = (escape(unbroken(name)) for name in flat.columns)
+    headings = (escape(unbroken(name)) for name in flat.columns)
     rows = (map(_html, cells, specs) for cells in flat.itertuples(index=False))
     sides = [_side(column) for _, column in flat.items()]
-    return with_csv(table_html(heading, rows, sides, caption), flat)
+    return with_csv(table_html(headings, rows, sides, caption), flat)
 
 
 def with_csv(html: str, figures: pd.DataFrame | Distribution) -> str:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 from html import escape
 
 import pandas as pd
@@ -12,7 +11,7 @@ from nbformat import NotebookNode
 
 from cardlab.display.calculators.calculator import live
 from cardlab.display.pictures import PNG, SVG, data_address, picture_html
-from cardlab.display.text import IN_CHINESE
+from cardlab.display.text import CHINESE_BREAK, IN_CHINESE
 from cardlab.files import csv_bytes
 from cardlab.frames import csv_text
 from cardlab.report.prose import markdown
@@ -25,22 +24,17 @@ def output_html(output: NotebookNode, cell: int) -> str:
     if saved := output.get("metadata", {}).get("calculator"):
         return live(output.data["text/html"], saved)
     tree = BeautifulSoup(_richest(output, cell), "html.parser")
-    whole = output.get("data", {}).get("text/csv")  # this may have more rows than are shown
-    if whole:
-        for table in tree.select("[data-csv]"):
-            del table["data-csv"]
-        tree.append(_csv_link(whole, output.metadata.get("csv", f"table_{cell}")))
-    else:
-        link_tables(tree, f"table_{cell}")
+    name = output.get("metadata", {}).get("csv") or f"table_{cell}"
+    link_tables(tree, name, output.get("data", {}).get("text/csv", ""))
     return tree.decode()
 
 
-def link_tables(tree: BeautifulSoup, name: str) -> None:
-    """Follow each table by a link to its CSV: the one that it carries, or else what it shows."""
+def link_tables(tree: BeautifulSoup, name: str, whole: str = "") -> None:
+    """Follow each table by a link to its CSV: the `whole` one, its own, or else what it shows."""
     for place, table in enumerate(tree.select("[data-csv], table:not([data-csv] *)"), start=1):
-        carried = table.attrs.pop("data-csv", None)
-        if text := base64.b64decode(str(carried)).decode() if carried else _as_shown(table):
-            table.insert_after(_csv_link(text, f"{name}_{place}"))
+        own = base64.b64decode(str(table.attrs.pop("data-csv", ""))).decode()
+        if text := whole or own or _as_shown(table):
+            table.insert_after(_csv_link(text, name if place == 1 else f"{name}_{place}"))
 
 
 def _as_shown(table: Tag) -> str:
@@ -59,11 +53,7 @@ def in_chinese(html: str) -> str:
     >>> in_chinese("能赢，\n约\n41%")
     '<div data-in="zh" lang="zh">能赢，约\n41%</div>'
     """
-    return (
-        '<div data-in="zh" lang="zh">'
-        + re.sub(r"(?<=[、-鿿！-？])\n *(?=[一-鿿])", "", html)
-        + "</div>"
-    )
+    return f'<div data-in="zh" lang="zh">{CHINESE_BREAK.sub("", html)}</div>'
 
 
 def _richest(output: NotebookNode, cell: int) -> str:
