@@ -115,11 +115,6 @@ def table_explorer(game: baccarat.Table) -> Explorer:
     Betting opens again after each deal.
     """
 
-    def bet(player: str, area: str, chips: str) -> None:
-        if not chips.strip():
-            raise ValueError("the Chips box is empty; type how many to bet")
-        game.bet(player, area, chips)
-
     def deal(**_: Any) -> None:
         game.deal()
         game.open()
@@ -137,7 +132,7 @@ def table_explorer(game: baccarat.Table) -> Explorer:
             yield _history(game)
 
     actions: dict[str, Action] = {
-        "Bet": bet,
+        "Bet": game.bet,
         "Deal": deal,
         "Take back": lambda player, area, **_: game.take_back(player, area),
         "Open betting": lambda **_: game.open(),

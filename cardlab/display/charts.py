@@ -6,7 +6,6 @@ import math
 import zlib
 from collections.abc import Iterator
 from copy import deepcopy
-from itertools import cycle, product
 from typing import Any, Self
 
 import matplotlib as mpl
@@ -17,6 +16,7 @@ from matplotlib.artist import setp
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from PIL import Image
 
@@ -30,7 +30,7 @@ from cardlab.estimates import Estimate
 # Okabe and Ito's palette, which colour-blind readers can tell apart, less its pale yellow
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 GREY = "#6b6b6b"
-DASHES = ("-", "--", ":", "-.")  # for when the colours run out
+PENS = cycler(linestyle=["-", "--", ":", "-."]) * cycler(color=COLOURS)  # dashes once colours end
 FONTS = [add_chinese_font(), "DejaVu Sans"]
 STYLE: dict[Any, Any] = {
     "font.family": FONTS,
@@ -40,7 +40,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
     "axes.axisbelow": True,
-    "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
+    "axes.prop_cycle": cycler(color=COLOURS),
     "grid.color": "#e8e8e8",
 }
 CSS_PIXELS = 96  # to the inch
@@ -77,7 +77,7 @@ class Chart:
             self.figure = Figure(size, dpi=125, layout="constrained")
             self.figure.suptitle(unbroken(title), x=0.012, ha="left", size=13)
             self.figure.supxlabel(unbroken(source), x=0.012, ha="left", size=9, color=GREY)
-            grid = self.figure.subplots(*panels, squeeze=False)
+            grid: Any = self.figure.subplots(*panels, squeeze=False)
             setp(grid[-1], xlabel=x)
             setp(grid[:, 0], ylabel=y)
         self.axes: list[Axes] = list(grid.flat)
@@ -132,12 +132,9 @@ class Chart:
 
         `band` names the interval's two columns, and `style` is as for `line`. Returns the chart.
         """
-        groups = frame.groupby(by, sort=False, dropna=False)
-        for (label, rows), (dash, colour) in zip(groups, cycle(product(DASHES, COLOURS))):
-            edges = [rows[edge] for edge in band]
-            chosen = mpl.cbook.normalize_kwargs(style, mpl.lines.Line2D)
-            own: dict[str, Any] = {"color": colour, "linestyle": dash}
-            self.line(rows[x], rows[y], str(label), *edges, **own | chosen)
+        self.ax.set_prop_cycle(PENS)
+        for label, rows in frame.groupby(by, sort=False, dropna=False):
+            self.line(rows[x], rows[y], str(label), *(rows[edge] for edge in band), **style)
         return self
 
     def bars(
@@ -148,7 +145,6 @@ class Chart:
         `spec` formats the labels, as ".1%" does. Intervals come from Estimates, or from `low`
         and `high`. `color` is one colour, or one for each bar. Returns the chart.
         """
-        names = list(values.keys())
         figures = [figure for _, figure in values.items()]
         lengths, band = _floats(figures), _interval(figures, low, high)
         rows = np.arange(len(lengths))
@@ -162,7 +158,7 @@ class Chart:
             words = "–" if np.isnan(length) else not_zero(length, spec)
             label = self.ax.annotate(words, (end, row), (4, 0), textcoords="offset points")
             label.set(va="center", size=9)
-        self.ax.set_yticks(rows, map(_name, names))
+        self.ax.set_yticks(rows, map(_name, values.keys()))
         self.ax.tick_params(axis="y", length=0)
         self.ax.margins(x=0.14)
         self.ax.set_ylim(max(len(rows), 1) - 0.5, -0.5)

@@ -14,18 +14,19 @@ from cardlab.display.text import NO_MATHS, Part, Shown, note
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 DOUBLE_CLICK = 0.5  # seconds, as Windows and macOS have it
-MOST_PASSES = 5  # of an answer that changes its own controls; one that settles takes two or three
 WORKING = '<p role="status" style="opacity:.7">Working…</p>'
 
 # An explorer is two outputs: the widget, and then a still, which is all that a notebook saves.
 # The widget brings the style that hides its still, so that no editor shows both. A widget that has
-# lost its kernel shows no controls, and no broken-link icons.
+# lost its kernel shows no controls, and no broken-link icons. A box's long label wraps.
 WIDGET_STYLE = """<style>
 .cardlab-spare-{name}, .cardlab-live.jupyter-widgets-disconnected .cardlab-controls
   {{ display: none; }}
 .cardlab-live.jupyter-widgets-disconnected::before {{ content: "Run this cell again to explore."; }}
 .cardlab-live .jupyter-widgets-disconnected::before {{ content: none; }}
 .cardlab-live table {{ margin-left: 0; }}
+.cardlab-live .widget-text {{ height: auto; }}
+.cardlab-live .widget-text .widget-label {{ white-space: normal; line-height: 1.2; height: auto; }}
 </style>"""
 # JupyterLab puts an error where it cannot draw a widget. The still hides that.
 STILL_STYLE = """<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .cardlab-spare):not(
@@ -133,12 +134,9 @@ class Explorer:
 
     def _settled_answer(self) -> list[Part]:
         """The answer, asked again if it changed the very values that it was given."""
-        for _ in range(MOST_PASSES):
-            asked = self.values
-            parts = self._adjusted(self.answer(**asked))
-            if self.values == asked:
-                return parts
-        raise RuntimeError("the answer changes its controls every time that it is asked")
+        asked = self.values
+        parts = self._adjusted(self.answer(**asked))
+        return parts if self.values == asked else self._settled_answer()
 
     def _adjusted(self, given: Iterable[Any]) -> list[Part]:
         """Make each adjustment as it comes, and return the rest."""

@@ -17,7 +17,6 @@ from cardlab.display.text import Part, Shown, note, table, tabled, with_csv
 from cardlab.estimates import percent
 from cardlab.stakes import DealtSheet, Sheet, amounts
 
-LONGEST_SHORT_LABEL = 20  # with longer ones, each box has a row to itself
 RISK_COLUMNS = {
     "mean": "Mean gain",
     "sd": "SD",
@@ -146,7 +145,7 @@ def risk_table(risk: pd.DataFrame) -> Shown:
 def amount_box(label: str, amount: Fraction) -> Any:
     """A box of text, since a box of numbers keeps its old value when it cannot read the new."""
     written = amounts.in_full(amount)
-    return widgets.Text(written, description=label, tooltip=label, layout={"width": "18.5em"})
+    return widgets.Text(written, description=label, layout={"width": "18.5em"})
 
 
 def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explorer:
@@ -168,7 +167,7 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         except ValueError as error:
             yield note(f"⚠ {error}")
 
-    explorer = Explorer(
+    return Explorer(
         answer,
         **{box: amount_box(names[line.outcome], line.pay) for box, line in boxes.items()},
         solve_for=widgets.Dropdown(
@@ -177,8 +176,3 @@ def sheet_explorer(sheet: Sheet, solve_for: str = "", edge: Any = 0.03) -> Explo
         ),
         target=amount_box("Target edge, %", 100 * share("edge", edge, -1, 1)),
     )
-    if max(map(len, names.values())) > LONGEST_SHORT_LABEL:
-        for box in boxes:
-            explorer.controls[box].layout.width = "95%"
-            explorer.controls[box].style.description_width = "85%"
-    return explorer

@@ -252,7 +252,7 @@ def table(
     frame = frame.to_frame(frame.name or "") if isinstance(frame, pd.Series) else frame
     labels = _row_names(frame.index)
     flat = pd.concat([*labels, frame.reset_index(drop=True)], axis="columns")
-    flat.columns = pd.Index(map(heading, [*(label.name for label in labels), *frame.columns]))
+    flat.columns = pd.Index(map(_heading, [*(label.name for label in labels), *frame.columns]))
     specs = [formats.get(each.name, "") if isinstance(formats, Mapping) else "" for each in labels]
     specs += [_spec(formats, name, column) for name, column in frame.items()]
     rows = list(flat.itertuples(index=False, name=None))
@@ -282,8 +282,7 @@ def _row_names(index: "pd.Index[Any]") -> "list[pd.Series[Any]]":
     ]
 
 
-def heading(name: object) -> str:
-    """A row's or a column's `name` in words. One with several levels is a tuple."""
+def _heading(name: object) -> str:
     return " ".join(map(str, name)).strip() if type(name) is tuple else str(name)
 
 

@@ -97,7 +97,8 @@ def test_a_deal_pressed_just_after_a_bet_is_dealt(game):
 
 
 @pytest.mark.parametrize(
-    ("chips", "message"), [("", "is empty"), ("ten", "must be a number"), ("500", "not 500")]
+    ("chips", "message"),
+    [("", "must be a number"), ("ten", "must be a number"), ("500", "not 500")],
 )
 def test_a_refused_bet_stakes_nothing_and_keeps_the_table_in_view(game, chips, message):
     explorer = table_explorer(game)

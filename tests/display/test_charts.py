@@ -140,6 +140,12 @@ def test_a_grid_keeps_the_name_of_every_column(monkeypatch):
     assert [t.get_text() for t in figure.axes[0].get_xticklabels() if t in words] == names
 
 
+def test_a_phone_stacks_panels_each_with_the_words_that_they_shared():
+    axes = panels(2, 3).laid_out(phone=True).axes
+    assert all(upper.bbox.y0 > lower.bbox.y1 for upper, lower in pairwise(axes))
+    assert {(ax.get_xlabel(), ax.get_ylabel()) for ax in axes} == {("Rounds", "Ahead")}
+
+
 def test_no_line_is_lost_when_the_colours_run_out():
     frame = pd.DataFrame([(n, x, n * x) for n in range(20) for x in (1, 2)], columns=[*"nxy"])
     lines = Chart("Lines").lines(frame, "x", "y", by="n").ax.lines

@@ -235,7 +235,8 @@ def test_a_hand_stays_on_one_line():
         assert "With A♠\xa010♥\xa0Joker in hand" in shown.html
     cell = BeautifulSoup(display.table(pd.Series([held])).html, "html.parser").td.span
     assert (cell["style"], cell.text) == ("white-space:nowrap", str(held))
-    assert "\xa0" not in display.note(str(deck())).html
+    pieces = BeautifulSoup(display.note(str(deck())).html, "html.parser").text.split(" ")
+    assert [len(piece.split()) for piece in pieces] == [7] * 7 + [3]  # a long list can wrap
 
 
 def test_each_sampled_finding_has_one_footnote_in_its_own_format():
