@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     check.add_to(commands.add_parser("check", help="test a log of deals against the odds"))
     options = parser.parse_args(arguments)
     try:
-        status: int = options.run(options)
+        return int(options.run(options))
     except (ValueError, OSError) as error:
         _complain(error)
         return 2
@@ -34,7 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Kernels end with their parent; nbclient's exit handlers would race its running threads.
         _complain("stopped")
         os._exit(130)
-    return status
 
 
 def _complain(message: object) -> None:

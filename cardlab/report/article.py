@@ -80,30 +80,24 @@ def _is_bare_value(output: NotebookNode) -> bool:
 
 def _lift(tree: Tag) -> None:
     """Move the calculators, and then the findings, up to just under the opening words."""
-    lifted = [
-        *tree.select(".cell:has(.calculator):not(.tag-findings)"),
-        *tree.select(".cell.tag-findings"),
-    ]
+    calculators = tree.select(".cell:has(.calculator):not(.tag-findings)")
+    lifted = calculators + tree.select(".cell.tag-findings")
     for cell in lifted:
-        after = cell.find_next_sibling()
-        if after is None or after.name == "h2":  # its heading would be left over nothing
-            for part in _lead_in(cell):
-                cell.insert(0, part.extract())
+        cell.insert(0, *_lead_in(cell))
         cell.extract()
     opening_ends = tree.select_one(":scope > h2, :scope > h1 ~ .cell")
     place = tree.index(opening_ends) if opening_ends else len(tree) if tree.h1 else 0
-    for cell in reversed(lifted):
-        tree.insert(place, cell)
+    tree.insert(place, *lifted)
 
 
 def _lead_in(cell: Tag) -> list[Tag]:
-    """A `cell`'s own heading and, for findings, any paragraphs under it; nearest first."""
-    parts = []
+    """A `cell`'s heading and the paragraphs under it, if they would be left over nothing."""
+    after = cell.find_next_sibling()
+    parts: list[Tag] = []
     for part in cell.find_previous_siblings():
-        parts.append(part)
-        is_prose = part.name == "p" or part.has_attr("data-in")
-        if not (is_prose and "tag-findings" in cell["class"]):
-            return parts if part.name == "h2" else []
+        parts.insert(0, part)
+        if part.name != "p" and not part.has_attr("data-in"):
+            return parts if part.name == "h2" and (after is None or after.name == "h2") else []
     return []
 
 

@@ -31,7 +31,7 @@ function typeset(texts) {
   for (const formula of page.math) {
     if (formula.isEscaped) continue;
     adaptor.setAttribute(formula.typesetRoot, "role", "img");
-    adaptor.setAttribute(formula.typesetRoot, "data-tex", encodeURIComponent(formula.math));
+    adaptor.setAttribute(formula.typesetRoot, "aria-label", formula.math.replaceAll("&", "&amp;"));
   }
   const paragraphs = adaptor.childNodes(adaptor.body(page.document));
   return JSON.stringify(paragraphs.map((paragraph) => adaptor.innerHTML(paragraph)));

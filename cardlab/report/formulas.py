@@ -4,7 +4,6 @@ import json
 import re
 from html import escape
 from pathlib import Path
-from urllib.parse import unquote
 
 import quickjs
 from bs4 import BeautifulSoup, Tag
@@ -21,13 +20,9 @@ def typeset(tree: Tag) -> None:
     texts = [text for text in tree.find_all(string=OPENER) if _is_prose(text)]
     if not texts:
         return
-    for text, html in zip(
-        texts, _mathjax([escape(text, quote=False) for text in texts]), strict=True
-    ):
-        drawn = BeautifulSoup(html, "html.parser")
-        for formula in drawn.select("[data-tex]"):
-            formula["aria-label"] = unquote(str(formula.attrs.pop("data-tex")))
-        text.replace_with(drawn)
+    drawn = _mathjax([escape(text, quote=False) for text in texts])
+    for text, html in zip(texts, drawn, strict=True):
+        text.replace_with(BeautifulSoup(html, "html.parser"))
 
 
 def _is_prose(text: NavigableString) -> bool:

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from jupyter_client.manager import AsyncKernelManager
@@ -47,10 +46,8 @@ def read(path: Path) -> NotebookNode:
     """A notebook as it was saved."""
     try:
         notebook: NotebookNode = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook: {error}") from None
+        raise ValueError(f"not a notebook: {error}") from None
     return notebook
 
 
@@ -61,57 +58,48 @@ def stored(path: Path) -> NotebookNode:
     return notebook
 
 
-class _ThisPython(AsyncKernelManager):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(kernel_spec_manager=Kernels(), **options)
-        self.transport_encryption = "auto"  # jupyter-client before 8.10 has none, and ignores this
-
-
 def execute(
     path: Path,
-    on_cell: Callable[..., Any] | None = None,
+    on_cell: Callable[[float], object] = lambda share: None,
     for_page: bool = False,
     alone: bool = True,
 ) -> NotebookNode:
     """A freshly run copy of a notebook. A failure is a ValueError that names the cell.
 
+    `on_cell` is told of each cell's share of the notebook as it starts.
     `for_page` asks for what only a page needs: the CSV of every DataFrame that is shown.
     Unless it runs `alone`, numpy gets one thread: idle ones spin on the other notebooks' cores.
     """
     notebook = read(path)
     notebook.metadata.pop("widgets", None)
-    running = 0
+    started = [0]
 
     def starting(cell: NotebookNode, cell_index: int) -> None:
-        nonlocal running
-        running = cell_index
-        if on_cell:
-            on_cell()
+        started.append(cell_index)
+        on_cell(1 / (len(notebook.cells) + 1))  # so that rounding cannot add up to over 1
 
-    def failure(place: int, cause: object) -> ValueError:
-        source = notebook.cells[place].source
-        return ValueError(f"{path} failed in cell {place + 1}: {cause}\n\n{source}")
-
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=Kernels())
+    kernel.transport_encryption = "auto"  # jupyter-client before 8.10 has none, and ignores this
     settings = {"CARDLAB_PROGRESS": "0", "CARDLAB_PAGE": "1" if for_page else ""}
     threads = {} if alone else {"OPENBLAS_NUM_THREADS": "1"}
     client = NotebookClient(
         notebook,
-        kernel_manager_class=_ThisPython,
-        kernel_name="python3",
+        km=kernel,
         on_cell_start=starting,
         record_timing=False,
         coalesce_streams=True,
         shutdown_kernel="immediate",
         resources={"metadata": {"path": path.parent}},
     )
+    stopped = []
     try:
-        client.execute(env=threads | os.environ | settings)
+        client.execute(env=threads | os.environ | settings, cleanup_kc=True)
     except (CellExecutionError, DeadKernelError) as error:
-        # An error while a result is drawn is only in the outputs: the kernel's reply has none.
-        raise failure(*next(_shown_errors(notebook), (running, error))) from None
+        stopped.append((started[-1], str(error)))
     freeze(notebook)
-    for place, cause in _shown_errors(notebook):
-        raise failure(place, cause)
+    # An error while a result is drawn is only in the outputs: the kernel's reply has none.
+    for place, cause in [*_shown_errors(notebook), *stopped]:
+        raise ValueError(f"failed in cell {place + 1}: {cause}\n\n{notebook.cells[place].source}")
     return notebook
 
 

@@ -1,7 +1,6 @@
 """One output of a cell as HTML, in the richest of its forms."""
 
 import base64
-import json
 from html import escape
 
 import pandas as pd
@@ -72,12 +71,7 @@ def _richest(output: NotebookNode, cell: int) -> str:
         if kind in data:
             alt = f"The picture made by cell {cell}"
             return f"<figure>{picture_html(kind, data, output.metadata, alt)}</figure>"
-    if "application/json" in data:
-        text = json.dumps(data["application/json"], indent=2, ensure_ascii=False)
-    elif output.output_type == "error":
-        text = "\n".join(output.traceback)
-    else:
-        text = data.get("text/plain") or output.get("text", "")
+    text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
     return f"<pre>{ansi2html(text)}</pre>"
 
 

@@ -17,7 +17,7 @@ NOTEBOOK_LINK = re.compile(r"(?P<file>[^:]+\.ipynb)(?P<fragment>#.*)?")
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     """`name` is its file's, and `source` tells its notebook from all others."""
 
     name: str
@@ -41,13 +41,10 @@ def source_of(notebook: Path) -> str:
 
 
 def has_mark(file: Path, mark: str) -> bool:
-    if not file.is_file():
-        return False
-    with file.open("rb") as page:
-        return mark.encode() in page.read(200)
+    return file.is_file() and mark.encode() in file.read_bytes()[:200]
 
 
-def read_pages(folder: Path) -> list[Page]:
+def read_pages(folder: Path) -> list[ReportPage]:
     """The pages that cardlab has written in a folder."""
     pages = []
     for file in sorted(folder.glob("*.html")):
@@ -57,29 +54,28 @@ def read_pages(folder: Path) -> list[Page]:
         recorded = tree.select_one("meta[name=cardlab-source]")
         source = str(recorded["content"]) if recorded else file.stem
         if tree.article:
-            pages.append(Page(file.stem, source, tree.article))
+            pages.append(ReportPage(file.stem, source, tree.article))
     return pages
 
 
-def page_for(notebook: Path, article: Tag, pages: Collection[Page], folder: Path) -> Page:
+def page_for(
+    notebook: Path, article: Tag, pages: Collection[ReportPage], folder: Path
+) -> ReportPage:
     """A notebook's page, under the name that it had before or else the first that is free."""
-    wanted = Page(_plain_name(notebook), source_of(notebook), article)
-    for page in pages:
-        if page.source == wanted.source:
-            return Page(page.name, wanted.source, article)
+    source, plain = source_of(notebook), _plain_name(notebook)
+    earlier = [page.name for page in pages if page.source == source]
     files = [*(file.name for file in folder.iterdir()), *(f"{page.name}.html" for page in pages)]
     taken = {file.casefold() for file in files}
-    names = (wanted.name if number == 1 else f"{wanted.name}-{number}" for number in count(1))
+    names = (plain if number == 1 else f"{plain}-{number}" for number in count(1))
     free = next(name for name in names if f"{name}.html".casefold() not in taken)
-    return Page(free, wanted.source, article)
+    return ReportPage(earlier[0] if earlier else free, source, article)
 
 
 def _plain_name(notebook: Path) -> str:
     """A reader's notebook, or their copy of ours, never takes the name of one of our pages."""
-    if source_of(notebook) in shipped():
-        return source_of(notebook)
     name = _copy_of(notebook) or notebook.stem
-    return f"my_{name}" if name.lower() in ("index", *shipped()) else name
+    is_reserved = name.lower() in ("index", *shipped()) and source_of(notebook) != name
+    return f"my_{name}" if is_reserved else name
 
 
 def _copy_of(notebook: Path) -> str | None:
@@ -94,7 +90,7 @@ def note_links(article: Tag, folder: Path) -> None:
             anchor["data-source"] = source_of(folder / unquote(link["file"]))
 
 
-def point_links(article: Tag, pages: Collection[Page]) -> None:
+def point_links(article: Tag, pages: Collection[ReportPage]) -> None:
     """Point links to notebooks at their pages. Ours stands in for a copy that has no page."""
     by_source = {page.source: page for page in pages}
     for anchor in article.select("a[data-source]"):

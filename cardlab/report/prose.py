@@ -19,13 +19,6 @@ CODE_OR_FORMULA = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-FENCE_OR_TABLE = re.compile(
-    r"""
-    ^ [ ]* (?P<fence>```+|~~~+) (?s:.*?) (?P=fence)
-    | ^ (?P<table> \|.* \n \|[-:| ]*-[-:| ]* $ (?:\n\|.*)* )
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 STAND_IN = re.compile(r"cardlabformula(\d+)z")  # letters, which neither Markdown nor a URL alters
 
 
@@ -46,18 +39,8 @@ def markdown(source: str, attachments: Any = None) -> str:
 
     renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
     reader = MarkdownWithMath(renderer, BlockParser(), InlineParser())
-    html = reader.render(FENCE_OR_TABLE.sub(_even_rows, CODE_OR_FORMULA.sub(set_aside, source)))
+    html = reader.render(CODE_OR_FORMULA.sub(set_aside, source))
     return STAND_IN.sub(lambda found: escape(formulas[int(found[1])], quote=False), html)
-
-
-def _even_rows(found: re.Match[str]) -> str:
-    """A table with each row cut or padded to its header's width; mistune refuses any other."""
-    if not found["table"]:
-        return found[0]
-    lines = (line.rstrip()[1:].removesuffix("|") for line in found["table"].splitlines())
-    header, *rows = (re.split(r"(?<!\\)\|", line) for line in lines)
-    width = len(header)
-    return "\n".join(f"|{'|'.join((row + [' '] * width)[:width])}|" for row in [header, *rows])
 
 
 def _tex(formula: str) -> str:

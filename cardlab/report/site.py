@@ -1,8 +1,7 @@
 """A folder of report pages, linked to one another and to an index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ from cardlab.report import notebooks
 from cardlab.report.article import article
 from cardlab.report.pages import (
     SITE_MARK,
-    Page,
+    ReportPage,
     has_mark,
     note_links,
     page_for,
@@ -53,7 +52,7 @@ def report(names: Sequence[str], out: Path, stored: bool = False) -> Report:
     made, articles = Report(), {}
     kernels = min(len(paths), MOST_KERNELS, max(2, cpu_count()))
     pool = ThreadPoolExecutor(kernels)  # in threads, nbclient leaves Ctrl-C alone
-    with progress("cells", sum(map(_cells, paths))) as bar:
+    with progress("notebooks", len(paths)) as bar:
         run = partial(notebooks.execute, on_cell=bar.update, for_page=True, alone=kernels == 1)
         # Our later notebooks are the longer ones. Starting with them, all kernels end together.
         runs = {
@@ -65,8 +64,7 @@ def report(names: Sequence[str], out: Path, stored: bool = False) -> Report:
             try:
                 articles[path] = _article(path, done.result(), made.warnings)
             except Exception as error:  # of any kind: one must not cost the others their pages
-                named = isinstance(error, ValueError) and str(path) in str(error)
-                made.failures.append(str(error) if named else f"{path} failed: {error!r}")
+                made.failures.append(f"{path}: {error}")
     if articles:
         with FileLock(out / LOCK):  # another run may be adding its own pages
             made.pages.update(
@@ -75,35 +73,24 @@ def report(names: Sequence[str], out: Path, stored: bool = False) -> Report:
     return made
 
 
-def _cells(path: Path) -> int:
-    with suppress(Exception):  # running it will report the cause
-        return len(notebooks.read(path).cells)
-    return 0
-
-
 def _article(path: Path, notebook: NotebookNode, warnings: list[str]) -> Tag:
     def warn(lack: str) -> None:
         warnings.append(f"{path.name}: {lack}")
 
-    for lack in _unsaved(notebook):
-        warn(f"{lack}; leave out --stored to run the notebook")
+    unsaved = [str(number) for number, cell in enumerate(notebook.cells, 1) if _is_unsaved(cell)]
+    if unsaved:
+        warn(f"no output was saved for cell {', '.join(unsaved)}; leave out --stored to run it")
     tree = article(notebook, path.parent, warn)
     note_links(tree, path.parent)
     return tree
 
 
-def _unsaved(notebook: NotebookNode) -> Iterator[str]:
-    """What a notebook's saved outputs lack."""
-    not_run = []
-    for number, cell in enumerate(notebook.cells, start=1):
-        if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
-            continue
-        if cell.source.strip() and not cell.execution_count and not cell.outputs:
-            not_run.append(number)
-        if any(output.get("data", {}).get("text/plain") == UNSAVED for output in cell.outputs):
-            yield f"the widget in cell {number} was saved without its output"
-    if not_run:
-        yield f"no output was saved for cell {', '.join(map(str, not_run))}"
+def _is_unsaved(cell: NotebookNode) -> bool:
+    """Whether a cell was saved before it had run, or with a widget that lacks its state."""
+    if cell.cell_type != "code" or "skip-execution" in cell.metadata.get("tags", []):
+        return False
+    texts = [output.get("data", {}).get("text/plain") for output in cell.outputs]
+    return UNSAVED in texts or bool(cell.source.strip() and not (cell.execution_count or texts))
 
 
 def _add(articles: dict[Path, Tag], out: Path) -> dict[Path, Path]:
@@ -121,7 +108,7 @@ def _add(articles: dict[Path, Tag], out: Path) -> dict[Path, Path]:
     return files
 
 
-def _reading_order(page: Page) -> tuple[int, str]:
+def _reading_order(page: ReportPage) -> tuple[int, str]:
     """The project's notebooks by their numbers, and then a reader's by name."""
     ours = list(notebooks.shipped())
     return ours.index(page.source) if page.source in ours else len(ours), page.name

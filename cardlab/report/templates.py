@@ -11,14 +11,14 @@ from pygments.formatters import HtmlFormatter
 from cardlab.display.pictures import data_address
 from cardlab.report.drafts import replace_whole
 from cardlab.report.fonts import font_for
-from cardlab.report.pages import SITE_MARK, Page
+from cardlab.report.pages import SITE_MARK, ReportPage
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("cardlab", "report"), autoescape=True)
 TEMPLATES.globals["light_code"] = HtmlFormatter(style="default").get_style_defs(".highlight")
 TEMPLATES.globals["dark_code"] = HtmlFormatter(style="github-dark").get_style_defs(".highlight")
 
 
-def write_site(folder: Path, pages: Sequence[Page]) -> None:
+def write_site(folder: Path, pages: Sequence[ReportPage]) -> None:
     """Write each of the `pages` in a `folder`, and an index of them all."""
     shared = {"pages": pages, "without_links": _without_links, "summary": _summary}
     bodies = [TEMPLATES.get_template("notebook.html").render(shared, page=page) for page in pages]
@@ -42,7 +42,7 @@ def _without_links(heading: Tag) -> str:
     return re.sub(r"</?a\b[^>]*>", "", heading.decode_contents())
 
 
-def _summary(page: Page, language: str) -> str:
+def _summary(page: ReportPage, language: str) -> str:
     """A page's first finding, or else its first paragraph, with links that work from the index.
 
     `language` is a CSS pseudo-class that picks the English or the Chinese parts.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from html import escape
+from itertools import zip_longest
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -35,10 +36,9 @@ def _widget(name: str, models: dict[str, Any]) -> Iterator[NotebookNode]:
         yield _words(UNSAVED)
         return
     state, kind = model["state"], model["model_name"]
-    titles = dict(enumerate(state.get("titles", [])))
-    for place, child in enumerate(state.get("children", [])):
-        if titles.get(place):
-            yield _words(titles[place])
+    for child, title in zip_longest(state.get("children", []), state.get("titles", [])):
+        if title:
+            yield _words(title)
         yield from _widget(child, models)
     if kind == "OutputModel":
         for output in state.get("outputs", []):

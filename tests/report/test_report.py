@@ -81,7 +81,7 @@ def test_a_failure_names_its_cell_and_keeps_the_last_good_page(code, cause, tmp_
     mine = write(tmp_path / "mine.ipynb", "6 * 8", code)
     assert main(["report", mine, "--out", str(tmp_path)]) == 1
     message = capsys.readouterr().err
-    assert "mine.ipynb failed in cell 3" in message
+    assert "mine.ipynb: failed in cell 3" in message
     assert cause in message
     assert {path: path.read_bytes() for path in tmp_path.glob("*.html")} == good
 

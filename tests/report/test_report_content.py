@@ -37,13 +37,6 @@ def test_a_bar_in_a_formula_does_not_break_its_table():
     assert (formulas(first), second.get_text()) == (["P(A|B)"], "half")
 
 
-def test_a_table_with_uneven_rows_is_still_a_table():
-    source = "| a | b |\n|:-|-:|\n| 1 |\n| 2 | 3 | 4 |\n| 5 | 6"
-    tree = render(source, f"```\n{source}\n```")
-    assert [cell.get_text() for cell in tree("td")] == ["1", "", "2", "3", "5", "6"]
-    assert tree.pre.get_text().strip() == source
-
-
 def test_formulas_are_typeset_with_chinese_labels_rules_and_earlier_macros():
     tree = render(
         r"$\frac{\text{赢}}{\text{总}}$ and $\newcommand{\odds}{\frac{p}{q}}$",
@@ -77,8 +70,8 @@ def test_dollars_that_are_no_formula(source, text):
 
 
 def test_a_broken_formula_spoils_only_itself():
-    tree = render(r"$\frac{1}$ then $x < y$")
-    assert formulas(tree) == [r"\frac{1}", "x < y"]
+    tree = render(r'$\frac{1}$ then $x < "y"$ and $\matrix{a &lt}$')
+    assert formulas(tree) == [r"\frac{1}", 'x < "y"', r"\matrix{a &lt}"]
     assert len(tree.select("[data-mml-node=merror]")) == 1
 
 
@@ -165,6 +158,7 @@ READERS_CODE = {
 def show(players=6, rule="high"):
     print("seats:", players)
     plt.plot([1, players]); plt.show()""",
+    "tabs": "ipywidgets.Tab([ipywidgets.HTML('6%'), ipywidgets.HTML('9%')], titles=['Two', ''])",
     "pictures": "from IPython.display import Image\ndisplay(Image('x.gif'), Image('x.webp'))",
     "frame": "import pandas\npandas.DataFrame({'牌': range(100)})",
     "stream": r"for n in range(3): print('step', n, end='\r' if n < 2 else '', flush=True)",
@@ -199,6 +193,11 @@ def test_a_widget_leaves_its_settings_and_its_output(readers):
     (results,) = found(readers, ".tag-interact .results")
     assert list(results.stripped_strings) == ["players: 6", "rule: high", "seats: 6"]
     assert len(results("img")) == 1
+
+
+def test_tabs_leave_their_titles_and_contents(readers):
+    (results,) = found(readers, ".tag-tabs .results")
+    assert results.get_text() == "Two6%9%"
 
 
 def test_gif_and_webp(readers):
