@@ -128,9 +128,10 @@ def test_a_reader_edits_runs_saves_and_reopens_a_notebook(reader):
     reader.sees_no("91.14%")
     reader.sees_no(DEAD)
     answer = reader.outputs.locator("details").first
-    expect(answer.locator("table")).to_be_hidden()
+    words = answer.get_by_text("Against any hand it was 83.91%")
+    expect(words).to_be_hidden()
     answer.locator("summary").click()
-    expect(answer.locator("table")).to_contain_text("83.91%")
+    expect(words).to_be_visible()
 
 
 def test_an_explorer_answers_and_leaves_its_still(reader):
@@ -158,7 +159,7 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
     reader.page.goto(reader.page.url.partition("/lab")[0] + "/lab/tree/explorer.ipynb")  # a reload
     cards.fill("9s 9h 4d")
     cards.press("Enter")
-    reader.sees_once("Hand: 9s 9h 4d · Players: 3")
+    reader.sees_once("Hand: 9s 9h 4d · Players still in: 3")
     reader.sees(percent(game.odds("9s 9h 4d", players=3).win))
 
     opening = percent(game.odds("As Ah Kd").win)
@@ -167,7 +168,7 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
         (saved,) = notebooks.stored(reader.folder / "explorer.ipynb").cells[-1].outputs
         assert opening in saved.data["text/html"]
         reader.open("explorer.ipynb")
-        reader.sees_once("Hand: As Ah Kd · Players: 2")
+        reader.sees_once("Hand: As Ah Kd · Players still in: 2")
         reader.sees(opening)
         reader.sees_no(DEAD)
         expect(cards).to_have_count(0)
@@ -176,7 +177,7 @@ def test_an_explorer_answers_and_leaves_its_still(reader):
     expect(cards).to_have_value("As Ah Kd", timeout=PATIENCE)
     reader.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect(cards).to_be_hidden()
-    reader.sees_once("Hand: As Ah Kd · Players: 2")
+    reader.sees_once("Hand: As Ah Kd · Players still in: 2")
     reader.sees_no_broken_links()
 
 
