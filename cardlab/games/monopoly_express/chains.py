@@ -5,13 +5,15 @@ dice and the house die.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
+from typing import Any
 
 from cardlab._input.numbers import flag, whole
+from cardlab.experiments.chains import solve
 from cardlab.games.monopoly_express.dice import Dice
 from cardlab.games.monopoly_express.positions import police_dice
 from cardlab.games.monopoly_express.rules import Position, read_dice
@@ -49,24 +51,9 @@ def chain(dice: Dice, house_die: bool) -> dict[Position, Throws]:
     return throws
 
 
-def _until_jail(dice: Dice, house_die: bool, start: Position) -> dict[object, Fraction]:
-    """The expected numbers of "rolls" and of "hotels" from `start`, by Gaussian elimination.
-
-    Each state has an equation: what its own throw adds, plus a share of each next state's totals.
-    """
-    equations: dict[Position, defaultdict[object, Fraction]] = {}
-    for state, throws in chain(dice, house_die).items():
-        equations[state] = defaultdict(Fraction, {"rolls": Fraction(1)})
-        for (after, _), ways in throws.items():
-            equations[state][after] += Fraction(ways, WAYS)
-            equations[state]["hotels"] += Fraction(ways, WAYS) * (after.hotel > state.hotel)
-    for state, own in equations.items():
-        leaves = 1 - own.pop(state, 0) or 1  # a state that is never left builds no hotel
-        own.update({term: share / leaves for term, share in own.items()})
-        for other in equations.values():
-            if weight := other.pop(state, 0):
-                other.update({term: other[term] + weight * share for term, share in own.items()})
-    return equations[start]
+def _expected(rows: dict[Position, Counter[Any]], start: Position) -> Fraction:
+    """The value of `start`, given the ways from each state to the next. None is worth 1, jail 0."""
+    return Fraction(solve(rows, total=lambda state: WAYS, spend=lambda work: None)[start])
 
 
 def _start(dice: Dice, police: int | Iterable[int], houses: int = 0) -> Position:
@@ -100,8 +87,13 @@ def rolls_to_jail(
 
     It is infinite if a jail die has no policeman. The arguments are those of `jail_within`.
     """
-    totals = _until_jail(dice, flag("house_die", house_die), _start(dice, police))
-    return totals["rolls"] if dice.can_jail else math.inf
+    states, start = chain(dice, flag("house_die", house_die)), _start(dice, police)
+    this_roll: Counter[Any] = Counter({None: WAYS})  # which counts however it lands
+    rows = {
+        state: this_roll + Counter(after for after, _ in throws.elements())
+        for state, throws in states.items()
+    }
+    return _expected(rows, start) if dice.can_jail else math.inf
 
 
 def hotel_chance(dice: Dice, police: int | Iterable[int] = 0, houses: int = 0) -> Fraction:
@@ -109,4 +101,8 @@ def hotel_chance(dice: Dice, police: int | Iterable[int] = 0, houses: int = 0) -
 
     `police` and `houses` are what is on the board already, as for `jail_within`.
     """
-    return _until_jail(dice, True, _start(dice, police, houses))["hotels"]
+    rows = {
+        state: Counter(None if after.hotel else after for after, _ in throws.elements())
+        for state, throws in chain(dice, True).items()
+    }
+    return _expected(rows, _start(dice, police, houses))
