@@ -67,11 +67,8 @@ def audit(game: Game, compare: Comparer, pairs: int, seed: int) -> Audit:
     if not callable(compare):
         raise ValueError(f"compare must be a function of two hands, not {compare!r}")
     cases = Cases(game.table, pairs, seed)
-    answers = []
-    with progress("cases", len(cases.expected)) as bar:
-        for case in cases:
-            answers.append(ask(compare, case.first, case.second))
-            bar.update()
+    with progress("cases", len(cases.expected), cases) as bar:
+        answers = [ask(compare, case.first, case.second) for case in bar]
     true_or_false = set(map(type, answers)) - {str} == {bool}
     conventions = TRUE_OR_FALSE if true_or_false else SIGNS
     right, _ = conventions[0]

@@ -100,8 +100,8 @@ def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Arra
     """The orders that a reader's function gives when it is called again and again, in order."""
     orders = np.empty((trials, cards), np.int16)
     every_card = set(range(cards))
-    with progress("shuffles", trials) as bar:
-        for order in orders:
+    with progress("shuffles", trials, orders) as bar:
+        for order in bar:
             deck = list(range(cards))
             returned = shuffle(deck)
             result = deck if returned is None else returned
@@ -109,5 +109,4 @@ def _watch(shuffle: Callable[[list[int]], Any], cards: int, trials: int) -> Arra
             if not all_there or len(result) != cards:
                 raise ValueError(f"a shuffle must keep each card once, but gave {result!r:.60}")
             order[:] = list(result)
-            bar.update()
     return orders

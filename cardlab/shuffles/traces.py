@@ -76,13 +76,9 @@ def distance_bound(
     seed = whole_seed(seed)
     routines = {count: model(shuffle) * count for count in wholes("times", times, 0, MOST_STEPS)}
     mixed = clues(fair.orders(decks, cards, seed ^ 1))  # another seed, so independent
-    rows = []
-    with progress("shuffles", len(routines)) as bar:
-        for count, routine in routines.items():
-            shuffled = clues(routine.orders(decks, cards, seed))
-            gap = _gap(shuffled, mixed, seed)
-            rows.append({"times": count, "distance": gap.low, "gap": gap})
-            bar.update()
+    with progress("shuffles", len(routines), routines.items()) as bar:
+        gaps = {n: _gap(clues(each.orders(decks, cards, seed)), mixed, seed) for n, each in bar}
+    rows = [{"times": count, "distance": gap.low, "gap": gap} for count, gap in gaps.items()]
     return frames.sampled(rows, main="gap")
 
 
