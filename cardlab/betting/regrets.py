@@ -13,15 +13,15 @@ import numpy as np
 from cardlab._engine.draws import State, below, uniform
 from cardlab._engine.kernels import Array, inner, kernel
 from cardlab.betting import lineups
-from cardlab.betting.compiled import OVER, RESULT, SPOT, Record, act, allowed, gain, is_in
+from cardlab.betting.compiled import LOOK, OVER, RESULT, SPOT, Record, act, allowed, gain, is_in
 from cardlab.betting.lineups import CHOICES, Lineup
 
 LEARNER = 1  # the memory of the player who learns
-SLIPS = 0.1  # of a learner's choices
+SLIPS, AGAIN = 0.1, 0.5  # the chance of a slip, and of repeating it: a war of raises takes several
 UNUSUAL = 0.05  # the chance under which a slip is an action that the hand would not take
 DOUBT = 0.3  # the weight of the others' lessons after such a slip; at 1 they learn to call too much
 HABIT = 3.0  # pots of regret with which a new row leans to how the spot was played until then
-PLENTY, SELDOM = 1000, 0.05  # a row met this often learns ever more seldom, leaving time for others
+PLENTY = 1000  # a row met this often learns ever more seldom, which leaves time for rare ones
 
 
 @kernel
@@ -30,9 +30,10 @@ def learn(
 ) -> None:
     """Play some deals, whose weight in the mean chances is `age`. `room` counts the free rows."""
     spots, work, weights = np.empty(2, SPOT), np.empty((3, CHOICES)), np.empty(start.seats)
-    spot, mix = spots[0], work[0]
+    spot, mix, slips = spots[0], work[0], np.empty(start.seats, np.int64)
+    seldom = 1 / (start.seats - 1) ** 2  # as a lesson's cost grows with the square of the seats
     for deal in range(len(luck)):
-        spots[0], weights[:], learners = start, 1, 0
+        spots[0], weights[:], slips[:], learners = start, 1, LOOK, 0
         lineups.take_seats(spot, scores[deal], luck[deal], deal % start.seats)
         for seat in range(spot.seats):
             learners |= (lineup.players[spot.first + seat].memory == LEARNER) << seat
@@ -42,9 +43,9 @@ def learn(
                 continue
             lineups.fill_chances(lineup, spot, mix)
             row = _met(lineup, spot, mix, room)
-            if row.met and uniform(state) < max(PLENTY / row.met, SELDOM):
+            if row.met and uniform(state) < max(PLENTY / row.met, seldom):
                 _add_regrets(lineup, spots, work, row, weights[spot.seat], age)
-            act(spot, _choice_or_slip(state, spot, mix, weights), -1)
+            act(spot, _choice_or_slip(state, spot, mix, weights, slips), -1)
 
 
 @inner
@@ -82,12 +83,16 @@ def _add_regrets(
 
 
 @inner
-def _choice_or_slip(state: State, spot: Record, mix: Array, weights: Array) -> int:
-    if uniform(state) >= SLIPS:
-        return lineups.chosen(spot, mix)
-    action = below(state, CHOICES)
-    while not allowed(spot) >> action & 1:
+def _choice_or_slip(state: State, spot: Record, mix: Array, weights: Array, slips: Array) -> int:
+    """`slips` has each seat's last, which is a look until there is one."""
+    action = int(slips[spot.seat])
+    if action == LOOK or not allowed(spot) >> action & 1 or uniform(state) >= AGAIN:
+        if uniform(state) >= SLIPS:
+            return lineups.chosen(spot, mix)
         action = below(state, CHOICES)
+        while not allowed(spot) >> action & 1:
+            action = below(state, CHOICES)
+    slips[spot.seat] = action
     for seat in range(spot.seats):
         weights[seat] *= DOUBT if seat != spot.seat and mix[action] < UNUSUAL else 1
     return action

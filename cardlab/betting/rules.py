@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self, TypeVar
 
-from cardlab._input.labels import choice
 from cardlab._input.numbers import exactly, flag, share, whole
 from cardlab.showdown import Game
 
@@ -79,8 +78,9 @@ class Rules:
     rake: Any = 0  # and a float, once it has been read
 
     def __new__(cls, **rules: Any) -> Self:
-        for rule in rules:
-            choice("a betting rule", rule, [field.name for field in fields(cls)])
+        known = [field.name for field in fields(cls)]
+        if unknown := [rule for rule in rules if rule not in known]:
+            raise ValueError(f"{unknown[0]!r} is not a betting rule; there are {', '.join(known)}")
         return super().__new__(cls)
 
     def __post_init__(self) -> None:

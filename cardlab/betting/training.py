@@ -25,7 +25,7 @@ from cardlab.showdown import Game
 
 DEALS, OPPONENTS_DEALS = 2_000_000, 5_000_000  # each takes under half a minute at six seats
 STAGES = 50  # of a run. After each, regrets are discounted as in `cfr`
-MOST_ROWS = 1_000_000  # that a run has room for, in 130 MB; the ten-round app needs a fifth of it
+MOST_ROWS = 1_000_000  # that a run has room for, in 130 MB; the ten-round app needs a quarter of it
 TURNS_A_BATCH = 50_000  # that the rules allow in a batch of deals, for which Ctrl-C must wait
 MOST_FRESH = 1_000_000  # deals on which an opponent is measured: to about 0.01 antes
 

@@ -254,8 +254,8 @@ def test_rules_fit_any_number_of_seats_unless_they_name_each():
     assert dataclasses.replace(Rules(blind=False), seats=3).blind == (False,) * 3
     with pytest.raises(ValueError, match="for each of 3 seats"):
         dataclasses.replace(Rules(blind=(False, True)), seats=3)
-    with pytest.raises(ValueError, match=r"a betting rule must be one of 'seats'.*not 'players'"):
-        Rules(players=6)
+    with pytest.raises(ValueError, match="'Seats' is not a betting rule; there are seats, rounds"):
+        Rules(Seats=6)
     with pytest.raises(ValueError, match="blind_limit must be a whole number from 2"):
         Rules(look_from=3, blind_limit=1)
     with pytest.raises(ValueError, match="that action is unknown"):
