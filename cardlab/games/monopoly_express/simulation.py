@@ -31,7 +31,7 @@ Measures = dict[str, Array]  # each measure's value in each trial
 
 
 @dataclass(frozen=True, repr=False)
-class Simulation:
+class Sample:
     """Simulated turns or races: for each measure, how often it took each value."""
 
     tally: dict[str, Distribution]
@@ -161,7 +161,7 @@ def _sample(
     unit: str,
     trials: int,
     seed: int,
-) -> Simulation:
+) -> Sample:
     fast = all(isinstance(policy, Plan) for policy in policies)
     tally = runs.run(
         partial(_tally, play, scores),
@@ -174,7 +174,7 @@ def _sample(
         in_order=not fast,
     )
     counts = {name: Distribution(values) for name, values in tally.items()}
-    return Simulation(counts, *runs.checked(unit, trials, seed), unit)
+    return Sample(counts, *runs.checked(unit, trials, seed), unit)
 
 
 def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
@@ -187,7 +187,7 @@ def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
 
 def simulate(
     dice: Dice, policy: Policy, turns: int = 100_000, seed: int = 1, start: Position = START
-) -> Simulation:
+) -> Sample:
     """Play so many `turns` by a `policy`, each rolling on from the position `start`.
 
     The result measures "score", "rolls", "jail", "hotel" (banked), and "complete brown" and so on
@@ -205,7 +205,7 @@ def race(
     roll_off: bool = True,
     scores: Iterable[int] | None = None,
     start: Position = START,
-) -> Simulation:
+) -> Sample:
     """Play so many `races` to the target, with 1 to 6 `policies` seated in order of play.
 
     A `roll_off` draws who begins; without one, seat 1 does. `scores` are the chips that each seat
