@@ -10,38 +10,51 @@ from cardlab._input.labels import tidy
 
 STATUS = {"passed": 0, "failed": 1, "cannot tell": 3}
 _YES_OR_NO = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_GAMES = (
-    "zhajinhua, niuniu, suoha, bao, baccarat, a baccarat preset or rule file, "
-    "or a Python file that sets `game`"
-)
-_SHOWN = (
-    "'folds' if the log has every deal and a missing hand was not shown, 'all' if it is an empty "
-    "seat, or 'showdown' if only showdowns were logged"
-)
-_ROLES = (
-    "give columns a role, by name or by number from 1, or none with ROLE=; the roles are hands, "
-    "round, seat, player, winner and banker, or for baccarat result, player, banker, cards, shoe, "
-    "round, and each side's total and pair, as in player_total"
-)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.replace("＝", "=").partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} needs an equals sign, as in jokers=2")
+    return tidy(name), value.strip()
+
+
+_SEVERAL = {"action": "append", "default": [], "type": _setting}
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "game": {
+        "metavar": "GAME",
+        "help": "zhajinhua, niuniu, suoha, bao, baccarat, a baccarat preset or rule file, "
+        "or a Python file that sets `game`",
+    },
+    "log": {"metavar": "FILE", "help": "the log, as CSV, TSV, text, .xlsx, .json or .jsonl"},
+    "--rule": {"metavar": "NAME=VALUE", "help": "a house rule, such as jokers=2", **_SEVERAL},
+    "--alpha": {"default": "0.01", "help": "the most chance of a false alarm (default: 0.01)"},
+    "--page": {"metavar": "FILE", "help": "also write the verdict and its chart as an HTML page"},
+    "--column": {
+        "metavar": "ROLE=A,B",
+        "help": "give columns a role, by heading or by number from 1, or none with ROLE=; the "
+        "check lists the roles when it needs one",
+        **_SEVERAL,
+    },
+    "--code": {"metavar": "WORD=MEANING", "help": "such as F=fold or 0=player", **_SEVERAL},
+    "--shown": {
+        "default": "auto",
+        "help": "'folds' if the log has every deal and a missing hand was not shown, 'all' if it "
+        "has every hand dealt, or 'showdown' if only showdowns were logged",
+    },
+    "--no-ties": {"action": "store_true", "help": "the baccarat log leaves ties out"},
+    "--in-order": {"action": "store_true", "help": "the rows are in the order played"},
+    "--sheet": {"help": "the name of a workbook's sheet"},
+    "--encoding": {"help": "such as big5 (default: UTF-8, UTF-16 or GB18030)"},
+    "--skip-bad": {"action": "store_true", "help": "list rows that cannot be read, and go on"},
+}
 
 
 def add_to(command: argparse.ArgumentParser) -> None:
     """Give a subcommand's parser, `command`, the arguments of `check`."""
     command.epilog = "Exit status: 0 passed, 1 failed, 2 bad input, 3 cannot tell."
-    add = command.add_argument
-    several: dict[str, Any] = {"action": "append", "default": [], "type": _setting}
-    add("game", metavar="GAME", help=_GAMES)
-    add("log", metavar="FILE", help="the log, as CSV, TSV, plain text, .xlsx, JSON or JSON Lines")
-    add("--rule", metavar="NAME=VALUE", help="a house rule, such as jokers=2", **several)
-    add("--alpha", default="0.01", help="the most chance of a false alarm (default: %(default)s)")
-    add("--page", metavar="FILE", help="also write the verdict and its chart as an HTML page")
-    add("--column", metavar="ROLE=A,B", help=_ROLES, **several)
-    add("--shown", default="auto", help=_SHOWN)
-    add("--code", metavar="N=MEANING", help="what a number means, such as 0=player", **several)
-    add("--sheet", help="the name of a workbook's sheet")
-    add("--no-ties", action="store_true", help="the baccarat log leaves ties out")
-    add("--encoding", help="such as gbk or big5 (default: detect it)")
-    add("--skip-bad", action="store_true", help="list rows that cannot be read, and go on")
+    for name, settings in _ARGUMENTS.items():
+        command.add_argument(name, **settings)
     command.set_defaults(run=run)
 
 
@@ -58,17 +71,20 @@ def run(options: argparse.Namespace) -> int:
 def _check(options: argparse.Namespace) -> int:
     from cardlab import fairness
 
+    columns = {role: list(filter(None, names.split(","))) for role, names in options.column}
+    house_rules = {name.replace("-", "_"): _value(name, text) for name, text in options.rule}
     verdict = fairness.check(
-        _game(options.game, {name: _value(name, text) for name, text in options.rule}),
+        _game(options.game, house_rules),
         options.log,
         options.alpha,
-        columns={role: list(filter(None, names.split(","))) for role, names in options.column},
-        codes=dict(options.code),
-        sheet=options.sheet,
         shown=options.shown,
         ties=not options.no_ties,
+        columns=columns or None,
+        codes=dict(options.code),
+        sheet=options.sheet,
         encoding=options.encoding,
         skip_bad=options.skip_bad,
+        in_order=options.in_order,
     )
     print(verdict, flush=True)
     if options.page:
@@ -85,18 +101,9 @@ def _game(name: str, house_rules: dict[str, Any]) -> Any:
     if not name.endswith(".py"):
         return named.game(name, **house_rules)
     game = runpy.run_path(name).get("game")
-    if game is None:
-        raise ValueError(f"{name} must set `game`, as in game = cardlab.Showdown(...)")
-    if house_rules and not callable(game):
-        raise ValueError(f"to take house rules, `game` in {name} must be a function")
+    if game is None or (house_rules and not callable(game)):
+        raise ValueError(f"{name} must set `game` to a Showdown, or a function of any house rules")
     return game(**house_rules) if callable(game) else game
-
-
-def _setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.replace("＝", "=").partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} needs an equals sign, as in jokers=2")
-    return tidy(name).replace("-", "_"), value.strip()
 
 
 def _value(name: str, text: str) -> Any:

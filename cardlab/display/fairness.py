@@ -1,5 +1,6 @@
 """A verdict on a log, as words, a chart of seen against expected, and tables."""
 
+import math
 import re
 from html import escape
 from typing import Any
@@ -11,6 +12,7 @@ from cardlab._input.labels import choice
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.text import NO_MATHS, Part, Shown, table
 from cardlab.fairness import Verdict
+from cardlab.fairness.counts import IMPOSSIBLE, SLIPS
 from cardlab.fairness.verdicts import farthest_first
 from cardlab.fairness.wording import counted
 
@@ -35,19 +37,15 @@ CHINESE = {
     "pairs of tens": "10、J、Q、K 的对子",
     "seats": "各家之间的比较",
     "some players": "一部分玩家",
-}
-CHINESE_COUNTS = {
-    r"([\d,]+) hidden hands?": r"\1 手没亮的牌",
-    r"([\d,]+) winners?": r"\1 局的赢家",
-    r"the cards of ([\d,]+) rounds?": r"\1 局的牌面",
-    r"Seat (\d+)": r"\1 号位",
+    "hidden hands": "没亮的牌",
+    "draws": "补牌",
 }
 
 
 def words(verdict: Verdict) -> Shown:
     """A `verdict` as it prints, with its lists as lists."""
     html = f"<p><strong>{escape(verdict.headline)}</strong></p>"
-    for opening, lines in verdict.passages:
+    for opening, lines in verdict.passages.items():
         items = "".join(f"<li>{escape(line)}</li>" for line in lines)
         html += f"<p>{escape(opening)}</p><ul>{items}</ul>"
     return Shown({"text/html": f"<div {NO_MATHS}>{html}</div>", "text/plain": repr(verdict)})
@@ -55,22 +53,33 @@ def words(verdict: Verdict) -> Shown:
 
 def in_chinese(verdict: Verdict) -> str:
     """The headline of a `verdict`, in simplified Chinese."""
-
-    def listed(names: list[str]) -> str:
-        text = "、".join(CHINESE.get(name, name) for name in names)
-        for pattern, phrase in CHINESE_COUNTS.items():
-            text = re.sub(pattern, phrase, text)
-        return text
-
     log = f"{verdict.reading.size:,} 局"
+    if verdict.failed == [IMPOSSIBLE] and len(verdict.impossible) <= SLIPS:
+        rows = "和".join(f"第 {row:,} 行" for row, _ in verdict.impossible)
+        return f"没通过：这 {log}里，{rows}的牌不可能出现，也许只是记错了。"
     if verdict.failed:
-        return f"没通过：这 {log}有问题（{listed(verdict.failed)}）。"
-    if verdict.passed:
-        but = f"没查到的有：{listed(verdict.left_out)}。" if verdict.left_out else ""
-        return f"通过：{verdict.telling} 项检验都没在这 {log}里查出问题。{but}"
+        whose = (
+            f"里 {_listed([verdict.worst.holder])} 的牌"
+            if verdict.worst and verdict.worst.holder
+            else ""
+        )
+        return f"没通过：这 {log}{whose}有问题（{_listed(verdict.failed)}）。"
     if verdict.beyond_chance:
-        return f"判断不了：这 {log}的牌不寻常，但也可能是记录的方式造成的。"
-    return f"判断不了：只凭这 {log}，就算局局作弊也可能查不出来。"
+        off = _listed(verdict.beyond_chance)
+        return f"判断不了：这 {log}不寻常（{off}），但也可能是记录的方式造成的。"
+    if verdict.passed:
+        but = f"没查到的有：{_listed(verdict.left_out)}。" if verdict.left_out else ""
+        return f"通过：{verdict.power['caught'].count()} 项检验都没在这 {log}里查出问题。{but}"
+    more = (
+        f"大约要 {verdict.needed:,.0f} 局才够"
+        if verdict.needed < math.inf
+        else "这样记下去，再多也没用"
+    )
+    return f"判断不了：只凭这 {log}，有人作弊也可能查不出来。{more}。"
+
+
+def _listed(names: list[str]) -> str:
+    return re.sub(r"Seat (\d+)", r"\1 号位", "、".join(CHINESE.get(name, name) for name in names))
 
 
 def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
@@ -82,14 +91,16 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
     among = farthest_first(verdict.counts)
     if test is not None:
         among = among[among["test"] == choice("test", test, verdict.tests)]
-    leads = among.groupby("test").cumcount() < (MOST_BARS if test else FROM_EACH_TEST)
     is_off = among["p_value"] <= verdict.alpha
+    leads = among.groupby("test").cumcount() < (MOST_BARS if test else FROM_EACH_TEST)
     wanted = [among[rows] for rows in (is_off & leads, is_off & ~leads, ~is_off & leads)]
     shown = pd.concat(wanted).head(MOST_BARS).sort_index()
     picture = Chart(
-        _title(verdict, among, shown),
+        _title(verdict, int(is_off.sum()), len(among)),
         x="Count seen, against the range that passes",
-        source=_source(verdict, len(shown), len(among), test),
+        source=f"{counted(verdict.reading.size, verdict.reading.unit)}. Counts in the grey band "
+        f"pass; arrows run off the scale. Of {len(among):,} counts, the {len(shown)} drawn are "
+        "those farthest out in their tests.",
         name=name,
         size=(7.6, 1.7 + 0.48 * max(len(shown), 1)),
     )
@@ -102,8 +113,7 @@ def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:
     for row, end, colour in zip(rows, ends, colours, strict=True):
         marker = ">" if end == EDGE else "<" if end == -EDGE else "o"
         ax.plot(end, row, marker=marker, color=colour, clip_on=False)
-    names = list(map(_label, shown.itertuples()))
-    ax.set_yticks(rows, names, size=9)
+    ax.set_yticks(rows, list(map(_label, shown.itertuples())), size=9)
     ax.set_xticks([-1.5, 0, 1.5], ["Too few", "Expected", "Too many"])
     ax.tick_params(length=0)
     ax.set(xlim=(-EDGE - 0.1, EDGE + 0.1), ylim=(max(len(shown), 1) - 0.5, -0.5))
@@ -115,23 +125,14 @@ def _label(count: Any) -> str:
     return f"{count.what}\n{count.seen:,} seen{most}, {count.expected:,.1f} expected"
 
 
-def _title(verdict: Verdict, among: pd.DataFrame, shown: pd.DataFrame) -> str:
-    off, drawn = (int((counts["p_value"] <= verdict.alpha).sum()) for counts in (among, shown))
-    if among.empty:
+def _title(verdict: Verdict, off: int, among: int) -> str:
+    if not among:
         return "Nothing in this log could be held to the odds"
     if off:
-        cut = f"; {drawn} of them are drawn" if drawn < off else ""
-        return f"{off:,} of {len(among):,} counts {'is' if off == 1 else 'are'} beyond chance{cut}"
-    but = ", but some rounds are impossible" if verdict.impossible else ""
-    return f"No count is beyond chance{but}"
-
-
-def _source(verdict: Verdict, shown: int, among: int, test: str | None) -> str:
-    others = "the farthest out" if test else "the farthest out in each test"
-    which = f" Of {among:,} counts, {shown} are drawn: those beyond chance, and {others}."
-    which = which if shown < among else ""
-    log = counted(verdict.reading.size, verdict.reading.unit)
-    return f"{log}. Counts in the grey band pass; arrows run off the scale.{which}"
+        return f"{off:,} of {among:,} counts {'is' if off == 1 else 'are'} beyond chance"
+    return "No count is beyond chance" + ", but some rounds are impossible" * bool(
+        verdict.impossible
+    )
 
 
 def tests_table(verdict: Verdict) -> Shown:

@@ -32,27 +32,21 @@ class Band:
         return (strengths >= self.weakest) & (strengths <= self.strongest)
 
 
-@lru_cache(4)
-def _ways_from(game: Game) -> Array:
-    """The ways to deal each strength or a better one, and then 0."""
-    ways = np.zeros(len(game.ranks) + 1, np.int64)
-    np.add.at(ways, game.table.strengths, game.table.ways)
-    return ways[::-1].cumsum()[::-1]
-
-
 def _band(game: Game, weakest: int, strongest: int, name: str) -> Band:
-    ways = _ways_from(game)
-    return Band(weakest, strongest, name, int(ways[weakest] - ways[strongest + 1]) / game.hands)
+    within = (game.table.strengths >= weakest) & (game.table.strengths <= strongest)
+    return Band(weakest, strongest, name, int(game.table.ways[within].sum()) / game.hands)
 
 
 @lru_cache(4)
 def categories(game: Game) -> tuple[Band, ...]:
     """Each category of a `game` that can be dealt, strongest first."""
-    bands = []
-    for number in np.unique(game.table.categories)[::-1]:
-        strengths = np.flatnonzero(game.table.categories == number).tolist()
-        label = game.labels[game.categories[number]]
-        bands.append(_band(game, strengths[0], strengths[-1], str(label)))
+    strengths = {
+        it: np.flatnonzero(game.table.categories == it) for it in np.unique(game.table.categories)
+    }
+    bands = (
+        _band(game, int(its[0]), int(its[-1]), str(game.labels[game.categories[number]]))
+        for number, its in reversed(strengths.items())
+    )
     return tuple(band for band in bands if band.chance < 1)
 
 
@@ -64,17 +58,19 @@ def strong(game: Game) -> tuple[Band, ...]:
     >>> [band.name for band in strong(zhajinhua.game())]
     ['Pair 对子 or better', 'Flush 金花 or better', 'K high 单K or better']
     """
-    table, top = game.table, len(game.ranks) - 1
-    shares = _ways_from(game)[:-1] / game.hands
-    borders = {band.weakest: band.name for band in categories(game)}
-    bands = []
-    for wanted in STRONG:
-        distance = np.abs(np.log(shares / wanted))
-        near = [border for border in borders if distance[border] < np.log(NEAR)]
-        weakest = int(min(near, key=distance.__getitem__, default=distance.argmin()))
-        example = table.hand(table.hands[np.argmax(table.strengths == weakest)]).grouped
-        bands.append(_band(game, weakest, top, f"{borders.get(weakest, example)} or better"))
-    return tuple(band for band in dict.fromkeys(bands) if band.chance < 1)
+    bands = dict.fromkeys(_top(game, share) for share in STRONG)
+    return tuple(band for band in bands if band.chance < 1)
+
+
+def _top(game: Game, share: float) -> Band:
+    """About this `share` of the hands, from the top, and ending with a category if one is near."""
+    table, borders = game.table, {band.weakest: band.name for band in categories(game)}
+    shares = np.bincount(table.strengths, table.ways)[::-1].cumsum()[::-1] / game.hands
+    distance = np.abs(np.log(shares / share))
+    near = [border for border in borders if distance[border] < np.log(NEAR)]
+    weakest = int(min(near, key=distance.__getitem__, default=distance.argmin()))
+    example = table.hand(table.hands[np.argmax(table.strengths == weakest)]).grouped
+    return _band(game, weakest, len(game.ranks) - 1, f"{borders.get(weakest, example)} or better")
 
 
 @lru_cache(64)
@@ -89,22 +85,13 @@ def _frequencies(game: Game, players: int) -> dict[Band, Array]:
 
 
 @lru_cache(1024)
-def hands_in(game: Game, band: Band, players: int) -> Null:
-    """The distribution of how many of one deal's hands are in a `band`, for so many `players`."""
-    if players == 1:
-        return nulls.coin(band.chance)
-    held = np.arange(players + 1)
-    return nulls.simulated(_frequencies(game, players)[band], held, players * band.chance)
-
-
-@lru_cache(256)
-def meetings_in(game: Game, band: Band, players: int) -> Null:
-    """The distribution of how many pairs of one deal's `players` are both in a `band`."""
-    both = chance_of_both(game, band)
-    if players == 2 or not both:
-        return nulls.coin(both)
-    pairs = np.array([comb(held, 2) for held in range(players + 1)])
-    return nulls.simulated(_frequencies(game, players)[band], pairs, comb(players, 2) * both)
+def groups_in(game: Game, band: Band, size: int, players: int) -> Null:
+    """How many groups of a `size`, 1 or 2, among a deal's `players` all hold a `band`."""
+    chance = band.chance if size == 1 else chance_of_both(game, band)
+    if players == size or not chance:
+        return nulls.coin(chance)
+    groups = np.array([comb(held, size) for held in range(players + 1)])
+    return nulls.simulated(_frequencies(game, players)[band], groups, groups[-1] * chance)
 
 
 @lru_cache(16)

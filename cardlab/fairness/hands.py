@@ -6,38 +6,29 @@ raise a false alarm.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import comb, prod
-from typing import NamedTuple
+from itertools import chain
+from math import comb
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.cards import RANKS, SUITS, Card
+from cardlab.cards import RANKS, SUITS
 from cardlab.fairness import nulls
-from cardlab.fairness.bands import Band, categories, hands_in, meetings_in, strong
+from cardlab.fairness.bands import Band, categories, groups_in, strong
 from cardlab.fairness.counts import CLUMPED_AIM, Count, kinds
 from cardlab.fairness.reading.cells import CARDS, HIDDEN
 from cardlab.showdown import Game
 from cardlab.showdown.ranking import SPOILER, VICTIM, strength
 
 RARE = 0.01  # the most chance that a deal may have of repeating, for repeats to be counted
-STEPS = 32  # in which that chance is taken to grow along a log
-EVERYONE = "the table"  # whom a cheat helps if there are no seats to compare
+CROOKED = 1 / 3  # the share of deals in which the cheat that a pass rules out hands over the best
 
-
-class Holder(NamedTuple):
-    """A seat or a player. Its hands are `at` these deals and positions in the arrays of Hands."""
-
-    name: str
-    at: tuple[Array, Array]
-
-    @property
-    def deals(self) -> int:
-        """How many deals it was in."""
-        return len(self.at[0])
+# A seat's or player's name, and the deals and positions of its hands in the arrays of Hands
+Holder: TypeAlias = tuple[str, tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -47,19 +38,20 @@ class Hands:
     game: Game
     cards: Array  # [deal, hand, card], as places in CARDS; HIDDEN throughout if not shown
     dealt: Array  # whether there is a hand there
+    hidden: Array  # whether it was dealt but not shown
     seats: Array  # a number for whose it is, or -1
-    holders: list[Holder]  # those to be compared
+    holders: list[Holder]
     banks: Array  # whether each hand is the banker's
+
+    @property
+    def rivals(self) -> list[Holder]:
+        """The holders, if a deal has several hands to compare."""
+        return self.holders if self.dealt.shape[1] > 1 else []
 
     @cached_property
     def shown(self) -> Array:
         """Whether each hand's cards are known."""
         return np.asarray(self.cards[:, :, 0] != HIDDEN)
-
-    @cached_property
-    def hidden(self) -> Array:
-        """Whether each hand was dealt but not shown."""
-        return np.asarray(self.dealt & ~self.shown)
 
     @cached_property
     def players(self) -> Array:
@@ -116,70 +108,82 @@ class Hands:
         """Which hands are shown, and in a `band` of strength."""
         return self.shown & band.holds(strength(self.scores))
 
-    @cached_property
-    def holdings(self) -> Array:
-        """How many of each card each deal shows; see the function of this name."""
-        return holdings(self.cards, self.dealt)
+    def own(self, at: tuple[Array, Array]) -> Array:
+        """The `holdings` of one holder, whose hands are `at` these deals and positions."""
+        return holdings(self.cards[at][:, None], self.dealt[at][:, None])
 
 
 def holdings(cards: Array, dealt: Array) -> Array:
     """An array [deal, card] of how many of each the `cards` have. The last counts hidden ones."""
     found = np.zeros((len(cards), HIDDEN + 1), np.int16)
-    starts = np.arange(len(cards)) * (HIDDEN + 1)
-    for column in cards.reshape(len(cards), prod(cards.shape[1:])).T:
-        found.ravel()[starts + column] += 1
-    found[:, HIDDEN] -= (~dealt).sum(axis=1) * cards.shape[2]
+    np.add.at(
+        found, (np.arange(len(cards))[:, None, None], cards), dealt[:, :, None].astype(np.int16)
+    )
     return found
 
 
 def copies(game: Game) -> Array:
     """How many of each of CARDS the deck of a `game` has."""
-    stock = dict(zip(game.table.cards, game.table.stock.tolist(), strict=True))
-    return np.array([stock.get(card, 0) for card in CARDS])  # type: ignore[arg-type]
+    return np.bincount(list(map(CARDS.index, game.deck)), minlength=len(CARDS))
 
 
-def tests(hands: Hands, in_order: bool) -> dict[str, list[Count]]:
-    """The counts of each test of some `hands`. Deals are compared only if they are `in_order`."""
+def tests(hands: Hands) -> dict[str, list[Count]]:
+    """The counts of each test of some `hands`."""
+    held = holdings(hands.cards, hands.dealt)
+    by_seat = (_cards(hands.game, name, hands.own(at)) for name, at in hands.rivals)
     return {
-        "categories": list(_frequencies(hands)),
-        "cards": list(_cards(hands.game, "", hands.holdings)),
-        "cards by seat": list(_cards_by_seat(hands)),
+        "categories": [
+            _groups(hands, band, 1)
+            for band in dict.fromkeys(strong(hands.game) + categories(hands.game))
+        ],
+        "cards": list(_cards(hands.game, "", held)),
+        "cards by seat": list(chain.from_iterable(by_seat)),
         "seat strength": list(_seat_strength(hands)),
         "seat wins": list(_seat_wins(hands)),
         "banker": [_banker(hands)],
-        "strong hands meeting": list(_meetings(hands)),
-        "between deals": list(_between_deals(hands)) if in_order else [],
+        "strong hands meeting": [_groups(hands, band, 2) for band in strong(hands.game)],
+        "between deals": _between_deals(hands, held),
     }
 
 
-def _frequencies(hands: Hands) -> Iterator[Count]:
-    trials, unseen = int(hands.players.sum()), int(hands.hidden.sum())
-    for n, band in enumerate(dict.fromkeys([*strong(hands.game), *categories(hands.game)])):
-        null = nulls.total((hands_in(hands.game, band, n), deals) for n, deals in hands.tables)
-        helped = "" if n or hands.holders else EVERYONE
-        yield Count(band.name, int(hands.within(band).sum()), trials, "hands", null, unseen, helped)
-
-
-def _meetings(hands: Hands) -> Iterator[Count]:
-    """Every two strong hands in one deal are a meeting."""
-    tables = [(players, deals) for players, deals in hands.tables if players > 1]
-    for band in strong(hands.game):
-        null = nulls.total((meetings_in(hands.game, band, n), deals) for n, deals in tables)
-        held = hands.within(band).sum(axis=1)
-        sizes = held, held + hands.hidden.sum(axis=1), hands.players
-        seen, most, pairs = (int((n * (n - 1) // 2).sum()) for n in sizes)
-        what = f"Both hold {band.name}"
-        yield Count(what, seen, pairs, "pairs of opponents", null, most - seen, aim=CLUMPED_AIM)
+def _groups(hands: Hands, band: Band, size: int) -> Count:
+    """The hands of a `band` if `size` is 1, or if it is 2 their meetings: every two in one deal."""
+    null = nulls.total(
+        (groups_in(hands.game, band, size, n), deals) for n, deals in hands.tables if n >= size
+    )
+    held = hands.within(band).sum(axis=1)
+    sizes = held, held + hands.hidden.sum(axis=1), hands.players
+    seen, most, trials = (sum(comb(n, size) * deals for (n,), deals in kinds(its)) for its in sizes)
+    if size == 1:
+        return Count(band.name, seen, trials, "hands", null, most - seen)
+    return Count(
+        f"Both hold {band.name}",
+        seen,
+        trials,
+        "pairs of opponents",
+        null,
+        most - seen,
+        aim=CLUMPED_AIM,
+    )
 
 
 def _seat_strength(hands: Hands) -> Iterator[Count]:
-    for n, band in enumerate(strong(hands.game)):
+    """A cheat's strong hands would show as the table's do, or less at a seat that hides more.
+
+    A lone seat is taken to have one opponent, which makes the cheat hardest to see.
+    """
+    open_share = hands.shown.sum() / hands.players.sum()
+    for band in strong(hands.game):
         within = hands.within(band)
-        for holder in hands.holders:
-            seen, unseen = int(within[holder.at].sum()), int(hands.hidden[holder.at].sum())
-            null = nulls.coin(band.chance).times(holder.deals)
-            what, helped = f"{holder.name} holds {band.name}", "" if n else holder.name
-            yield Count(what, seen, holder.deals, "deals", null, unseen, helped)
+        showing = np.clip(within.sum() / hands.players.sum() / band.chance, open_share, 1)
+        best = 1 - np.mean((1 - band.chance) ** hands.players.clip(2))
+        crooked = showing * (band.chance + CROOKED * (best - band.chance))
+        for name, at in hands.holders:
+            seen, unseen, deals = int(within[at].sum()), int(hands.hidden[at].sum()), len(at[0])
+            openness = min(1, (deals - unseen) / max(deals * open_share, 1))
+            null = nulls.coin(band.chance).times(deals)
+            what = f"{name} holds {band.name}"
+            yield Count(what, seen, deals, "deals", null, unseen, name, crooked * openness)
 
 
 def _seat_wins(hands: Hands) -> Iterator[Count]:
@@ -187,9 +191,14 @@ def _seat_wins(hands: Hands) -> Iterator[Count]:
     places = {"best": 0, "second-best": 1, "worst": -1} if hands.dealt.shape[1] > 2 else {"best": 0}
     for finish, place in places.items():
         sure, may = hands.finishing(place)
-        for name, at in hands.holders:
-            what = f"{name} holds the {finish} hand"
-            yield _lottery(what, sure[at], may[at], hands.players[at[0]], "" if place else name)
+        for name, at in hands.rivals:
+            count = _lottery(
+                f"{name} holds the {finish} hand", sure[at], may[at], hands.players[at[0]]
+            )
+            deals = max(count.trials, 1)
+            visible, chance = sure[at[0]].sum() / deals, count.null.mean / deals
+            crooked = 0 if place else visible * (chance + CROOKED * (1 - chance))
+            yield replace(count, holder=name, crooked=crooked, visible=visible)
 
 
 def _banker(hands: Hands) -> Count:
@@ -198,59 +207,47 @@ def _banker(hands: Hands) -> Count:
     return _lottery("The banker holds the best hand", sure[at], may[at], hands.players[at[0]])
 
 
-def _lottery(what: str, sure: Array, may: Array, players: Array, helped: str = "") -> Count:
+def _lottery(what: str, sure: Array, may: Array, players: Array) -> Count:
     """Something that has a chance of 1 in the number of players, in each of some deals."""
     null = nulls.total((nulls.coin(1 / n), deals) for (n,), deals in kinds(players))
-    return Count(
-        what, int(sure.sum()), len(players), "deals", null, int((may > sure).sum()), helped
-    )
+    return Count(what, int(sure.sum()), len(players), "deals", null, int((may > sure).sum()))
 
 
 def _card_sets(game: Game) -> dict[str, list[int]]:
     """Each rank, suit and card of the deck, as its places in CARDS. The highest rank is first."""
-    deck = {code: card for code, card in enumerate(CARDS) if isinstance(card, Card)}
-    deck = {code: card for code, card in reversed(deck.items()) if card in game.table.numbers}
-    sets = {f"any {RANKS[r]}": [c for c in deck if deck[c].rank == r] for r in reversed(RANKS)}
-    sets |= {f"any {suit}": [c for c in deck if deck[c].suit == suit] for suit in SUITS[::-1]}
-    sets |= {str(card): [code] for code, card in deck.items()}
-    return {name: codes for name, codes in sets.items() if codes}
+    deck = {CARDS.index(card): card for card in sorted(set(game.deck), reverse=True)}
+    sets = {
+        **{f"any {RANKS[r]}": [at for at in deck if deck[at].rank == r] for r in reversed(RANKS)},
+        **{f"any {suit}": [at for at in deck if deck[at].suit == suit] for suit in SUITS[::-1]},
+        **{str(card): [at] for at, card in deck.items()},
+    }
+    return {name: places for name, places in sets.items() if places}
 
 
 def _cards(game: Game, whose: str, held: Array) -> Iterator[Count]:
     """Each set of cards, in the holdings of whole deals or of one holder."""
     seen, stock = held.sum(axis=0), copies(game)
-    sizes, hidden = list(kinds(held.sum(axis=1))), list(kinds(held[:, HIDDEN]))
+    sizes, hidden = kinds(held.sum(axis=1)), kinds(held[:, HIDDEN])
     for name, codes in _card_sets(game).items():
         marked = int(stock[codes].sum())
         null = nulls.total((nulls.drawn(len(game.deck), marked, n), deals) for (n,), deals in sizes)
         unseen = sum(min(n, marked) * deals for (n,), deals in hidden)
         what = f"{whose} is dealt {name}" if whose else name.replace("any", "Any")
-        yield Count(what, int(seen[codes].sum()), int(seen.sum()), "cards", null, unseen)
+        yield Count(what, int(seen[codes].sum()), int(seen.sum()), "cards", null, unseen, whose)
 
 
-def _own(hands: Hands, holder: Holder) -> Array:
-    return holdings(hands.cards[holder.at][:, None], hands.dealt[holder.at][:, None])
-
-
-def _cards_by_seat(hands: Hands) -> Iterator[Count]:
-    for holder in hands.holders:
-        yield from _cards(hands.game, holder.name, _own(hands, holder))
-
-
-def _between_deals(hands: Hands) -> Iterator[Count]:
-    yield _returns("A card of the last deal comes back", hands.game, hands.holdings)
-    if hands.holders:
-        yield _wins_again(hands)
-    for holder in hands.holders:
-        what = f"{holder.name} gets back a card of its last hand"
-        yield _returns(what, hands.game, _own(hands, holder))
-    alone = [Holder("The seat", np.nonzero(hands.dealt))] * (hands.dealt.shape[1] == 1)  # type: ignore[arg-type]
-    for band in strong(hands.game)[:1]:
-        within = hands.within(band)
-        for name, at in hands.holders or alone:
-            what = f"{name} holds {band.name} twice running"
-            yield _twice_running(what, within[at], int(hands.hidden[at].sum()))
-    yield _repeats(hands)
+def _between_deals(hands: Hands, held: Array) -> list[Count]:
+    return [
+        _returns(hands.game, "", held),
+        *([_wins_again(hands)] if hands.rivals else []),
+        *(_returns(hands.game, name, hands.own(at)) for name, at in hands.rivals),
+        *(
+            _twice_running(name, band, hands.within(band)[at], int(hands.hidden[at].sum()))
+            for band in strong(hands.game)[:1]
+            for name, at in hands.holders
+        ),
+        _repeats(hands),
+    ]
 
 
 def _wins_again(hands: Hands) -> Count:
@@ -262,7 +259,7 @@ def _wins_again(hands: Hands) -> Count:
     return _lottery("The best hand goes to the same seat again", sure, may, hands.players[after])
 
 
-def _returns(what: str, game: Game, held: Array) -> Count:
+def _returns(game: Game, whose: str, held: Array) -> Count:
     """Cards that were also in the deal before.
 
     With copies in the deck, the chance of a return depends on the earlier deal, so only every
@@ -277,32 +274,37 @@ def _returns(what: str, game: Game, held: Array) -> Count:
     terms = kinds(np.minimum(np.einsum("ij,j->i", came, stock) + hidden, cards), draws)
     null = nulls.total((nulls.drawn(cards, *kind), deals) for kind, deals in terms)
     seen, unseen = later[:, :HIDDEN].sum(where=came), hidden.sum() + later[:, HIDDEN].sum()
-    is_deck = bool(game.table.stock.min() == 1)
-    return Count(what, int(seen), int(draws.sum()), "cards", null, int(unseen), two_sided=is_deck)
+    what = (
+        f"{whose} gets back a card of its last hand"
+        if whose
+        else "A card of the last deal comes back"
+    )
+    sides = 2 if game.table.stock.min() == 1 else 1
+    return Count(what, int(seen), int(draws.sum()), "cards", null, int(unseen), whose, sides=sides)
 
 
-def _twice_running(what: str, hits: Array, hidden: int) -> Count:
+def _twice_running(whose: str, band: Band, hits: Array, hidden: int) -> Count:
     """Wald and Wolfowitz's test of runs: given how many hits there are, any order is as likely.
 
     The null takes every hidden hand for a hit, and each could add two to the count.
     """
     count = int(hits.sum()) + hidden
     null = nulls.drawn(len(hits), count - 1, count) if count else nulls.NOTHING
-    return Count(what, int((hits[1:] & hits[:-1]).sum()), len(hits) - 1, "deals", null, 2 * hidden)
+    what, seen = f"{whose} holds {band.name} twice running", int((hits[1:] & hits[:-1]).sum())
+    return Count(what, seen, len(hits) - 1, "deals", null, 2 * hidden, whose)
 
 
 def _repeats(hands: Hands) -> Count:
-    """Whole deals that came before, as from a reused seed. The null errs on the side of more."""
-    game, terms = hands.game, []
+    """Whole deals that came before, as from a reused seed.
+
+    The null errs on the side of more: any deal may repeat any other, and is the likeliest deal.
+    """
+    game = hands.game
     most_ways = int(game.table.stock.max()) ** game.hand_size  # to deal any one hand
-    counted = np.zeros(len(hands.players), bool)
-    for players, deals in hands.tables:
-        left = range(len(game.deck), 0, -game.hand_size)[:players]
-        likeliest = prod(most_ways / comb(cards, game.hand_size) for cards in left)
-        if deals * likeliest < RARE:
-            counted |= hands.players == players
-            parts = filter(len, np.array_split(np.arange(deals), STEPS))
-            terms += [(nulls.coin(part[-1] * likeliest), len(part)) for part in parts]
-    seen = int(pd.DataFrame(hands.places[counted & ~hands.hidden.any(axis=1)]).duplicated().sum())
-    what = "A whole deal comes again"
-    return Count(what, seen, int(counted.sum()), "deals", nulls.total(terms), two_sided=False)
+    left = range(len(game.deck), game.hand_size - 1, -game.hand_size)
+    likeliest = np.cumprod([most_ways / comb(cards, game.hand_size) for cards in left])
+    rare = {n: deals for n, deals in hands.tables if deals * likeliest[n - 1] < RARE}
+    null = nulls.total((nulls.coin(deals * likeliest[n - 1]), deals) for n, deals in rare.items())
+    counted = np.isin(hands.players, list(rare)) & ~hands.hidden.any(axis=1)
+    seen = int(pd.DataFrame(hands.places[counted]).duplicated().sum())
+    return Count("A whole deal comes again", seen, sum(rare.values()), "deals", null, sides=1)

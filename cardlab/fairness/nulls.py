@@ -11,7 +11,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import gammaln, softmax
+from scipy.special import softmax
+from scipy.stats import hypergeom
 
 from cardlab._engine.kernels import Array
 
@@ -35,9 +36,13 @@ class Null:
     def __add__(self, other: "Null") -> "Null":
         return trimmed(np.convolve(self.chances, other.chances), self.first + other.first)
 
+    @lru_cache(1024)  # noqa: B019 - the counts of a log share a few distributions
     def times(self, count: int) -> "Null":
         """The sum of so many independent counts like this one."""
-        return _times(self, int(count))
+        if not count:
+            return NOTHING
+        half = self.times(count // 2)
+        return half + half + self if count % 2 else half + half
 
     @property
     def values(self) -> Array:
@@ -49,31 +54,18 @@ class Null:
         """The expected value."""
         return float(self.values @ self.chances)
 
-    @cached_property
-    def _below(self) -> Array:
-        """The chance of a value under `first`, under `first + 1`, and so on."""
-        return np.append(0, self.chances.cumsum()).clip(SMALLEST_TAIL, 1)
-
-    @cached_property
-    def _from(self) -> Array:
-        """The chance of `first` or more, of `first + 1` or more, and so on."""
-        return np.append(self.chances[::-1].cumsum()[::-1], 0).clip(SMALLEST_TAIL, 1)
-
     def at_most(self, value: int) -> float:
         """The chance of this `value` or less."""
-        return float(self._below[self._place(value + 1)])
+        return float(self.chances[self.values <= value].sum().clip(SMALLEST_TAIL, 1))
 
     def at_least(self, value: int) -> float:
         """The chance of this `value` or more."""
-        return float(self._from[self._place(value)])
-
-    def _place(self, value: int) -> int:
-        return min(max(value - self.first, 0), len(self.chances))
+        return float(self.chances[self.values >= value].sum().clip(SMALLEST_TAIL, 1))
 
     def limits(self, tail: float) -> tuple[int, int]:
         """The least and the greatest value whose own tail is likelier than `tail`."""
-        usual = self.values[(self._below[1:] > tail) & (self._from[:-1] > tail)]
-        return int(usual[0]), int(usual[-1])
+        tails = np.minimum(self.chances.cumsum(), self.chances[::-1].cumsum()[::-1])
+        return int(self.values[tails > tail][0]), int(self.values[tails > tail][-1])
 
 
 def trimmed(chances: Array, first: int = 0) -> Null:
@@ -85,14 +77,6 @@ def trimmed(chances: Array, first: int = 0) -> Null:
 NOTHING = trimmed(np.ones(1))
 
 
-@lru_cache(1024)
-def _times(null: Null, count: int) -> Null:
-    if not count:
-        return NOTHING
-    half = _times(null, count // 2)
-    return half + half + null if count % 2 else half + half
-
-
 def total(terms: Iterable[tuple[Null, int]]) -> Null:
     """The sum of independent counts, given as each kind and how many there are of it."""
     return _total(tuple(null.times(count) for null, count in terms))
@@ -100,10 +84,7 @@ def total(terms: Iterable[tuple[Null, int]]) -> Null:
 
 @lru_cache(256)
 def _total(nulls: tuple[Null, ...]) -> Null:
-    if len(nulls) < 2:
-        return nulls[0] if nulls else NOTHING
-    middle = len(nulls) // 2
-    return _total(nulls[:middle]) + _total(nulls[middle:])
+    return sum(nulls, NOTHING)
 
 
 @lru_cache(1024)
@@ -119,10 +100,7 @@ def drawn(cards: int, marked: int, draws: int) -> Null:
     >>> round(drawn(52, 4, 13).mean, 9)
     1.0
     """
-    least = max(0, draws + marked - cards)
-    hits = np.arange(least, min(marked, draws) + 1)
-    cells = np.array([hits, marked - hits, draws - hits, cards - marked - draws + hits])
-    return trimmed(softmax(-gammaln(cells + 1).sum(axis=0)), least)
+    return trimmed(hypergeom.pmf(np.arange(min(marked, draws) + 1), cards, marked, draws))
 
 
 def simulated(frequencies: Array, values: Array, mean: float) -> Null:
@@ -140,7 +118,5 @@ def simulated(frequencies: Array, values: Array, mean: float) -> Null:
     def tilted(slope: float) -> Array:
         return np.bincount(values, softmax(weights + slope * outcomes))
 
-    def excess(slope: float) -> float:
-        return Null(0, tilted(slope)).mean - mean
-
-    return trimmed(tilted(brentq(excess, -100, 100, xtol=1e-14)))
+    slope = brentq(lambda slope: Null(0, tilted(slope)).mean - mean, -100, 100, xtol=1e-14)
+    return trimmed(tilted(slope))

@@ -1,6 +1,5 @@
 """Streaks of Banker or of Player. As on a casino's scoreboard, a tie does not end one."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +12,7 @@ LENGTHS = (3, 6, 10)
 STRETCH = 1000  # results, after which a log with no shoes marked is taken to start afresh
 
 
-def counts(banker_won: Array, shoes: Array, chance: float) -> Iterator[Count]:
+def counts(banker_won: Array, shoes: Array, chance: float) -> list[Count]:
     """The streaks in rounds that were not ties, from whether `banker_won` each, and their `shoes`.
 
     Banker wins such a round with this `chance`.
@@ -28,14 +27,16 @@ def counts(banker_won: Array, shoes: Array, chance: float) -> Iterator[Count]:
         by_size = streaks_of(least, chance, int(sizes.max(initial=0)))
         return nulls.total((by_size[size], stretches) for (size,), stretches in kinds(sizes))
 
-    # Each result starts a streak or repeats the last one.
-    streaks = null(1)
+    streaks = null(1)  # each result starts a streak or repeats the last one
     repeats = nulls.Null(len(shoes) - int(streaks.values[-1]), streaks.chances[::-1])
-    what = "The last winner wins again"
-    yield Count(what, len(shoes) - len(starts), len(shoes) - len(sizes), "rounds", repeats)
-    for least in LENGTHS:
-        seen = int((lengths >= least).sum())
-        yield Count(f"A streak reaches {least}", seen, len(shoes), "rounds", null(least))
+    again, trials = len(shoes) - len(starts), len(shoes) - len(sizes)
+    return [
+        Count("The last winner wins again", again, trials, "rounds", repeats),
+        *(
+            Count(f"A streak reaches {n}", int((lengths >= n).sum()), len(shoes), "rounds", null(n))
+            for n in LENGTHS
+        ),
+    ]
 
 
 @lru_cache(32)

@@ -1,8 +1,12 @@
 """Small pieces of the sentences in verdicts and refusals."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-MOST_LISTED = 8
+import numpy as np
+
+MOST_LISTED = 8  # names, which fill about a line
 
 
 def quoted(text: str) -> str:
@@ -26,8 +30,12 @@ def some(names: Iterable[object]) -> str:
     return ", ".join([*every[: MOST_LISTED - 2], "…", every[-1]] if cut else every)
 
 
-def coding(codes: Iterable[str], *meanings: str) -> str:
-    """The argument that gives `codes` these `meanings`, in Python and on the command line."""
-    python = dict(zip(sorted(map(int, codes)), meanings, strict=False))
-    flags = [f"--code {code}={meaning}" for code, meaning in python.items()]
-    return f"codes={python} ({' '.join(flags)})"
+def argument(name: str, settings: Mapping[str, Any]) -> str:
+    """The `columns` or `codes` with these `settings`, to paste into a call or onto the command.
+
+    >>> argument("columns", {"hands": [2, 3], "winner": None})
+    "columns={'hands': [2, 3], 'winner': None} (--column hands=2,3 --column winner=)"
+    """
+    typed = (f"{key}={','.join(map(str, np.ravel(it or [])))}" for key, it in settings.items())
+    flags = " ".join(f"--{name[:-1]} {shlex.quote(setting)}" for setting in typed)
+    return f"{name}={settings} ({flags.replace('code -', 'code=-')})"  # or -1 would be an option

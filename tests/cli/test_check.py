@@ -12,7 +12,7 @@ from cardlab import fairness
 from cardlab.cli import main
 from cardlab.files import DATA
 
-ROWS = [",".join(map(str, cardlab.deal(cardlab.deck(), 2, 3, seed))) for seed in range(40)]
+ROWS = [",".join(map(str, cardlab.deal(cardlab.deck(), 2, 3, seed))) for seed in range(300)]
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_a_pass_is_0_a_failure_1_and_cannot_tell_3(run):
     status, said = run("zhajinhua", ROWS)
     assert (status, said) == (0, f"{fairness.check('zhajinhua', 'log.csv')}\n")
     status, said = run("zhajinhua", [*ROWS, "As Ks Qs,As 2d 3d"])
-    assert (status, "Row 41: A♠ is dealt twice" in said) == (1, True)
+    assert (status, "Row 301: A♠ is dealt twice" in said) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -52,12 +52,11 @@ def test_a_pass_is_0_a_failure_1_and_cannot_tell_3(run):
         ("zhajinhua", ["As Ah Ad,2s 3h 5d,As Ah Ad"], ["--column", "hands=1,2"]),
         ("zhajinhua", ["As Ah 2d,Kc Kd 3c", "Qs Qh 5c,Js Jh 4d"] * 9, ["--shown", "showdown"]),
         ("baccarat", ["Player,Banker", "2 3 K,K 9"], ["--rule", "naturals=false"]),
-        ("baccarat", ["BPPBBBPBPP" * 9], ["--no-ties", "--alpha", "1e-3"]),
     ],
 )
 def test_options_change_the_verdict(run, game, rows, options):
     assert run(game, rows)[0] == 1
-    assert run(game, rows, *options)[0] == (0 if "--no-ties" in options else 3)
+    assert run(game, rows, *options)[0] == 3
 
 
 def test_a_game_may_come_from_a_file(run, tmp_path):
@@ -78,7 +77,7 @@ def test_a_game_may_come_from_a_file(run, tmp_path):
         ("poker", ROWS, [], "one of zhajinhua"),
         ("missing.py", ROWS, [], "No such file"),
         ("zhajinhua", [], [], "it is empty"),
-        ("baccarat", ["hello"], [], "no row with cards or results"),
+        ("baccarat", ["hello"], [], "the role 'result' needs"),
         ("zhajinhua", [*ROWS, "As Kd Qx,"], [], "--skip-bad"),
         ("zhajinhua", ROWS, ["--alpha", "5%"], "alpha must be"),
         ("zhajinhua", ROWS, ["--rule", "jokers"], "needs an equals sign"),
@@ -108,7 +107,12 @@ def test_a_terminal_without_card_symbols_still_gets_its_verdict(run, monkeypatch
 
 def test_text_from_a_log_stays_text(run, tmp_path):
     header = "<script>alert(1)</script>,=$x$\x1b[2J,winner"
-    status, said = run("zhajinhua", [header, *(f"{row},2" for row in ROWS)], "--page", "out.html")
+    status, said = run(
+        "zhajinhua",
+        [header, f"{ROWS[0]},tie", *(f"{row}," for row in ROWS[1:])],
+        "--page",
+        "out.html",
+    )
     assert (status, "\x1b" in said) == (1, False)
     article = BeautifulSoup((tmp_path / "out.html").read_bytes(), "html.parser").article
     assert article.script is None

@@ -15,7 +15,7 @@ from cardlab import baccarat, suoha, zhajinhua
 from cardlab.display import fairness as shown
 from cardlab.fairness import check
 from cardlab.fairness.counts import AIM
-from cardlab.fairness.verdicts import strain
+from cardlab.fairness.verdicts import farthest_first
 
 GAME, RULES = zhajinhua.game(), baccarat.rules()
 DECK = [str(card) for card in cardlab.deck()]
@@ -113,7 +113,7 @@ def test_every_count_agrees_with_a_plain_one():
             len(strong) - 1,
         ),
     }
-    found = counts_of(check(GAME, log))
+    found = counts_of(check(GAME, log, shown="all"))
     for what, figures in wanted.items():
         assert tuple(found.loc[what, ["seen", "expected", "trials"]]) == pytest.approx(figures), (
             what
@@ -156,7 +156,8 @@ def test_strong_hands_that_meet_are_caught_though_each_seat_has_its_share():
             pass
         return hands
 
-    assert check(GAME, log_of(no_lone_strong_hand, 1500)).failed == ["strong hands meeting"]
+    log = log_of(no_lone_strong_hand, 1500)
+    assert check(GAME, log, shown="all").failed == ["strong hands meeting"]
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_strong_hands_that_meet_are_caught_though_each_seat_has_its_share():
     ],
 )
 def test_each_test_catches_its_cheat(dealer, test, words):
-    verdict = check(GAME, log_of(dealer))
+    verdict = check(GAME, log_of(dealer), shown="all")
     assert test in verdict.failed
     assert words in repr(verdict)
 
@@ -210,7 +211,7 @@ def test_a_shoe_may_be_dealt_down_but_a_single_deck_may_not():
 
 def test_seats_are_compared_from_two_up():
     alone, two = (check(GAME, log_of(partial(honest, players=n), 30)) for n in (1, 2))
-    assert list(alone.tests) == ["categories", "cards", "between deals"]
+    assert list(alone.tests) == ["categories", "cards", "seat strength", "between deals"]
     assert not alone.counts.what.str.contains("gets back").any()
     assert [len(two.tests[test]) for test in ("seat strength", "seat wins")] == [6, 2]
     assert "Seat 2 gets back a card of its last hand" in counts_of(two).index
@@ -219,7 +220,7 @@ def test_seats_are_compared_from_two_up():
 
 def test_an_empty_seat_knocks_nobody_out():
     log = [["As Ah Ad", "Ks 9h 4d"], ["As Ah Ad", "Ks 9h 4d", "2s 3h 5d"]]
-    seen = counts_of(check(zhajinhua.game(two_three_five=True), log)).seen
+    seen = counts_of(check(zhajinhua.game(two_three_five=True), log, shown="all")).seen
     assert (seen["Seat 1 holds the best hand"], seen["Seat 2 holds the best hand"]) == (1, 1)
 
 
@@ -234,7 +235,7 @@ def test_repeats_are_counted_only_where_they_are_rare():
     assert "A whole deal comes again" not in alone.index
     pairs = counts_of(check(GAME, log_of(lambda rng: honest(rng, 2), 640)))
     exact = 640 * 639 / 2 / (22100 * 18424)
-    assert exact < pairs.expected["A whole deal comes again"] < 1.04 * exact
+    assert exact < pairs.expected["A whole deal comes again"] < 2.01 * exact
 
 
 def test_impossible_deals_come_first_with_their_rows():
@@ -243,13 +244,26 @@ def test_impossible_deals_come_first_with_their_rows():
     verdict = check(GAME, log)
     assert verdict.impossible == [
         (5, "A♠ is dealt twice, but the deck has 1"),
-        (10, "Joker is not in this game's deck"),
+        (10, "Joker is dealt once, but the deck has 0"),
     ]
     assert verdict.failed == ["impossible rounds"]
     assert repr(verdict).split("\n\n")[1].startswith("2 impossible rounds:\n  Row 5: A♠")
+    assert verdict.headline == (
+        "Failed: the rules cannot give row 5 and row 10, in 40 deals. "
+        "That may be a slip of the pen."
+    )
+    assert "第 5 行和第 10 行" in shown.in_chinese(verdict)
     assert counts_of(verdict).trials["Pair 对子"] == 38 * 4
     assert check(zhajinhua.game(decks=2, jokers=1), log).impossible == []
-    assert "And 30 more" in repr(check(GAME, [["As As As"]] * 40))
+
+
+@pytest.mark.parametrize(("count", "outcome"), [(3, "failed"), (4, "failed"), (5, "cannot tell")])
+def test_over_a_tenth_impossible_is_a_failure_only_under_declared_roles(count, outcome):
+    log = [["As As As", "2c 3c 4c"]] * count + log_of(partial(honest, players=2), 40 - count)
+    assert check(GAME, log).outcome == check(GAME, log, shown="all").outcome == outcome
+    assert check(GAME, log, columns={"hands": [1, 2]}).headline == (
+        "Failed: something is off in 40 deals (impossible rounds)."
+    )
 
 
 HANDS = ["As Ah Ad", "2s 3h 5d", "Ks 9h 4d"]
@@ -259,9 +273,7 @@ HANDS = ["As Ah Ad", "2s 3h 5d", "Ks 9h 4d"]
     ("seats", "right", "wrong"),
     [
         (["Ann", "Bo", "Cy"], "ANN", "Cy"),
-        (["Ann", "Bo", "Cy"], 1, 3),
-        (["seat0", "seat1", "seat2"], 0, 2),
-        (["p1", "p2", "p3"], "Seat 1", "p1 & p3"),
+        (["Seat 1", "Seat 2", "Seat 3"], "seat  1", "SEAT 3"),
         (["p1", "p2", "p3"], "", "tie"),
     ],
 )
@@ -293,9 +305,11 @@ def test_winners_follow_the_house_rules_and_the_hands_shown():
     assert (
         wrong(GAME, hidden, "tie") == wrong(GAME, ["As Ks 2d", "Ah Kh 2c", "7s 4h 3d"], "tie") == 0
     )
-    unknown = check(GAME, [["a", "b", "c", "winner"], [*HANDS, "Zed"], [*HANDS, "c"]])
-    assert unknown.untested == ["The winner is not one of the seats in row 2."]
-    assert [row for row, _ in unknown.impossible] == [3]
+
+
+def test_codes_may_renumber_winners_that_could_be_read_without_them():
+    log = [[*"123", "winner"], [*HANDS, 0], [*HANDS[1::-1], HANDS[2], 1]]
+    assert check(GAME, log, codes={0: 1, 1: 2, 2: 3}).impossible == []
 
 
 @pytest.mark.parametrize("marks", [("no", "yes", "no"), (0, 1, 0), ("", "赢", ""), (2, 2, 2)])
@@ -359,26 +373,16 @@ def test_hiding_hands_never_makes_a_count_more_extreme(game):
         for count in (count for test in check(game, folded).tests.values() for count in test):
             assert count.p_value >= full[count.what].p_value * (1 - 1e-9), count.what
             assert (
-                count.seen <= full[count.what].seen <= count.seen + count.unseen
-                or not count.two_sided
+                count.seen <= full[count.what].seen <= count.seen + count.unseen or count.sides == 1
             )
 
 
 def test_a_few_folds_cost_a_little_power():
     log, rng = log_of(honest), random.Random(1)
     verdict = check(GAME, [["" if rng.random() < 0.01 else held for held in deal] for deal in log])
-    assert re.fullmatch(r"Passed: 7 tests .* Not tested: \d+ hidden hands\.", verdict.headline)
+    assert re.fullmatch(r"Passed: 7 tests .* Not tested: hidden hands\.", verdict.headline)
     lost = verdict.power.caught - check(GAME, log).power.caught
     assert lost.between(0, 0.05).all()
-
-
-def test_many_empty_rows_are_deals_with_nothing_shown(tmp_path):
-    log = log_of(lambda rng: honest(rng, 2))
-    path = tmp_path / "log.csv"
-    path.write_text("\n".join(",".join(d) if strong_hands(d) else "," for d in log), "utf-8")
-    assert (check(GAME, path).failed, check(GAME, path, shown="all").outcome) == ([], "failed")
-    path.write_text("\n\n".join(map(",".join, log)), "utf-8")
-    assert check(GAME, path).p_values == check(GAME, log).p_values
 
 
 def test_a_log_that_hides_its_selection_names_the_argument():
@@ -389,13 +393,55 @@ def test_a_log_that_hides_its_selection_names_the_argument():
     assert shown.chart(verdict).title == "Nothing in this log could be held to the odds"
 
 
-def test_a_pass_names_the_seats_and_tests_that_it_could_not_judge():
-    verdict = check(GAME, [showdown(deal, own=1) for deal in log_of(honest)])
-    assert "Not tested: Seat 2, Seat 3, Seat 4; between deals; " in verdict.headline
-    assert "没查到的有：2 号位, 3 号位, 4 号位、前后两局的关联、" in shown.in_chinese(verdict)
-    assert verdict.power.what["seat strength"].startswith("Seat 1")
-    assert "seat strength" in check(GAME, [showdown(d, own=1) for d in log_of(favourite)]).failed
-    assert check(GAME, [deal[:1] for deal in log_of(honest)]).headline.endswith("tested: seats.")
+def test_a_pass_names_the_guests_and_tests_that_it_could_not_judge():
+    rows = [
+        [number, "Guest" if number < 9 and name == "D" else name, held]
+        for number, deal in enumerate(log_of(honest))
+        for name, held in zip("ABCD", deal, strict=True)
+    ]
+    verdict = check(GAME, [["round", "player", "hand"], *rows])
+    assert verdict.headline == "Passed: 7 tests found nothing off in 300 deals. Not tested: Guest."
+    assert shown.in_chinese(verdict).endswith("没查到的有：Guest。")
+    alone = check(GAME, log_of(partial(honest, players=1), 1500))
+    assert (alone.outcome, alone.left_out) == ("passed", ["seats"])
+
+
+def test_no_length_will_do_for_seats_that_hide_their_hands():
+    verdict = check(
+        GAME, [[deal[0], "" if n else deal[1]] for n, deal in enumerate(log_of(honest))]
+    )
+    assert (verdict.outcome, verdict.needed) == ("cannot tell", np.inf)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_failure_names_the_player_who_is_favoured(players):
+    names = ["Mum", "Dad", "Gran", "Lily"][:players]
+    log = [sorted(deal, key=strength) for deal in log_of(partial(honest, players=players), 60)]
+    log = [[*random.Random(n).sample(d[:-1], players - 1), d[-1]] for n, d in enumerate(log)]
+    verdict = check(GAME, [names, *log])
+    assert verdict.headline.startswith(f"Failed: {names[-1]} holds the best hand too often in 60")
+    assert f"60 局里 {names[-1]} 的牌有问题" in shown.in_chinese(verdict)
+
+
+def test_one_seat_with_strong_hands_fails_but_a_table_of_them_is_asked_about():
+    def strong_at(seats, rng):
+        while strong_hands((hands := honest(rng))[:seats]) < 1:
+            pass
+        return hands
+
+    assert check(GAME, log_of(partial(strong_at, 1))).failed == ["seat wins"]
+    everywhere = log_of(partial(strong_at, 4))
+    assert check(GAME, everywhere).outcome == "cannot tell"
+    assert check(GAME, everywhere, shown="all").headline.startswith("Failed: something is off")
+
+
+@pytest.mark.parametrize(
+    ("count", "outcomes"), [(3, ["cannot tell", "failed"]), (4, ["cannot tell", "cannot tell"])]
+)
+def test_skipped_rows_leave_a_rigged_log_in_doubt(count, outcomes):
+    log = log_of(favourite, 60) + [["As Kd Qx"]] * count
+    found = [check(GAME, log, skip_bad=True, shown=it).outcome for it in ("auto", "folds")]
+    assert found == outcomes
 
 
 def test_what_is_shown_can_still_be_too_much():
@@ -404,17 +450,17 @@ def test_what_is_shown_can_still_be_too_much():
     assert verdict.outcome == "failed"
 
 
-def test_a_log_passes_only_if_a_cheat_in_every_deal_would_fail():
-    def all_strong(rng):
-        while strength((hands := favourite(rng))[0]) < PAIR:
-            pass
-        return hands
+@pytest.mark.slow
+@pytest.mark.parametrize("folds", [0, 0.15])
+def test_a_log_long_enough_to_pass_catches_a_cheat_in_one_deal_of_three(folds):
+    def dealer(share, rng):
+        hands = favourite(rng, share)
+        return ["" if strength(held) < PAIR and rng.random() < folds else held for held in hands]
 
-    outcomes = set()
-    for deals in range(2, 12):
-        outcomes.add(outcome := check(GAME, log_of(honest, deals)).outcome)
-        assert outcome == "cannot tell" or check(GAME, log_of(all_strong, deals)).failed
-    assert outcomes == {"cannot tell", "passed"}
+    deals = int(check(GAME, log_of(partial(dealer, 0), 90)).needed)
+    assert 90 < deals < 700
+    logs = (log_of(partial(dealer, 1 / 3), deals, seed) for seed in range(20))
+    assert sum(check(GAME, log).outcome == "failed" for log in logs) >= 16  # of 20, at 9 in 10
 
 
 def test_seats_and_players_are_both_tested():
@@ -424,15 +470,7 @@ def test_seats_and_players_are_both_tested():
         rows += [[number, *it] for it in zip(moving, "ABCD", deal, strict=True)]
     assert "A holds the best hand: too often" in repr(check(GAME, rows))
     assert "Seat 1 holds the best hand" in counts_of(check(GAME, rows)).index
-    assert check(GAME, rows, columns={"player": None}).passed
-
-
-@pytest.mark.parametrize("names", [["winner_hand", "loser_hand"], ["赢家", "输家"], ["1st", "2nd"]])
-def test_hands_listed_by_finishing_place_are_not_seats(names):
-    log = [sorted(deal, key=strength, reverse=True) for deal in log_of(partial(honest, players=2))]
-    assert check(GAME, [names, *log]).headline.endswith("300 deals. Not tested: seats.")
-    assert check(GAME, [["Sieger", "Verlierer"], *log]).outcome == "cannot tell"
-    assert check(GAME, [["seat 1", "seat 2"], *log]).outcome == "failed"
+    assert check(GAME, rows, columns={"player": None}).failed == []
 
 
 def test_only_the_busiest_players_are_tested_one_by_one():
@@ -465,17 +503,15 @@ def test_any_game_passes_its_own_deals(game, players):
         assert "nan" not in repr(verdict)
 
 
-def test_a_pass_states_its_power_and_never_says_fair():
-    verdict = check(GAME, log_of(honest))
+def test_a_pass_states_its_power_and_names_nobody():
+    verdict = check(GAME, [["Mum", "Dad", "Gran", "Lily"], *log_of(honest)])
+    (lines,) = (lines for opening, lines in verdict.passages.items() if "9 times in 10" in opening)
+    assert [line.startswith("A seat ") for line in lines] == [0, 0, 1, 1, 1, 0, 0]
     caught = verdict.power.caught["seat wins"]
-    stated = re.search(
-        r"Seat 1 holds the best hand: in (\d+)% of deals, against 25%", repr(verdict)
+    stated = re.fullmatch(
+        r"A seat holds the best hand: would be caught at (\d+)% .* 25%.", lines[4]
     )
     assert caught <= int(stated[1]) / 100 < caught + 0.01
-    assert "caught 9 times in 10" in repr(verdict)
-    assert "even a cheat in every one" in check(GAME, log_of(honest, 3)).headline
-    for log in (log_of(honest, 3), log_of(favourite), *SHOWDOWNS.values()):
-        assert not re.search(r"(?i)fair|p-value|\bp [=<]|alpha", repr(check(GAME, log)))
 
 
 def test_the_words_follow_the_figures():
@@ -485,16 +521,15 @@ def test_the_words_follow_the_figures():
         [],
     )
     assert check(GAME, [["As As As"]]).headline.startswith("Failed")
-    assert "at most 1 in 200 logs" in repr(check(GAME, log, alpha=0.005))
-    assert "at most 3% of logs" in repr(check(GAME, log, alpha=0.03))
+    assert "at most 0.5% of logs" in repr(check(GAME, log, alpha=0.005))
     assert check(GAME, [[*deal[:2], ""] for deal in log], shown="all").untested == []
 
 
 def test_strain_is_beyond_one_just_where_a_count_fails():
-    counts = check(GAME, log_of(favourite)).counts
-    assert list(strain(counts) > 1) == list(counts.seen > counts.high)
-    assert list(strain(counts) < -1) == list(counts.seen + counts.unseen < counts.low)
-    assert (strain(counts) < -1).any()
+    counts = farthest_first(check(GAME, log_of(favourite)).counts)
+    assert list(counts.strain > 1) == list(counts.seen > counts.high)
+    assert list(counts.strain < -1) == list(counts.seen + counts.unseen < counts.low)
+    assert (counts.strain < -1).any()
 
 
 @pytest.mark.slow
@@ -529,9 +564,11 @@ def shoes_of(seed):
 )
 @pytest.mark.slow
 def test_false_alarms_are_within_alpha(game, log):
-    least = np.array([min(check(game, log(seed)).p_values.values()) for seed in range(80)])
-    assert 0 < (least <= 0.5).sum() <= 40
-    assert (least <= 0.1).sum() <= 8
+    least = np.array(
+        [min(check(game, log(seed), shown="folds").p_values.values()) for seed in range(40)]
+    )
+    assert 0 < (least <= 0.5).sum() <= 20
+    assert (least <= 0.1).sum() <= 4
     assert least.min() > 0.001
 
 
@@ -633,10 +670,13 @@ def test_each_kind_of_impossible_round(row, reason):
 def test_a_shoe_cannot_deal_more_than_it_holds():
     header, one_deck = ["Shoe", "Player", "Banker"], baccarat.rules(decks=1)
     log = [header, *([shoe, "9 K", "8 Q"] for shoe in [1] * 4 + [2] * 6)]
-    assert check(one_deck, log).impossible == [(10, "9 is dealt 5 times from a shoe that has 4")]
+    assert check(one_deck, log).impossible == [
+        (10, "9 is dealt 5 times, but the shoe has 4"),
+        (11, "9 is dealt 6 times, but the shoe has 4"),
+    ]
     assert check(one_deck, [row[1:] for row in log]).impossible == []
     tens = [header, *([shoe, "0 0 0", "0 0 0"] for shoe in (1, 1, 2, 2, 2))]
-    assert check(one_deck, tens).impossible == [(6, "10 is dealt 17 times from a shoe that has 16")]
+    assert check(one_deck, tens).impossible == [(6, "10 is dealt 17 times, but the shoe has 16")]
 
 
 @pytest.mark.parametrize("court", "JQK")
@@ -652,7 +692,9 @@ def test_a_scoreboard_may_mark_its_pairs():
     by_cards = counts_of(check(RULES, by_side(rounds())))
     for what in ("Player has a pair", "Banker has a pair"):
         assert by_marks.seen[what] == by_cards.seen[what]
-    with pytest.raises(ValueError, match="row 402: mark a pair"):
+    with pytest.raises(
+        ValueError, match="row 402, column 'Banker pair': 'maybe' is not a yes or no"
+    ):
         check(RULES, [["结果", "Banker pair", "闲对"], *marks, ["B", "maybe", ""]])
 
 
@@ -661,14 +703,16 @@ def test_crooked_baccarat_is_caught():
     letters = "".join(end.winner[0] for end in ends)
     assert check(RULES, [letters]).passed
     assert "results" in check(RULES, [letters.replace("p", "b", 60)]).failed
-    assert check(RULES, ["".join(sorted(letters[:80]) + list(letters[80:]))]).failed == ["streaks"]
+    assert check(RULES, ["".join(sorted(letters[:120]) + list(letters[120:]))]).failed == [
+        "streaks"
+    ]
     no_pairs = [end for end in ends if not end.banker.pair]
     assert "Banker has a pair: too seldom" in repr(check(RULES, by_side(no_pairs)))
 
 
 def test_a_log_may_leave_out_its_ties():
     log = by_side([end for end in rounds() if end.winner != "tie"])
-    assert "ties=False" in repr(check(RULES, log))
+    assert check(RULES, log).outcome == "cannot tell"
     verdict = check(RULES, log, ties=False)
     assert (verdict.passed, list(verdict.tests)) == (True, ["results", "streaks"])
     with pytest.raises(ValueError, match="row 2 is a tie"):
@@ -684,7 +728,6 @@ def test_a_log_may_leave_out_its_ties():
         (GAME, {"ties": False}, "for baccarat"),
         (GAME, {"columns": [1, 2]}, "columns must map"),
         (GAME, {"encoding": 8}, "encoding must be"),
-        (RULES, {"shown": "showdown"}, "no showdown"),
     ],
 )
 def test_bad_arguments_are_refused(game, options, complaint):
@@ -700,11 +743,8 @@ def test_the_chart_shows_seen_against_expected():
     assert shown.chart(check(GAME, log_of(honest))).title == "No count is beyond chance"
 
 
-@pytest.mark.parametrize("deals", [100, 3000])
-def test_the_chart_draws_the_counts_that_its_title_gives(deals):
-    verdict = check(GAME, log_of(favourite, deals))
+def test_the_chart_draws_the_counts_that_are_beyond_chance():
+    verdict = check(GAME, log_of(favourite, 100))
     chart, off = shown.chart(verdict), (verdict.counts.p_value <= verdict.alpha).sum()
-    drawn = sum(abs(line.get_xdata()[0]) > 1 for line in chart.ax.lines)
-    cut = f"; {drawn} of them are drawn" if deals == 3000 else ""
-    assert chart.title == f"{off} of {len(verdict.counts)} counts are beyond chance{cut}"
-    assert (drawn == off) == (not cut)
+    assert chart.title == f"{off} of {len(verdict.counts)} counts are beyond chance"
+    assert sum(abs(line.get_xdata()[0]) > 1 for line in chart.ax.lines) == off

@@ -114,8 +114,9 @@ def test_simulated_nulls_never_understate_a_small_tail(kind, players):
     held = np.arange(players + 1)
     for group in (*bands.categories(game), *bands.strong(game)):
         chances = held_in_every_deal(game, group, players)
-        for null, values in (bands.hands_in, held), (bands.meetings_in, held * (held - 1) // 2):
-            ours, exact = null(game, group, players), nulls.trimmed(np.bincount(values, chances))
+        for size, values in (1, held), (2, held * (held - 1) // 2):
+            ours = bands.groups_in(game, group, size, players)
+            exact = nulls.trimmed(np.bincount(values, chances))
             assert ours.mean == near(exact.mean, 1e-10)
             for deals, tail in product([30, 3000], [1e-4, 1e-8, 1e-14]):
                 low, high = ours.times(deals).limits(tail)
@@ -150,9 +151,9 @@ def test_one_meeting_needs_no_simulation():
     game = zhajinhua.game()
     for group in bands.strong(game):
         both = bands.chance_of_both(game, group)
-        assert bands.meetings_in(game, group, 2).chances.tolist() == [1 - both, both]
+        assert bands.groups_in(game, group, 2, 2).chances.tolist() == [1 - both, both]
     aces = cardlab.Showdown("As Ks Qs Js", 1, lambda hand: (hand[0].rank == 14,), ["low", "ace"])
-    assert as_dict(bands.meetings_in(aces, bands.categories(aces)[0], 3)) == {0: 1}
+    assert as_dict(bands.groups_in(aces, bands.categories(aces)[0], 2, 3)) == {0: 1}
 
 
 def test_a_game_with_one_category_has_strong_hands_all_the_same():
@@ -167,7 +168,7 @@ def test_a_game_with_one_category_has_strong_hands_all_the_same():
 
 def heads(seen, two_sided=True, tosses=100):
     return Count(
-        "heads", seen, tosses, "tosses", nulls.coin(0.5).times(tosses), two_sided=two_sided
+        "heads", seen, tosses, "tosses", nulls.coin(0.5).times(tosses), sides=1 + two_sided
     )
 
 

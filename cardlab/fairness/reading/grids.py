@@ -1,125 +1,90 @@
-"""A list or a DataFrame as a grid of text, and the limits on a grid's size."""
+"""A grid of text, the limits on its size, and how a list or a DataFrame becomes one."""
 
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from itertools import chain, product
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cardlab._engine.kernels import Array
 from cardlab._engine.progress import progress
 from cardlab.cards import Hand
-from cardlab.fairness.reading.cells import kind
-from cardlab.fairness.wording import some
 
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 20_000_000, 10_000, 100_000_000
-
-
-class Grid(NamedTuple):
-    """A log's `cells`, as an array [row, column] of text in which short rows are filled out."""
-
-    cells: Array
-    widths: Array  # the cells that each row had
-    first: int  # the number of the first row: 1, or 0 for a DataFrame's column names
-    origin: str
+LIMITS = {  # each is a few minutes' work, and a few gigabytes
+    "rows": 20_000_000,
+    "cells": 100_000_000,
+    "cells in a row": 10_000,
+    "deals": 5_000_000,
+    "MB": 400,
+    "MB of JSON": 50,
+    "MB of unpacked workbook": 50,
+}
 
 
-def within(count: float, most: float, unit: str) -> None:
-    """Refuse a log whose `count` of some `unit` is over the `most` allowed."""
-    if count > most:
-        raise ValueError(f"the log is over the limit of {most:,.0f} {unit}; check it in parts")
+def within(count: float, unit: str) -> None:
+    """Refuse a log whose `count` of some `unit` is over its limit."""
+    if count > LIMITS[unit]:
+        raise ValueError(f"it is over the limit of {LIMITS[unit]:,} {unit}; check it in parts")
 
 
-def of_rows(rows: Iterable[Iterable[str]], length: int, origin: str, first: int = 1) -> Grid:
-    """A grid of about `length` `rows`, which may be ragged and are numbered from `first`."""
-    within(length, MOST_ROWS, "rows")
-    flat: list[str] = []
-    ends = [0]
+def of_rows(rows: Iterable[Iterable[str]], length: int, first: int = 1) -> pd.DataFrame:
+    """A grid of about `length` `rows`, numbered from `first`. Short ones are filled out."""
+    within(length, "rows")
+    kept = []
     with progress("rows", length) as bar:
         for row in rows:
-            flat += map(sys.intern, row)
-            ends.append(len(flat))
-            if not len(ends) % 1000:
-                bar.update(1000)
-                within(len(flat), MOST_CELLS, "cells")
-    widths = np.diff(ends)
-    width = int(widths.max(initial=1))
-    within(width, MOST_COLUMNS, "cells in a row")
-    within(width * len(widths), MOST_CELLS, "cells")
-    cells = np.full((len(widths), width), "", object)
-    cells[np.arange(width) < widths[:, None]] = np.fromiter(flat, object)
-    return Grid(cells, widths, first, origin)
+            kept.append(tuple(map(sys.intern, map(str.strip, row))))  # equal cells share memory
+            bar.update()
+    width = max(map(len, kept), default=0)
+    within(width, "cells in a row")
+    within(width * len(kept), "cells")
+    cells = chain.from_iterable(row + ("",) * (width - len(row)) for row in kept)
+    grid = np.fromiter(cells, object).reshape(len(kept), width)
+    return pd.DataFrame(grid, range(first, first + len(kept)), dtype=object, copy=False)
 
 
-def of_list(deals: list[Any], origin: str) -> Grid:
-    """A grid with a row for each of the `deals`: lists of hands, lines of text or records."""
-    if _has_records(deals):
-        return of_frame(pd.DataFrame(_flattened("record", deals), dtype=object), origin)
-    return of_rows(map(_cells, deals), len(deals), origin)
+def of_object(log: object) -> pd.DataFrame:
+    """A `log` that is in memory: a table, or deals that are lists, lines of text or records."""
+    if isinstance(log, pd.DataFrame | pd.Series | Mapping) or _has_records(log):
+        return of_frame(pd.DataFrame(log), "pd.DataFrame(log)")  # type: ignore[call-overload]
+    if isinstance(log, bytes) or not isinstance(log, Iterable):
+        raise ValueError(f"a log is a path, a DataFrame or a list of deals, not {log!r:.40}")
+    deals = list(islice(log, LIMITS["rows"] + 1))
+    return of_rows(map(_row, deals), len(deals))
 
 
-def _has_records(value: Any) -> bool:
-    """Whether this is a list of records, or of lists of them."""
-    is_filled = isinstance(value, list) and len(value) > 0
-    return is_filled and all(isinstance(item, Mapping) or _has_records(item) for item in value)
-
-
-def _flattened(name: str, value: Any, prefix: str = "") -> list[dict[str, Any]]:
-    """The rows of a field: one, or one for each record that it lists, however deep.
-
-    >>> _flattened("", {"hands": ["As Kd", None], "bets": [{"by": "Ann"}, {"by": "Bo"}]})[1]
-    {'hands.1': 'As Kd', 'hands.2': None, 'by': 'Bo'}
-    """
-    if _has_records(value):
-        records = [_flattened(name, item) for item in value]
-        if len(records) == 1 or max(map(len, records)) == 1:
-            return list(chain(*records))
-        return [{f"#{name}": n} | row for n, rows in enumerate(records, start=1) for row in rows]
-    if isinstance(value, list) and "cards" in map(kind, map(as_text, value)):
-        value = dict(enumerate(value, start=1))
-    if not isinstance(value, Mapping):
-        return [{name: value}]
-    parts = [_flattened(f"{prefix}{key}", part, f"{prefix}{key}.") for key, part in value.items()]
-    if sum(len(rows) > 1 for rows in parts) > 1:
-        raise ValueError(f"a record has two lists of records; keep one of {some(value)}")
-    return [_joined(fields) for fields in product(*parts)]
-
-
-def _joined(parts: Iterable[dict[str, Any]]) -> dict[str, Any]:
-    """One row, in which a field never replaces another of its name."""
-    row: dict[str, Any] = {}
-    for part in parts:
-        row |= {f"{key}." if key in row else key: value for key, value in part.items()}
-    return row
-
-
-def of_frame(frame: pd.DataFrame, origin: str) -> Grid:
-    """A grid of a `frame`, with its column names and index unless they only count."""
+def of_frame(frame: pd.DataFrame, source: str) -> pd.DataFrame:
+    """A `frame`, with its names and index unless they only count. The code `source` gives it."""
+    for name, cell in zip(frame, frame.head(1).to_numpy(object).flat, strict=False):
+        if isinstance(cell, Mapping) or _has_records(cell):
+            rows = source + f".explode({name!r}).reset_index()" * _has_records(cell)
+            line = f"pd.json_normalize({rows}.to_dict('records'))"
+            raise ValueError(f"its rows have records inside them. Check this table: {line}")
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
-    names = [re.sub(r"^Unnamed: \d+$", "", as_text(name)) for name in frame.columns]
-    header = [] if frame.columns.equals(pd.RangeIndex(frame.shape[1])) else [names]
-    rows = (map(as_text, row) for row in frame.itertuples(index=False, name=None))
-    return of_rows(chain(header, rows), len(frame), origin, first=1 - len(header))
-
-
-def _cells(deal: object) -> list[str]:
-    """One entry of a list. If it has hands and all are empty, it is still a deal."""
-    if isinstance(deal, str | Hand) or not isinstance(deal, Iterable):
-        return [as_text(deal)]
-    cells = list(map(as_text, deal))
-    return cells if any(cells) else ["-"] * len(cells)
+    names = [re.sub(r"^Unnamed: \d+$", "", as_text(name)) for name in frame]
+    header = [] if names == list(map(str, range(len(names)))) else [names]
+    cells = (map(as_text, row) for row in frame.to_numpy(object))
+    return of_rows(chain(header, cells), len(frame), first=1 - len(header))
 
 
 def as_text(cell: Any) -> str:
     """A `cell` of any type as it would be typed. A list is its items, with spaces between."""
-    if isinstance(cell, str | Hand):
+    if isinstance(cell, str | int | Hand):
         return str(cell)
     if isinstance(cell, Iterable):
         return " ".join(map(as_text, cell))
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return "" if pd.isna(cell) else str(cell)
+    return "" if pd.isna(cell) else str(cell).removesuffix(".0")
+
+
+def _row(deal: Any) -> list[str]:
+    """One entry of a list. If all its hands are empty, it is still a deal."""
+    is_one_cell = isinstance(deal, str | Hand) or not isinstance(deal, Iterable)
+    cells = list(map(as_text, [deal] if is_one_cell else deal))
+    return cells if any(cells) else ["-"] * len(cells)
+
+
+def _has_records(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, Mapping) for item in value[:1])

@@ -1,62 +1,81 @@
-"""What headings mean. A heading only chooses among the roles that its column's content allows."""
+"""The headings that give a column its role. Only a whole heading counts, never a word in one."""
 
 import re
+from collections.abc import Mapping
 
-from cardlab._input.labels import tidy
+from cardlab._input.labels import SIMPLIFIED, tidy
 
-WORDS = {
-    "table": r"table|session|room|date|day|[桌台]子?|牌桌|房[间間]?|日期",
-    "shoe": r"shoe|boot|牌?靴[数數次]?",
-    "round": r"(?:round|deal|game|hand|match|coup)s?|牌?[局轮輪期盘盤][数數次]?|回合|[场場]次",
-    "seat": r"seat|座位?",
-    "position": r"seat|position|pos|座位?|位置",  # which may also be a finishing place
-    "holder": r"player|user|account|"
-    r"玩家(?:名[称稱])?|用[户戶]名?|姓名|[昵暱][称稱]|[账帳賬][户戶]?",
-    "winner": r"winners?|winning|won|win|best|[获獲]?[赢贏胜勝][家者方负負]?|[输輸][赢贏]",
-    "bank": r"banker|bank|dealer|[庄莊]家?",
-    "place": r"losers?|losing|lost|runner|place|rank|finish|st|nd|rd|th|[输輸负負]|名次|排名|第.名",
-    "not winner": r"button|dealt|first|turn|host|owner|me|hero|[发發]牌|先手|房主",
-    "player": r"player|punto|p|[闲閒閑]家?",
-    "banker": r"banker|banco|bank|dealer|b|[庄莊]家?",
-    "card": r"cards?|c|s|hand|dealt|first|second|third|\d+|st|nd|rd|手?牌面?|[补補]牌|第.[张張]牌?",
-    "total": r"hand|final|total|score|points?|pts|value|sum|[点點][数數]?",
-    "pair": r"pair|[对對]子?",
-    "result": r"results?|winners?|outcomes?|won|"
-    r"[结結赛賽]果|[赢贏]家|[胜勝][负負方者]|[开開][奖獎]",
-    "bet": r"bets?|wager|stake|pick|choice|side|guess|odds|predict\w*|prev\w*|last|"
-    r"[注押赔賠买買]|[预預][测測]|[选選][择擇]|玩法",
+HARMLESS = "harmless"  # the role of a column that is known to say nothing about the cards
+NUMERALS = str.maketrans("一二三四五", "12345")
+
+
+def key(heading: str) -> str:
+    """A `heading` less its case, marks and any closing word for "number". Every number is 1.
+
+    >>> key("Round No."), key("gameId"), key("座位号"), key("p_card_3"), key("閒第二張")
+    ('round', 'game', '座位', 'pcard1', '闲第1张')
+    """
+    text = tidy(heading).translate(SIMPLIFIED | NUMERALS)
+    return re.sub(r"\d+", "1", re.sub(r"[\W_]|(?:no|number|id|编?号)\W*$", "", text) or text)
+
+
+def numbering(heading: str) -> list[int]:
+    """The numbers in a `heading`."""
+    return list(map(int, re.findall(r"\d{1,9}", tidy(heading).translate(NUMERALS))))
+
+
+def _listed(headings: Mapping[str, str]) -> dict[str, str]:
+    return {key(heading): role for role, its in headings.items() for heading in its.split(",")}
+
+
+_SHARED = {
+    "round": "round, rounds, deal, game, hand, coup, 局, 局数, 局次, 轮, 轮次, 回合",
+    "time": "date, time, date time, timestamp, 日期, 时间, 時間",
+    "table": "table, room, session, 桌, 台, 房间, 房間",
+    HARMLESS: "#, index, note, notes, comment, comments, remark, remarks, bet, stake, pot, profit, "
+    "payout, balance, place, 序号, 备注, 備註, 下注, 底池, 盈亏, 名次, "
+    "row, in_order, skipped, declared",  # these four are a tidy frame's
 }
+SHOWDOWN = _listed(
+    _SHARED
+    | {
+        "seat": "seat, 座位",
+        "player": "player, player 1, name, name 1, user, 玩家, 玩家1, 姓名, 昵称, 账号",
+        "winner": "winner, won, won by, result, 赢家, 胜者, 勝者, 获胜者, 结果, 結果",
+        "banker": "banker, dealer, 庄, 庄家, 坐庄",
+    }
+)
+BACCARAT = _listed(
+    _SHARED
+    | {
+        "shoe": "shoe, 靴, 牌靴",
+        "result": "result, results, winner, outcome, 结果, 結果, 赢家",
+        "cards": "cards, card 1, 牌",
+        "player": "player cards, player hand, player card 1, p card 1, 闲牌, 闲家牌, 闲第1张",
+        "banker": "banker cards, banker hand, banker card 1, b card 1, 庄牌, 庄家牌, 庄第1张",
+        "player_total": "player total, p total, player score, 闲点, 闲家点数",
+        "banker_total": "banker total, b total, banker score, 庄点, 庄家点数",
+        "player_pair": "player pair, 闲对",
+        "banker_pair": "banker pair, 庄对",
+    }
+)
+# These count only over whole hands. Over digits they may be totals, or stakes.
+SIDES = _listed({"player": "player, p, punto, 闲, 闲家", "banker": "banker, b, banco, 庄, 庄家"})
+# Hands that are headed by how they finished are not seats.
+PLACES = _listed(
+    {
+        "hands": "winner, winner hand, winner's hand, winner cards, winning hand, winning cards, "
+        "best, best hand, loser, loser hand, loser's hand, loser cards, losing hand, 1st, 2nd, "
+        "3rd, 4th, 赢家, 赢家手牌, 获胜手牌, 最大牌, 最大手牌, 输家, 输家手牌, 第1名"
+    }
+)
+SHOES = {"shoe1", "靴1", "第1靴"}  # over results, with a shoe to a column
 
 
-def words(name: str) -> str:
-    """A `name` as separate words in lower case, less those that only mean "number" or "name".
+def owner(heading: str) -> str:
+    """The seat in a `heading` of the one pattern for single cards; any other heading as it is.
 
-    >>> words("Round No."), words("gameId"), words("座位号"), words("pcard1"), words("Winnie")
-    ('round', 'game', '座位', 'p card 1', 'winnie')
+    >>> [owner(heading) for heading in ("p1_card2", "Ann card 3", "东第一张", "c1", "Ann 3")]
+    ['p1', 'Ann', '东', '', 'Ann 3']
     """
-    spaced = tidy(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]))
-    endings = r"(?=(?:cards?|hand|total|score|name|id)(?![a-z]))|[编編序]?[号號]$"
-    found = re.findall(r"\d+|[^\W\d_]+", re.sub(endings, " ", spaced))
-    filler = ("no", "num", "number", "nr", "id", "index", "name", "is", "by")
-    return " ".join(word for word in found if word not in filler)
-
-
-def says(name: str, *meanings: str) -> bool:
-    """Whether a `name` has a whole word with one of these `meanings`, which are keys of WORDS.
-
-    >>> says("Won by", "winner"), says("Winnie Lau", "winner")
-    (True, False)
-    """
-    pattern = "|".join(WORDS[meaning] for meaning in meanings)
-    return bool(re.search(f"(?<![a-z])(?:{pattern})(?![a-z])", words(name)))
-
-
-def says_only(name: str, *meanings: str) -> bool:
-    """Whether a `name` has a word with the first of these `meanings`, and none but with those.
-
-    >>> says_only("Player card 2", "player", "card"), says_only("Player streak", "player", "card")
-    (True, False)
-    """
-    pattern = "|".join(WORDS[meaning] for meaning in meanings)
-    rest = re.sub(f"(?<![a-z])(?:{pattern})(?![a-z])", "", words(name))
-    return says(name, meanings[0]) and not rest.strip()
+    return re.sub(r"(?i)[\W_]*(?:(?:card|(?<![a-z])c)[\W_]*\d|第.[张張]牌?)$", "", heading)

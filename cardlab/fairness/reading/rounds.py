@@ -1,157 +1,152 @@
-"""A log of baccarat, as a DataFrame with a row for each round."""
+"""The contract for a log of baccarat, and its tidy frame, with a row for each round."""
 
-import re
 from collections.abc import Callable
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
-from cardlab.fairness.reading import cells, sides
-from cardlab.fairness.reading.cells import HIDDEN, each, plain
-from cardlab.fairness.reading.columns import TIMES, naming, runs
-from cardlab.fairness.reading.headings import says, says_only
-from cardlab.fairness.reading.sides import POINTS, ROOM, SIDES
-from cardlab.fairness.reading.survey import Survey
-from cardlab.fairness.wording import quoted, some
+from cardlab.fairness.reading import cells, headings
+from cardlab.fairness.reading.cells import CARDS, HIDDEN, UnknownWord, each, plain
+from cardlab.fairness.reading.headings import key
+from cardlab.fairness.reading.roles import Roles
+from cardlab.fairness.reading.tables import CARD, HANDS, RESULT, SHOE, Column, sample
+from cardlab.fairness.wording import argument
 from cardlab.games.baccarat import Rules
-from cardlab.games.baccarat.rounds import MOST_CARDS, WINNERS
+from cardlab.games.baccarat.rounds import MOST_CARDS, PLAYERS_MOVE, STOOD, VALUE, WINNERS
 
+MEANINGS = {
+    "result": "each round's winner, or all the columns of a shoe. For numbers, say what they mean, "
+    "as in " + argument("codes", {"0": "player", "1": "banker", "2": "tie"}),
+    "player": "all of Player's cards",
+    "banker": "all of Banker's cards",
+    "cards": "both sides' cards, in the order dealt",
+    "player_total": "Player's final total",
+    "banker_total": "Banker's final total",
+    "player_pair": "a yes where Player has a pair",
+    "banker_pair": "a yes where Banker has a pair",
+    "round": "the number of the round",
+    "shoe": "the number of the shoe",
+    "time": "the date or time",
+    "table": "whatever else tells apart shoes of the same number",
+}
+SIDES = ["player", "banker"]
 TOTALS, PAIRS = ["player_total", "banker_total"], ["player_pair", "banker_pair"]
-COLUMNS = ["row", "shoe", "result", *SIDES, *TOTALS, *PAIRS, "in_order"]
-ROLES = ("result", *SIDES, "cards", *TOTALS, *PAIRS, "shoe", "round")
-GROUP = "shoe"  # the column that says which cards came from one shuffle
-PLAY = {"results", "card", "cards", "ranks"}  # kinds of cell
+PLAY, HOLDERS, WORDS = ("result", *SIDES, "cards", *TOTALS, *PAIRS), (), ("result",)
+ROOM = 4  # for one side's cards: one more than it can have, so that too many shows
+RANK = np.array([*(getattr(card, "rank", card) for card in CARDS), 0], np.uint8)  # 0 for HIDDEN
+POINTS = np.array([VALUE.get(rank, 0) for rank in RANK.tolist()], np.uint8)
 
 
-def worth(_: Rules, cell: str) -> float:
-    """A `cell`'s results or cards. One result, or a side's cards or name, counts for more."""
-    if results := cells.size(cells.results, cell):
-        return results + 1 / results
-    if len(cell.split()) <= 3 and any(says_only(cell, side, "card", "total") for side in SIDES):
-        return 2
+def kind(_: Rules, cell: str) -> str:
+    """Whether a `cell` is several results, one, several cards, one card, or none of these."""
     held = cells.size(cells.ranks, cell[:100])
-    return {2: 2.5, 3: 3.5}.get(held, held if held <= MOST_CARDS else 0)
+    cards = CARD if held == 1 else HANDS if held and not plain(cell).isdecimal() else ""
+    return {0: cards, 1: RESULT}.get(cells.size(cells.results, cell), SHOE)
 
 
-def totals_of(frame: pd.DataFrame, cards: Array) -> tuple[Array, Array]:
-    """Each round's two totals and their winner, from its `cards` or else from the `frame`.
-
-    A total that is not known is NaN, and its winner empty.
-    """
-    has_cards = (cards[:, :, 0] != HIDDEN).all(axis=1, keepdims=True)
-    given = frame[TOTALS].astype("Float64").to_numpy(float, na_value=np.nan)
-    totals = np.where(has_cards, POINTS[cards].sum(axis=2) % 10, given)
-    player, banker = totals.T
-    winners = np.select([banker > player, banker < player, banker == player], [0, 1, 2], 3)
-    return totals, np.array([*WINNERS, ""], object)[winners]
-
-
-def read(rules: Rules, found: Survey, codes: dict[str, str]) -> tuple[pd.DataFrame, str]:
-    """The rounds that were `found`, and their layout. `codes` may stand for results."""
-    code = "|".join(map(re.escape, sorted(codes, key=len, reverse=True))) or "(?!)"
-
-    def decoded(cell: str) -> str:
-        return re.sub(code, lambda it: f" {codes[it[0]]} ", plain(cell)) if codes else cell
-
-    def results(cell: str) -> bytes:
-        return cells.results(decoded(cell))
-
-    sides.find_by_heading(found)
-    if "result" not in found.roles:
-        sides.find_results(found, results)
-    if len(found["result"]) > 1 or any(column.usual(results) > 1 for column in found["result"]):
-        frame, layout = _by_shoe(found, results)
-    else:
-        sides.find_by_drawing(found, rules)
-        frame = _by_round(found, rules, lambda cell: cells.winner(decoded(cell)))
-        layout = "a round to a row"
-    numbers = dict.fromkeys(["shoe", *TOTALS], "Int64") | dict.fromkeys(PAIRS, "boolean")
-    return frame.reindex(columns=COLUMNS).astype(numbers), layout
+def claims(_: Rules, columns: list[Column]) -> dict[Column, str]:
+    """The role that the contract gives each of some `columns`; empty if it gives none."""
+    sides = {c: headings.SIDES.get(key(c.heading), "") for c in columns if c.holds == HANDS}
+    listed = {c: headings.BACCARAT.get(key(c.heading), sides.get(c, "")) for c in columns}
+    results = [
+        column for column in columns if column.holds in (RESULT, SHOE) and not listed[column]
+    ]
+    found = listed | dict.fromkeys([] if "result" in listed.values() else results, "result")
+    if any(column.heading for column in columns):
+        return found
+    if results == columns[1:] and _is_by_shoe(results):
+        return found | {columns[0]: "shoe"}
+    is_digits = all(plain(cell).isdecimal() for c in columns for cell in sample(c.cells))
+    if is_digits or not all(column.holds in (HANDS, CARD) for column in columns):
+        return found  # digits alone may be totals or codes
+    return dict(zip(columns, SIDES if len(columns) == 2 else repeat("cards"), strict=False))
 
 
-def repeats(log: pd.DataFrame) -> bool:
-    """Whether a tidy `log` has two rounds with cards from one row of one shoe."""
-    return bool(log[log["player"] != ""].dropna(subset="shoe").duplicated(["row", "shoe"]).any())
+def lacking(_: Rules, roles: Roles, given: Roles) -> str:
+    """A role without which the others do not say who won, if there is one."""
+    halves = (pair for pair in (SIDES, TOTALS) if any(map(roles.get, pair)))
+    needed = [role for pair in halves for role in pair] or ["cards" if roles["cards"] else "result"]
+    return next((role for role in needed if not roles[role]), "")
 
 
-def _by_shoe(found: Survey, read: Callable[[str], bytes]) -> tuple[pd.DataFrame, str]:
-    """Results with a shoe to a row, or to a column under "Shoe 1", "Shoe 2" and so on."""
-    found.roles = {role: found[role] for role in ("result", "shoe")}
-    columns = found["result"]
-    values = np.transpose(list(found.read(dict.fromkeys(columns, read)).values()))
-    by_column = len(columns) > 1 and all(says_only(c.name, "shoe", "card") for c in columns)
-    sizes = each(len, values.ravel(), int)
-    is_filled = (values.T if by_column else values) != b""
-    if (is_filled[:, 1:] > is_filled[:, :-1]).sum() > max(2, is_filled.sum() / 20):
-        raise found.refusal("the shoes have gaps, as a big road (大路) has; list results as played")
-    at, place = np.indices(values.shape).reshape(2, -1).repeat(sizes, axis=1)
-    of_row = runs(found.key(found["shoe"])) if found["shoe"] else np.arange(len(values))
-    shoes = place if by_column else of_row[at]
-    results = np.array(WINNERS, object)[np.frombuffer(b"".join(values.flat), np.uint8)]
-    frame = found.frame.iloc[at].assign(
-        shoe=shoes + 1, result=results, player="", banker="", in_order=True
+def readers(_: Rules, roles: Roles) -> dict[str, Callable[[str], object]]:
+    """What reads a cell of each role."""
+    digits = {str(digit): digit for digit in range(10)}
+    return {
+        "result": partial(_results, _is_by_shoe(roles["result"])),
+        **dict.fromkeys([*SIDES, "cards"], partial(cells.explained, cells.ranks)),
+        **dict.fromkeys(TOTALS, partial(cells.one_of, digits, "a total")),
+        **dict.fromkeys(PAIRS, cells.is_yes),
+    }
+
+
+def frame(
+    rules: Rules, roles: Roles, _: Roles, rows: pd.DataFrame, values: dict[str, Array]
+) -> pd.DataFrame:
+    """The rounds in some `rows`, whose cells' `values` are an array [row, column] for each role."""
+    results, dealt, *sides = (values[role].sum(axis=1) for role in ("result", "cards", *SIDES))
+    cards = np.stack([cells.padded(side, ROOM) for side in sides], axis=1)
+    cards = _shared_out(rules, dealt) if roles["cards"] else cards
+    rounds = rows.drop(columns="deal").assign(
+        shoe=rows["shoe"] if roles["shoe"] else None,
+        result=each(lambda found: WINNERS[found[0]] if found else "", results),
+        **{side: cells.written(cards[:, place]) for place, side in enumerate(SIDES)},
+        **{role: values[role][:, 0] if roles[role] else None for role in (*TOTALS, *PAIRS)},
     )
-    layout = f"a shoe to a {'column' if by_column else 'row'}"
-    return frame.sort_values("shoe", kind="stable", ignore_index=True), layout
+    if max(map(len, results)) > 1:
+        rounds = _by_shoe(roles, rounds, values["result"])
+    is_played = (
+        (rounds["result"] != "")
+        | (rounds[SIDES] != "").all(axis=1)
+        | rounds[TOTALS].notna().all(axis=1)
+    )
+    types = dict.fromkeys(["shoe", *TOTALS], "Int64") | dict.fromkeys(PAIRS, "boolean")
+    return rounds[is_played].astype(types)
 
 
-def _by_round(found: Survey, rules: Rules, winner: Callable[[str], str]) -> pd.DataFrame:
-    held = [*found["player"], *found["banker"], *found["cards"]]
-    unused = [c for c in found.free if c.holds_hands and not c.share(TIMES.search)]
-    if unused and not (held or found.given):
-        raise found.refusal(
-            f"column {some(unused)} holds cards, but a round needs both sides' cards in one row. "
-            f"Put them so, or leave them out with {naming(cards=[])}"
-        )
-    if not (held or found["result"] or all(found[role] for role in TOTALS)):
-        cause = "found no baccarat results (B, P, T or 庄, 闲, 和) or cards"
-        named = [column for column in found.free if says(column.name, *SIDES)]
-        if tallies := [column for column in named if column.share(str.isdecimal) > 0.9]:
-            cause += f"; columns {some(tallies)} count wins, but one must give each result"
-        raise found.refusal(cause)
-    found.refuse_ranks_from_zero(held)
-    by_role = {"result": winner} | dict.fromkeys(TOTALS, _total) | dict.fromkeys(PAIRS, _pair)
-    readers = dict.fromkeys(held, cells.ranks) | {c: by_role[r] for r in by_role for c in found[r]}
-    found.put_in_order(list(readers), has_cards=bool(held))
-    values = found.read(readers)
-    unknown = np.full((len(found.frame), len(SIDES), ROOM), HIDDEN, np.uint8)
-    cards = sides.held(rules, found.roles, values) if held else unknown
-    given = {role: values[column] for role in by_role for column in found[role]}
-    hands = {side: cells.written(cards[:, place]) for place, side in enumerate(SIDES)}
-    frame = found.frame.assign(result="", **dict.fromkeys(TOTALS)).assign(**given, **hands)
-    if found["shoe"]:
-        frame["shoe"] = runs(found.key([*found["table"], *found["shoe"]])) + 1
-        _refuse_mixed_shoes(found, rules, frame["shoe"][frame["player"] != ""])
-    results, (_, winners) = frame["result"].to_numpy(object), totals_of(frame, cards)
-    if not any(says(column.name, "result") for column in found["result"]):
-        found.unsure = ["result"]  # it may be the side that was bet on
-    elif not any(says(column.name, "total") for role in TOTALS for column in found[role]):
-        found.unsure = TOTALS  # they may be stakes
-    is_played = (results != "") | (winners != "")
-    found.drop(~is_played, "with no result")
-    return frame.iloc[np.flatnonzero(is_played)].reset_index(drop=True)
+def drawn_rightly(rules: Rules, cards: Array) -> Array:
+    """Which rounds of `cards`, an array [round, side, card], drew as the `rules` say."""
+    sizes, points = (cards != HIDDEN).sum(axis=2), POINTS[cards]
+    player, banker = points[:, :, :2].sum(axis=2).T % 10
+    third = np.where(sizes[:, 0] > 2, points[:, 0, 2], STOOD)
+    draws = [rules.drawing[player, banker, PLAYERS_MOVE], rules.drawing[player, banker, third]]
+    return np.asarray((sizes == 2 + np.transpose(draws)).all(axis=1))
 
 
-def _total(cell: str) -> int | None:
-    if not (cells.is_blank(cell) or sides.is_total(cell)):
-        raise ValueError(f"a total is from 0 to 9, not {quoted(cell)}")
-    return None if cells.is_blank(cell) else int(plain(cell))
+def _is_by_shoe(results: list[Column]) -> bool:
+    """Whether a row has several `results`."""
+    return len(results) > 1 or any(column.holds == SHOE for column in results)
 
 
-def _pair(cell: str) -> bool:
-    """A scoreboard marks the pairs, and leaves the other rounds empty."""
-    if not (plain(cell) in ("", "-") or cells.is_mark(cell)):
-        raise ValueError(f"mark a pair with yes or no, 1 or 0, not {quoted(cell)}")
-    return bool(cells.YES.fullmatch(plain(cell)))
+def _results(is_by_shoe: bool, cell: str) -> bytes:
+    found = cells.results(cell)
+    if len(found) > 1 and not is_by_shoe:
+        raise UnknownWord(cell, "one result", WINNERS)
+    return found
 
 
-def _refuse_mixed_shoes(found: Survey, rules: Rules, shoes: "pd.Series[int]") -> None:
-    """A shoe with more rounds than it has cards for may be two tables' shoes of one number."""
-    if "shoe" not in found.given and (longest := shoes.value_counts().max()) > 13 * rules.decks:
-        tables = [column for column in found.free if 1 < len(set(column.cells)) <= 20][:1]
-        raise found.refusal(
-            f"a shoe has {longest:,} rounds, which is too many for {52 * rules.decks} cards. Name "
-            f"all the columns that identify a shoe, as in {naming(shoe=tables + found['shoe'])}, "
-            f"or leave shoes out with {naming(shoe=[])}"
-        )
+def _by_shoe(roles: Roles, rows: pd.DataFrame, results: Array) -> pd.DataFrame:
+    """The `results` of some `rows`: a shoe to a row, or to a column under "Shoe 1" and so on."""
+    by_column = all(key(column.heading) in headings.SHOES for column in roles["result"])
+    sizes = each(len, results.ravel(), int).reshape(results.shape)
+    if (np.diff(sizes.clip(max=1), axis=0 if by_column else 1) > 0).any():
+        raise ValueError("the shoes have gaps, as a big road (大路) has; list results as played")
+    at, column = np.indices(sizes.shape).reshape(2, -1).repeat(sizes.flat, axis=1)
+    of_row = rows["shoe"].to_numpy()[at] if roles["shoe"] else at + 1
+    rounds: pd.DataFrame = rows.iloc[at].assign(
+        shoe=column + 1 if by_column else of_row,
+        result=np.array(WINNERS, object)[np.frombuffer(b"".join(results.flat), np.uint8)],
+        in_order=True,
+    )
+    return rounds.sort_values("shoe", kind="stable")
+
+
+def _shared_out(rules: Rules, dealt: Array) -> Array:
+    """An array [round, side, card], from each round's cards in the order `dealt`."""
+    cards = np.pad(cells.padded(dealt, MOST_CARDS + 1), ((0, 0), (0, 1)), constant_values=HIDDEN)
+    player_draws = cards[:, [[0, 2, 4, -1], [1, 3, 5, 6]]]  # no card is at place -1
+    player_stands = cards[:, [[0, 2, -1, -1], [1, 3, 4, 5]]]
+    return np.where(drawn_rightly(rules, player_stands)[:, None, None], player_stands, player_draws)
