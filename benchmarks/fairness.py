@@ -1,6 +1,6 @@
-"""Measure `fairness.check`: python benchmarks/fairness.py [alarms] [power] [speed] [--logs N]
+"""Usage: python benchmarks/fairness.py [alarms] [power] [passes] [speed] [--logs N]
 
-The logs come from numpy's shuffle, which shares nothing with the dealer behind the tests.
+Measures `fairness.check` on logs from numpy's shuffle, which shares nothing with its own dealer.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import defaultdict
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from cardlab import Hand, baccarat, fairness, suoha, zhajinhua
 ALPHAS = (0.2, 0.05, 0.01, 0.001)
 GAME = zhajinhua.game()
 PAIR = GAME.strength("2s 2h 3d")
+WEAK = 1 - 5660 / 22100  # the share of hands below a pair
 
 
 def dealt(game, rng, deals, players):
@@ -104,6 +106,7 @@ def alarms(logs):
         "2 to 6 seats": (GAME, changing_table),
         "1% of weak hands fold": (GAME, partial(folding, 0.01, True)),
         "10% of weak hands fold": (GAME, partial(folding, 0.1, True)),
+        "40% of weak hands fold": (GAME, partial(folding, 0.4, True)),
         "2% of spade hands fold": (GAME, partial(folding, 0.02, False)),
         "Pairs or better shown": (GAME, partial(unshown, 0)),
         "Those and my own shown": (GAME, partial(unshown, 1)),
@@ -116,13 +119,12 @@ def alarms(logs):
     for seed, (name, (game, make)) in enumerate(kinds.items()):
         for deals, count in ((30, logs), (300, logs), (3000, logs // 5)):
             rng = np.random.default_rng([seed, deals])
-            verdicts = (fairness.check(game, make(rng, deals)) for _ in range(count))
+            shown = "folds" if "fold" in name or "show" in name else "all"
+            verdicts = (fairness.check(game, make(rng, deals), shown=shown) for _ in range(count))
             least = np.array([min(verdict.p_values.values()) for verdict in verdicts])
             rates = (f"{(least <= alpha).mean():7.1%}" for alpha in ALPHAS)
             print(f"{name:26}{deals:7,}{count:7,}", *rates, flush=True)
-            found[
-                "With hidden hands" if "fold" in name or "show" in name else "With all shown", deals
-            ].extend(least)
+            found["With all shown" if shown == "all" else "With hidden hands", deals].extend(least)
     for (name, deals), least in sorted(found.items()):
         rates = (f"{(np.array(least) <= alpha).mean():7.2%}" for alpha in ALPHAS)
         print(f"{name:26}{deals:7,}{len(least):7,}", *rates)
@@ -155,15 +157,17 @@ def crooked_results(rng, rounds, share):
     return ["".join(np.where((log == "p") & (rng.random(rounds) < share), "b", log))]
 
 
-def crooked(cheat, seats, rng, deals, share):
-    cards = dealt(GAME, rng, deals, 6)
+def crooked(cheat, seats, rng, deals, share, folds=0.0, players=6):
+    """A log with a `share` of crooked deals, in which a share of all hands are weak and fold."""
+    cards = dealt(GAME, rng, deals, players)
     cheat(cards, rng.random((deals, seats)) < share, rng)
-    return written(GAME, cards).tolist()
+    folded = (strengths(cards) < PAIR) & (rng.random((deals, players)) < folds / WEAK)
+    return np.where(folded, "fold", written(GAME, cards)).tolist()
 
 
 def power(logs):
     """How often a bias of just the stated size fails its test, which must be at least 90%."""
-    print(f"{'Power':26}{'deals':>7}{'logs':>7}{'usual':>8}{'stated':>8}{'caught':>8}")
+    print(f"{'Power':26}{'folds':>7}{'deals':>7}{'logs':>7}{'usual':>8}{'stated':>8}{'caught':>8}")
     cheats = {
         "seat wins": (GAME, partial(crooked, favour, 1)),
         "seat strength": (GAME, partial(crooked, improve, 1)),
@@ -172,15 +176,34 @@ def power(logs):
         "results": (baccarat.rules(), crooked_results),
     }
     for seed, (test, (game, make)) in enumerate(cheats.items()):
-        rng = np.random.default_rng(seed)
-        always = fairness.check(game, make(rng, 20_000, 1)).tests[test][0]
-        for deals in (50, 300):
-            stated = fairness.check(game, make(rng, deals, 0)).power
-            usual, rate = stated.loc[test, ["expected", "caught"]]
+        rng, check = np.random.default_rng(seed), partial(fairness.check, game, shown="folds")
+        always = check(make(rng, 20_000, 1)).tests[test][0]
+        for deals, folds in [(50, 0), (300, 0), (300, 0.1)][: 3 if game is GAME else 2]:
+            log = partial(make, rng, deals, **({"folds": folds} if folds else {}))
+            stated = [check(log(0)).power.loc[test, ["expected", "caught"]] for _ in range(11)]
+            usual, rate = np.median(np.array(stated, float), axis=0)
             share = (rate - usual) / (always.seen / always.trials - usual)
-            verdicts = (fairness.check(game, make(rng, deals, share)) for _ in range(logs))
-            caught = np.mean([test in verdict.failed for verdict in verdicts])
-            print(f"{test:26}{deals:7,}{logs:7,}{usual:8.1%}{rate:8.1%}{caught:8.1%}", flush=True)
+            caught = np.mean([test in check(log(share)).failed for _ in range(logs)])
+            figures = f"{folds:7.0%}{deals:7,}{logs:7,}{usual:8.1%}{rate:8.1%}{caught:8.1%}"
+            print(f"{test:26}{figures}", flush=True)
+
+
+def passes(logs):
+    """How long a log must be to pass, and the fate of that many deals with one in three rigged."""
+    print(
+        f"{'Passes':12}{'folds':>7}{'needed':>8}{'logs':>7}{'failed':>8}{'passed':>8}{'of 100':>8}"
+    )
+    for players, folds in product((4, 6), (0, 0.1, 0.4)):
+        rng = np.random.default_rng([players, int(100 * folds)])
+        make = partial(crooked, favour, 1, rng, folds=folds, players=players)
+        needed = int(np.median([fairness.check(GAME, make(60, 0)).needed for _ in range(21)]))
+        long, short = (
+            [fairness.check(GAME, make(deals, 1 / 3)).outcome for _ in range(logs)]
+            for deals in (needed, 100)
+        )
+        shares = long.count("failed"), long.count("passed"), short.count("passed")
+        figures = "".join(f"{share / logs:8.1%}" for share in shares)
+        print(f"{f'{players} seats':12}{folds:7.0%}{needed:8,}{logs:7,}{figures}", flush=True)
 
 
 def speed(_, deals=10**6):
@@ -219,7 +242,7 @@ def speed(_, deals=10**6):
 
 
 if __name__ == "__main__":
-    parts = {"alarms": alarms, "power": power, "speed": speed}
+    parts = {"alarms": alarms, "power": power, "passes": passes, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
     parser.add_argument("--logs", type=int, default=500, help="of each kind (default: 500)")
