@@ -17,6 +17,7 @@ from typing import Any
 from cardlab._engine.figures import readable
 from cardlab._engine.progress import progress
 from cardlab._engine.tables import table_html
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import exactly, plain, whole
 
 MOST_ROWS = 24  # in the table that a distribution shows of itself
@@ -43,8 +44,7 @@ class Distribution(Mapping[Any, int]):
     _ways: dict[Any, int]
 
     def __init__(self, ways: Mapping[Any, int | Fraction] | Iterable[Any]) -> None:
-        if not isinstance(ways, Iterable):
-            raise ValueError(f"give each outcome's ways, as in {{-1: 3, 2: 1}}, not {ways!r}")
+        must_be("ways", ways, Iterable, "each outcome's ways, as in {-1: 3, 2: 1}")
         given = ways if isinstance(ways, Mapping) else Counter(unambiguous(ways))
         counted: Counter[Any] = Counter()
         for outcome, count in given.items():
@@ -199,8 +199,7 @@ class Distribution(Mapping[Any, int]):
 
 def passing(asker: str, test: Callable[[Any], object], outcomes: Iterable[Any]) -> list[Any]:
     """The `outcomes` that pass a `test`, which was given to the method named `asker`."""
-    if not callable(test):
-        raise ValueError(f"{asker} takes a test, such as lambda x: x > 0, not {test!r}")
+    must_be(f"the test for {asker}", test, Callable, "a function, such as lambda x: x > 0")
     return list(filter(test, outcomes))
 
 

@@ -20,7 +20,7 @@ def refresh(path: Path) -> None:
     notebook = notebooks.execute(path)
     notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
     nbformat.write(notebook, path)
-    for output in notebooks.outputs(notebook):
+    for output in (each for cell in notebook.cells for each in cell.get("outputs", [])):
         if name := output.get("metadata", {}).get("figure"):
             (FIGURES / f"{name}.png").write_bytes(base64.b64decode(output.data["image/png"]))
         if name := output.get("metadata", {}).get("csv"):

@@ -53,6 +53,12 @@ def choice(name: str, value: object, options: Collection[str]) -> str:
     raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")
 
 
+def must_be(name: object, value: object, kind: Any, wanted: str) -> None:
+    """Refuse a `value` that is not of a `kind`, such as `Callable`, and say what was `wanted`."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be {wanted}, not {value!r:.60}")
+
+
 def covered(typed: object, labels: Mapping[Any, str]) -> list[Any]:
     """The names that some text stands for: none, one, or several, as "high card" may.
 

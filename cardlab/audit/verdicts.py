@@ -8,6 +8,7 @@ from itertools import chain, compress
 from typing import TypeAlias
 
 from cardlab._engine.progress import progress
+from cardlab._input.labels import must_be
 from cardlab.audit import words
 from cardlab.audit.cases import Case, Cases
 from cardlab.audit.comparers import SIGNS, TRUE_OR_FALSE, Answer, Comparer, ask
@@ -64,8 +65,7 @@ class Audit:
 
 def audit(game: Game, compare: Comparer, pairs: int, seed: int) -> Audit:
     """Check `compare` against `game` on the closest contests, and on `pairs` random ones."""
-    if not callable(compare):
-        raise ValueError(f"compare must be a function of two hands, not {compare!r}")
+    must_be("compare", compare, Callable, "a function of two hands")
     cases = Cases(game.table, pairs, seed)
     with progress("cases", len(cases.expected), cases) as bar:
         answers = [ask(compare, case.first, case.second) for case in bar]

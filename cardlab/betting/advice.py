@@ -17,9 +17,11 @@ from cardlab.betting.rules import RESULTS, Rules, Spot
 from cardlab.betting.table import Players, Table
 from cardlab.cards import Cards
 from cardlab.estimates import Estimate, estimate
-from cardlab.showdown import Game
+from cardlab.showdown import Game, Range
+from cardlab.showdown.scenarios import Seat
 
 DEALS, PLAIN_DEALS = 100_000, 3000  # each about a second's work: compiled, and in plain Python
+FINE = 2**32  # parts of a hand's weight in a range, which takes only whole numbers
 MOST_DEALS = 10**6  # whose results take a gigabyte, at nine seats and a dozen actions
 
 
@@ -49,10 +51,11 @@ def advise(
     deals, seed = checked("deals", whole("deals", deals, 2, MOST_DEALS), seed)
     steps = list(zip(spot.before, spot.history, strict=True))
     ranges = _ranges(table, [(at, did) for at, did in steps if at.seat != spot.seat])
+    seats = [Seat(game.table.row(()), ranges.get(seat)) for seat in range(rules.seats)]
     if place is not None:
-        ranges[spot.seat] = np.eye(1, len(game.table.scores), place)[0]
+        seats[spot.seat] = Seat(game.table.hands[place])
     results = [(at.seat, at.rival, did == "won") for at, did in steps if did in RESULTS]
-    dealer = Dealer.of(game.table, rules.seats, ranges.items(), results)
+    dealer = Dealer(game.table, seats, results)
     gains = table.results(list(map(spot.after, spot.actions)), dealer, deals, seed, False)
     worth = dict(zip(spot.actions, _worth(spot, gains[..., spot.seat], seed), strict=True))
     best = max(worth.values())
@@ -66,7 +69,7 @@ def advise(
     return frame.rename_axis(columns=f"if {table.names[spot.seat]} then plays as usual")
 
 
-def _ranges(table: Table, steps: list[tuple[Spot, str]]) -> dict[int, Array]:
+def _ranges(table: Table, steps: list[tuple[Spot, str]]) -> dict[int, Range]:
     """For each seat that has chosen with its cards seen, each hand's chance of doing as it did."""
     reader, places = Reader(table.game), np.arange(len(table.game.table.scores))
     ranges: dict[int, Any] = {}
@@ -79,7 +82,12 @@ def _ranges(table: Table, steps: list[tuple[Spot, str]]) -> dict[int, Array]:
             raise ValueError(f"no figure can be given: {name} would never {action} {spot}")
         if not spot.blind:
             ranges[spot.seat] = taking
-    return ranges
+    return {
+        seat: Range(
+            table.names[seat], table.game.table, np.ceil(each / each.max() * FINE).astype(int), FINE
+        )
+        for seat, each in ranges.items()
+    }
 
 
 def _worth(spot: Spot, gains: Array, seed: int) -> Iterator[Estimate]:

@@ -59,14 +59,9 @@ def recorded(spot: Spot) -> Record:
     record["pot"], record["opponents"] = rules.seats, rules.seats - 1
     record["still_in"] = 2**rules.seats - 1
     for action in spot.history:
-        act(record, *coded(action))
+        word, _, number = action.partition(" ")
+        act(record, CODES[word], int(number or 0) - 1)
     return record
-
-
-def coded(action: str) -> tuple[int, int]:
-    """One of a spot's actions as the arguments of `act`."""
-    word, _, number = action.partition(" ")
-    return CODES[word], int(number or 0) - 1
 
 
 @inner
@@ -124,12 +119,11 @@ def _take_turn(spot: Record, action: int, rival: int) -> None:
     else:
         _pay(spot, action)
     if action != COMPARE:
-        return _pass_on(spot)
-    spot.rival = seat_before(spot) if rival < 0 else rival
-    if spot.side_show and spot.opponents > 1:
-        spot.waiting, spot.seat = REPLY, spot.rival
+        _pass_on(spot)
+    elif spot.side_show and spot.opponents > 1:
+        spot.waiting, spot.rival, spot.seat = REPLY, seat_before(spot), seat_before(spot)
     else:
-        spot.waiting = RESULT
+        spot.waiting, spot.rival = RESULT, seat_before(spot) if rival < 0 else rival
 
 
 @inner
@@ -196,6 +190,6 @@ def gain(spot: Record, seat: int) -> float:
     """What a `seat` wins less all that it paid, once it is out or the betting is over."""
     takers = winners(spot, spot.still_in) if is_in(spot, seat) else 0
     won, sharing = takers >> seat & 1, 0
-    while takers:
-        sharing, takers = sharing + 1, takers & (takers - 1)
+    for other in range(spot.seats * won):
+        sharing += takers >> other & 1
     return float((spot.pot * (1 - spot.rake) / sharing if won else 0) - spot.paid[seat])

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cardlab._engine.kernels import Array
-from cardlab._input.labels import several, tidy
+from cardlab._input.labels import must_be, several, tidy
 from cardlab._input.numbers import exactly, share, whole
 from cardlab.betting.histories import has_chinese, read_action
 from cardlab.betting.rules import MOST_ROUNDS, Spot
@@ -103,15 +103,14 @@ class Reader:
             answer = habit(spot)
             if isinstance(answer, str):
                 return [(_action(spot, answer), 1.0)]
-            if not isinstance(answer, list | Mapping):
-                raise ValueError(f"it must return an action or a dict of them, not {answer!r:.60}")
+            must_be("its answer", answer, list | Mapping, "an action or a dict of them")
             pairs = answer if isinstance(answer, list) else answer.items()
             return [(_action(spot, word), self._hands(spot, hands)) for word, hands in pairs]
         except Exception as error:
             cause = error if type(error) is ValueError else f"{type(error).__name__}: {error}"
             raise ValueError(f"{name} failed {spot}: {cause}") from error
 
-    def _hands(self, spot: Spot, given: Any) -> "float | Range | Mix":
+    def _hands(self, spot: Spot, given: Any) -> Any:
         if type(given) in (int, float, bool, np.bool_) and 0 <= given <= 1:
             return float(given)
         if isinstance(given, Number):
@@ -122,10 +121,8 @@ class Reader:
             return self.at_least(given)
         if isinstance(given, list | set | frozenset):
             return self._only(frozenset(given))
-        if not isinstance(given, Range | Mix):
-            raise ValueError(f"give a range, categories, a hand or a chance, not {given!r:.60}")
-        if (given.table.deck, given.table.hand_size) != (self.game.deck, self.game.hand_size):
-            raise ValueError("its hands are from a game with another deck or hand")
+        must_be("hands", given, Range | Mix, "a range, categories, a hand or a chance")
+        self.game.table.check_same_cards(given.table, "a range")
         return given
 
 

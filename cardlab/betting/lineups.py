@@ -96,9 +96,10 @@ def fill_chances(lineup: Lineup, spot: Record, chances: Array) -> None:
             chances[action] = max(row.weights[action], 0)
             total += chances[action]
     if not total:
-        return _by_settings(player, spot, chances)
-    for action in range(CHOICES):
-        chances[action] /= total
+        _by_settings(player, spot, chances)
+    else:
+        for action in range(CHOICES):
+            chances[action] /= total
 
 
 @inner
@@ -145,9 +146,10 @@ def chosen(spot: Record, chances: Array) -> int:
 def step(lineup: Lineup, spot: Record, chances: Array) -> None:
     """Let a player act, or the cards settle a comparison. `chances` is room to work in."""
     if spot.waiting == RESULT:
-        return act(spot, WON if beats(spot, spot.asker, spot.rival) else LOST, -1)
-    fill_chances(lineup, spot, chances)
-    act(spot, chosen(spot, chances), -1)
+        act(spot, WON if beats(spot, spot.asker, spot.rival) else LOST, -1)
+    else:
+        fill_chances(lineup, spot, chances)
+        act(spot, chosen(spot, chances), -1)
 
 
 @inner

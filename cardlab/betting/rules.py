@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import exactly, flag, share, whole
 from cardlab.showdown import Game
 
@@ -13,7 +14,6 @@ ACTIONS = {"look": "看牌", "fold": "弃牌", "call": "跟注", "raise": "加�
 REPLIES = {"accept": "接受", "refuse": "拒绝"}  # to a side show
 RESULTS = {"won": "赢", "lost": "输"}  # of a comparison, for the player who asked for it
 SEATS, CHINESE_SEATS = ("first", "second"), ("先手", "后手")
-Item = TypeVar("Item")
 MOST_SEATS, MOST_ROUNDS, MOST_TIMES = 9, 100, 1024
 _REFUSALS = {  # in English and Chinese
     "unknown": ("that action is unknown", "不认识这个动作"),
@@ -339,16 +339,14 @@ class Spot:
         return price * self.rules.compare_pays if action.startswith("compare") else price
 
 
-def check(game: object, rules: object) -> None:
+def check(game: Game, rules: Rules) -> None:
     """Refuse what is not a `game` and `rules` that can be played together."""
-    if not isinstance(game, Game):
-        raise ValueError(f"game must be a Showdown, such as zhajinhua.game(), not {game!r:.60}")
-    if not isinstance(rules, Rules):
-        raise ValueError(f"rules must be betting.Rules, such as Rules(seats=6), not {rules!r:.60}")
+    must_be("game", game, Game, "a Showdown, such as zhajinhua.game()")
+    must_be("rules", rules, Rules, "betting.Rules, such as Rules(seats=6)")
     whole("seats, for this game's deck,", rules.seats, 2, game.most_players)
 
 
-def _with(values: tuple[Item, ...], seat: int, value: Item) -> tuple[Item, ...]:
+def _with(values: tuple[Any, ...], seat: int, value: Any) -> tuple[Any, ...]:
     return (*values[:seat], value, *values[seat + 1 :])
 
 

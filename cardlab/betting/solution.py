@@ -1,7 +1,7 @@
 """A solved game: its value, its advice, and the price of playing otherwise."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
+from cardlab._input.labels import must_be
 from cardlab.betting import sequence_form
 from cardlab.betting.habits import Habit, Mix
 from cardlab.betting.histories import History, decision_after, hand_at, has_chinese, spot_after
@@ -114,8 +115,7 @@ class Solution:
         The columns are its gain `against_solution` and `against_best_reply` (a best response), and
         how far each falls short of the solution's own: `loss_to_solution`, `loss_to_best_reply`.
         """
-        if not callable(habit):
-            raise ValueError(f"a habit is a function of a spot, not {habit!r:.60}")
+        must_be("a habit", habit, Callable, "a function of a spot")
         kinds, own = spelt_out(habit, self.game, self.rules, self._kinds)
         subgame = Subgame(self.rules.start, kinds)
         solved, found = self._policies(subgame, self._strategy), []
@@ -136,8 +136,7 @@ class Solution:
 
     def bounds_in(self, game: Game) -> Bounds:
         """The bounds that the same strategies prove in a `game` that ranks the hands otherwise."""
-        if (game.deck, game.hand_size) != (self.game.deck, self.game.hand_size):
-            raise ValueError("the two games must have the same deck and hand size")
+        self.game.table.check_same_cards(game.table, "the other game")
         kinds = kinds_within_limits(game.table, self.rules, self._kinds.of)
         return self._bounds(Subgame(self.rules.start, kinds), self._strategy)
 

@@ -15,6 +15,7 @@ import pandas as pd
 from cardlab._engine import runs
 from cardlab._engine.draws import State, seeded
 from cardlab._engine.kernels import Array
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import fresh_seed, whole
 from cardlab.betting import lineups
 from cardlab.betting.bots import Bot, lined_up
@@ -25,6 +26,7 @@ from cardlab.betting.histories import label
 from cardlab.betting.lineups import Lineup
 from cardlab.betting.rules import REPLIES, RESULTS, Rules, Spot, check
 from cardlab.showdown import Game, ranking
+from cardlab.showdown.scenarios import Seat
 
 Players: TypeAlias = "Mapping[Any, Habit] | Sequence[Habit] | Habit"
 CHUNK = 2520  # deals: a multiple of every number of seats, so that each chunk starts alike
@@ -61,13 +63,18 @@ class Table:
         lineup = lined_up(game, habits) if is_compiled else None
         return cls(game, rules, list(players), habits, lineup)
 
+    @property
+    def dealer(self) -> Dealer:
+        """One who knows nothing of any hand."""
+        return Dealer(self.game.table, [Seat(self.game.table.row(()))] * self.rules.seats)
+
     def results(
         self, starts: Sequence[Spot], dealer: Dealer, deals: int, seed: int, moving: bool
     ) -> Array:
         """[start, deal]: `lineups.played` from each of the `starts`, on the same deals."""
 
         def work(state: State, count: int) -> list[Array]:
-            places, luck = dealer.dealt(state, starts[0], count)
+            places, luck = dealer.dealt(state, count)
             return [np.array([self._played(start, places, luck, moving) for start in starts])]
 
         how = {"label": "deals", "merge": operator.iadd, "in_order": not self.lineup}
@@ -120,8 +127,7 @@ class Table:
 def _check_player(game: Game, name: object, habit: object) -> None:
     if name in FACTS:
         raise ValueError(f"{name!r} is a column of the results, so give that player another name")
-    if not callable(habit):
-        raise ValueError(f"{name} must be a habit, such as betting.habit(), not {habit!r:.60}")
+    must_be(name, habit, Callable, "a habit, such as betting.habit()")
     if isinstance(habit, Bot) and not np.array_equal(habit.game.table.scores, game.table.scores):
         raise ValueError(f"{name} was trained in a game with other cards or ranks")
 
@@ -134,7 +140,7 @@ def play(game: Game, rules: Rules, players: Players, seed: int | None = None) ->
     `simulate`. `attrs` has the `seed`, the `history`, and each player's `hands` and `gains`.
     """
     table, seed = Table.of(game, rules, players), fresh_seed(seed)
-    dealt, luck = Dealer.of(game.table, rules.seats).dealt(seeded(seed, 0, 0), rules.start, 1)
+    dealt, luck = table.dealer.dealt(seeded(seed, 0, 0), 1)
     places, names = dealt[0].tolist(), table.names
     rows: list[tuple[Any, ...]] = []
     hands = [game.table.hand(game.table.hands[place]).grouped for place in places]
@@ -172,12 +178,11 @@ def simulate(
     >>> players = {"Ann": betting.habit(stay="pair"), "Bo": betting.habit(blind_turns="all")}
     >>> hands = simulate(zhajinhua.game(), Rules(), players)
     >>> f"{estimate(hands['Ann']):+.2f}"
-    '-0.08 (-0.10 to -0.06)'
+    '-0.09 (-0.11 to -0.07)'
     """
     table = Table.of(game, rules, players)
     deals, seed = runs.checked("deals", whole("deals", deals, 1, MOST_DEALS), seed)
-    dealer = Dealer.of(game.table, rules.seats)
-    *gains, pots, turns, scores = table.results([rules.start], dealer, deals, seed, True)[0].T
+    *gains, pots, turns, scores = table.results([rules.start], table.dealer, deals, seed, True)[0].T
     codes = game.table.categories[ranking.strength(scores.astype(int))]
     categories = pd.Categorical.from_codes(codes, game.counts().index, ordered=True)
     facts = [pots, pots * rules.rake, turns.astype(int), categories]

@@ -15,7 +15,6 @@ from cardlab._engine.runs import checked
 from cardlab.betting import regrets
 from cardlab.betting.bots import PARTS_OF_ONE, Bot, lined_up
 from cardlab.betting.compiled import recorded
-from cardlab.betting.dealing import Dealer
 from cardlab.betting.habits import Habit
 from cardlab.betting.lineups import CHOICES, Lineup
 from cardlab.betting.rules import Rules, check
@@ -78,7 +77,7 @@ def exploitability(
     _run(table, lineup, deals // 3, seeded(seed, 2), False)
     lineup.players["sees_history"][:: rules.seats] = True
     _run(table, lineup, deals - deals // 3, seeded(seed, 3), False)
-    fresh = [rules.start], Dealer.of(game.table, rules.seats), min(deals, MOST_FRESH), seed, True
+    fresh = [rules.start], table.dealer, min(deals, MOST_FRESH), seed, True
     gains = (replace(table, lineup=lineup).results(*fresh) - table.results(*fresh))[0, :, 0]
     within = min(gains.min(), -1), max(gains.max(), 1)  # or no gain at all would have no interval
     return AtLeast(**vars(estimate(gains, seed, unit="deals", within=within)))
@@ -96,15 +95,14 @@ def _with_a_learner(table: Table, learner: Habit, deals: int) -> Lineup:
 
 def _run(table: Table, lineup: Lineup, deals: int, state: State, is_self_play: bool) -> Array:
     """Train the learner, and give the rows that it met. They end with its mean chances."""
-    rules, rows, done = table.rules, lineup.rows, 0
-    dealer = Dealer.of(table.game.table, rules.seats)
+    rules, dealer, rows, done = table.rules, table.dealer, lineup.rows, 0
     batch = rules.seats * (TURNS_A_BATCH // (rules.seats**2 * rules.rounds))
     room = np.array([len(rows) * 3 // 4 - np.count_nonzero(rows["memory"])])
     with progress("training", deals) as bar:
         for stage in range(1, STAGES + 1):
             while count := min(batch, deals * stage // STAGES - done):
-                places, luck = dealer.dealt(state, rules.start, count)
-                scores = dealer.scores[places]
+                places, luck = dealer.dealt(state, count)
+                scores = table.game.table.scores[places]
                 regrets.learn(state, lineup, recorded(rules.start), scores, luck, stage**2, room)
                 done += count
                 bar.update(count)

@@ -1,7 +1,5 @@
 """A verdict on a log, as words, a chart of seen against expected, and tables."""
 
-import math
-import re
 from html import escape
 from typing import Any
 
@@ -12,34 +10,12 @@ from cardlab._input.labels import choice
 from cardlab.display.charts import COLOURS, Chart
 from cardlab.display.text import NO_MATHS, Part, Shown, table
 from cardlab.fairness import Verdict
-from cardlab.fairness.counts import IMPOSSIBLE, SLIPS
 from cardlab.fairness.verdicts import farthest_first
 from cardlab.fairness.wording import counted
 
 MOST_BARS, FROM_EACH_TEST = 20, 2
 EDGE = 2.0  # of the chart, where the counts that pass run from -1 to 1
 MOST_LISTED = 1000  # impossible rounds on a page
-CHINESE = {
-    "impossible rounds": "不可能出现的牌局",
-    "categories": "牌型",
-    "cards": "每张牌的次数",
-    "cards by seat": "各家拿到的牌",
-    "seat strength": "各家拿大牌的次数",
-    "seat wins": "各家赢的次数",
-    "banker": "庄家拿到最大牌的次数",
-    "strong hands meeting": "冤家牌",
-    "between deals": "前后两局的关联",
-    "results": "庄闲胜负",
-    "streaks": "长龙",
-    "totals": "点数",
-    "pairs": "对子",
-    "ties": "和局",
-    "pairs of tens": "10、J、Q、K 的对子",
-    "seats": "各家之间的比较",
-    "some players": "一部分玩家",
-    "hidden hands": "没亮的牌",
-    "draws": "补牌",
-}
 
 
 def words(verdict: Verdict) -> Shown:
@@ -53,33 +29,7 @@ def words(verdict: Verdict) -> Shown:
 
 def in_chinese(verdict: Verdict) -> str:
     """The headline of a `verdict`, in simplified Chinese."""
-    log = f"{verdict.reading.size:,} 局"
-    if verdict.failed == [IMPOSSIBLE] and len(verdict.impossible) <= SLIPS:
-        rows = "和".join(f"第 {row:,} 行" for row, _ in verdict.impossible)
-        return f"没通过：这 {log}里，{rows}的牌不可能出现，也许只是记错了。"
-    if verdict.failed:
-        whose = (
-            f"里 {_listed([verdict.worst.holder])} 的牌"
-            if verdict.worst and verdict.worst.holder
-            else ""
-        )
-        return f"没通过：这 {log}{whose}有问题（{_listed(verdict.failed)}）。"
-    if verdict.beyond_chance:
-        off = _listed(verdict.beyond_chance)
-        return f"判断不了：这 {log}不寻常（{off}），但也可能是记录的方式造成的。"
-    if verdict.passed:
-        but = f"没查到的有：{_listed(verdict.left_out)}。" if verdict.left_out else ""
-        return f"通过：{verdict.power['caught'].count()} 项检验都没在这 {log}里查出问题。{but}"
-    more = (
-        f"大约要 {verdict.needed:,.0f} 局才够"
-        if verdict.needed < math.inf
-        else "这样记下去，再多也没用"
-    )
-    return f"判断不了：只凭这 {log}，有人作弊也可能查不出来。{more}。"
-
-
-def _listed(names: list[str]) -> str:
-    return re.sub(r"Seat (\d+)", r"\1 号位", "、".join(CHINESE.get(name, name) for name in names))
+    return verdict.headlines[1]
 
 
 def chart(verdict: Verdict, test: str | None = None, name: str = "") -> Chart:

@@ -1,12 +1,13 @@
 """The class that a reader calls."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from cardlab._engine.progress import progress
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import IN_A_ROUND, fresh_seed, whole, whole_seed
 from cardlab.distributions import Distribution
 from cardlab.experiments import chains, choices
@@ -42,8 +43,7 @@ class Experiment:
     def __init__(
         self, play: Play, pieces: Iterable[Any] = (), *, most_runs: int = MOST_RUNS
     ) -> None:
-        if not callable(play):
-            raise ValueError(f"an experiment starts with a function of a trial, not {play!r:.60}")
+        must_be("an experiment's round", play, Callable, "a function of a trial")
         self.play = play
         self.most_runs = whole("most_runs", most_runs, 1, 10**12)
         self._pile = pile_of(pieces)

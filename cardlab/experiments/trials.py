@@ -17,6 +17,7 @@ from math import isfinite
 from numbers import Real
 from typing import Any, NoReturn, TypeAlias
 
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import meant, plain, whole, written
 from cardlab.cards import Card, Hand
 from cardlab.distributions import Distribution, unambiguous
@@ -129,8 +130,7 @@ class Trial(ABC):
         A count takes each different stage once, even if it comes round again. So define `function`
         outside the round, and pass it all that it needs, and no more, as numbers, text or tuples.
         """
-        if not callable(function):
-            raise ValueError(f"write trial.then(function, arguments), not then({function!r:.60})")
+        must_be("a stage", function, Callable, "a function, as in trial.then(function, arguments)")
         self._step()
         self._next: tuple[Play, tuple[Any, ...]] | None = function, arguments
         return THEN

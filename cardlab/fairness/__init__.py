@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from cardlab._input.labels import choice
+from cardlab._input.labels import choice, must_be
 from cardlab._input.numbers import exactly, flag
 from cardlab.fairness import baccarat, doubts, showdown
 from cardlab.fairness.counts import Impossible
@@ -54,13 +54,12 @@ def read(
     1    2     1   Bo         9♥ 4♦ 2♠     no
     """
     for name, value, kind, wanted in [
-        ("columns", columns, Mapping, "map roles to columns, as in {'hands': [2, 3]}"),
-        ("codes", codes, Mapping, "map codes to meanings, as in {0: 'player', 1: 'banker'}"),
-        ("sheet", sheet, str, "be a name, such as 'Sheet1'"),
-        ("encoding", encoding, str, "be a name, such as 'gbk'"),
+        ("columns", columns, Mapping, "a dict of roles and columns, as in {'hands': [2, 3]}"),
+        ("codes", codes, Mapping, "a dict of codes and meanings, as in {0: 'player', 1: 'banker'}"),
+        ("sheet", sheet, str, "a name, such as 'Sheet1'"),
+        ("encoding", encoding, str, "a name, such as 'gbk'"),
     ]:
-        if not (value is None or isinstance(value, kind)):
-            raise ValueError(f"{name} must {wanted}, not {value!r}")
+        must_be(name, value, kind | None, wanted)
     meanings = {plain(str(code)): str(meaning) for code, meaning in (codes or {}).items()}
     frame = tidied(_game(game), log, columns, meanings, sheet, encoding, flag("skip_bad", skip_bad))
     return frame.assign(in_order=True) if flag("in_order", in_order) else frame
@@ -101,10 +100,7 @@ def check(
     return Verdict(alpha, reading, doubts.weighed(evidence, frame, reading, shown))
 
 
-def _game(game: object) -> Game | Rules:
+def _game(game: Game | Rules | str | PathLike[str]) -> Game | Rules:
     game = named.game(game) if isinstance(game, str | PathLike) else game
-    if not isinstance(game, Game | Rules):
-        raise ValueError(
-            f"game must be a game, such as zhajinhua.game() or 'baccarat', not {game!r:.60}"
-        )
+    must_be("game", game, Game | Rules, "a game, such as zhajinhua.game() or 'baccarat'")
     return game

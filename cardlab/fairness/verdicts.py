@@ -11,7 +11,7 @@ import pandas as pd
 from cardlab._input.names import names
 from cardlab.fairness.counts import IMPOSSIBLE, SLIPS, Count, Doubt, Evidence, Impossible
 from cardlab.fairness.reading import Reading
-from cardlab.fairness.wording import counted, some
+from cardlab.fairness.wording import counted, in_chinese, some
 
 MOST_ROWS, MOST_COUNTS = 10, 3  # to put into words: impossible rounds, and counts of one test
 OUTCOMES = names(
@@ -172,27 +172,49 @@ class Verdict:
     @property
     def headline(self) -> str:
         """The outcome in a sentence or two. That of a pass names whatever was left out."""
-        log = counted(self.reading.size, self.reading.unit)
+        return self.headlines[0]
+
+    @property
+    def headlines(self) -> tuple[str, str]:
+        """The `headline` in English and in simplified Chinese."""
+        log, rounds = counted(self.reading.size, self.reading.unit), f"这 {self.reading.size:,} 局"
         if self.failed == [IMPOSSIBLE] and len(self.impossible) <= SLIPS:
-            rows = " and ".join(f"row {row:,}" for row, _ in self.impossible)
-            return f"Failed: the rules cannot give {rows}, in {log}. That may be a slip of the pen."
+            rows = [f"{row:,}" for row, _ in self.impossible]
+            return (
+                f"Failed: the rules cannot give row {' and row '.join(rows)}, in {log}. "
+                "That may be a slip of the pen.",
+                f"没通过：{rounds}里，第 {' 行和第 '.join(rows)} 行的牌不可能出现，"
+                "也许只是记错了。",
+            )
         if self.failed:
-            is_named = self.worst and self.worst.holder
-            what = f"{self.worst.what} {_way(self.worst)}" if is_named else "something is off"
-            return f"Failed: {what} in {log} ({', '.join(self.failed)})."
-        if self.beyond_chance:
-            off = ", ".join(self.beyond_chance)
-            return f"Cannot tell: something is off in {log} ({off}), but the logging may be why."
+            holder = self.worst and self.worst.holder
+            what = f"{self.worst.what} {_way(self.worst)}" if holder else "something is off"
+            whose = f"里 {in_chinese([holder])} 的牌" if holder else ""
+            return (
+                f"Failed: {what} in {log} ({', '.join(self.failed)}).",
+                f"没通过：{rounds}{whose}有问题（{in_chinese(self.failed)}）。",
+            )
+        if off := self.beyond_chance:
+            return (
+                f"Cannot tell: something is off in {log} ({', '.join(off)}), "
+                "but the logging may be why.",
+                f"判断不了：{rounds}不寻常（{in_chinese(off)}），但也可能是记录的方式造成的。",
+            )
         if self.passed:
-            tests = counted(self.power["caught"].count(), "test")
-            but = f" Not tested: {'; '.join(self.left_out)}." if self.left_out else ""
-            return f"Passed: {tests} found nothing off in {log}.{but}"
-        more = (
-            f"About {self.needed:,.0f} would do"
-            if self.needed < math.inf
-            else "More like them would not help"
+            tests, left_out = self.power["caught"].count(), self.left_out
+            return (
+                f"Passed: {counted(tests, 'test')} found nothing off in {log}."
+                + (f" Not tested: {'; '.join(left_out)}." if left_out else ""),
+                f"通过：{tests} 项检验都没在{rounds}里查出问题。"
+                + (f"没查到的有：{in_chinese(left_out)}。" if left_out else ""),
+            )
+        more = "More like them would not help", "这样记下去，再多也没用"
+        if self.needed < math.inf:
+            more = f"About {self.needed:,.0f} would do", f"大约要 {self.needed:,.0f} 局才够"
+        return (
+            f"Cannot tell: {log} could miss {self.evidence.cheat}. {more[0]}.",
+            f"判断不了：只凭{rounds}，有人作弊也可能查不出来。{more[1]}。",
         )
-        return f"Cannot tell: {log} could miss {self.evidence.cheat}. {more}."
 
     @property
     def passages(self) -> dict[str, list[str]]:

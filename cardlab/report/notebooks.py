@@ -111,7 +111,3 @@ def _shown_errors(notebook: NotebookNode) -> Iterator[tuple[int, str]]:
         for output in cell.get("outputs", [])
         if output.output_type == "error" and "raises-exception" not in cell.metadata.get("tags", [])
     )
-
-
-def outputs(notebook: NotebookNode) -> list[NotebookNode]:
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]

@@ -50,7 +50,7 @@ class Step:
 
 def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     """The first seat's odds, from at least so many deals."""
-    steps = _rehearse(scenario, seeded(seed))
+    steps = rehearse(scenario, seeded(seed))
     # In tries: keeping a step's children costs about four, and scoring a seat two.
     cost = sum(step.tries + 4 for step in steps) + 2 * len(scenario.seats)
     work = partial(_chunk, scenario, steps)
@@ -59,7 +59,7 @@ def odds(scenario: Scenario, deals: int, seed: int) -> Odds:
     return estimated(found, deals, seed)
 
 
-def _rehearse(scenario: Scenario, state: State) -> list[Step]:
+def rehearse(scenario: Scenario, state: State) -> list[Step]:
     """A step for each seat with a range, narrowest first."""
     ranged = {number: seat.range for number, seat in enumerate(scenario.seats) if seat.range}
     attempts = {hands: _attempts(scenario, hands) for hands in ranged.values()}
@@ -105,27 +105,27 @@ def _chunk(scenario: Scenario, steps: list[Step], state: State, deals: int) -> A
 
 
 def _families(scenario: Scenario, steps: list[Step], state: State, ancestors: int) -> Array:
-    family = np.arange(ancestors)
-    dealt = np.zeros((ancestors, 0), np.uint8)
-    for step in steps:
-        parents, dealt = step.children(state, dealt)
-        family = family[parents]
-    sharers = sampled.sharers(_scores(scenario, [step.seat for step in steps], state, dealt))
+    family, places = deal(scenario, steps, state, ancestors)
     counts = np.zeros((ancestors, len(scenario.seats) + 1), np.int64)
-    np.add.at(counts, (family, sharers), 1)
+    np.add.at(counts, (family, sampled.sharers(scenario.table.scores[places])), 1)
     return family_sums(counts)
 
 
-def _scores(scenario: Scenario, ranged: list[int], state: State, dealt: Array) -> Array:
-    """Each seat's score, given the cards of the `ranged` seats; the others are filled at random."""
+def deal(
+    scenario: Scenario, steps: list[Step], state: State, ancestors: int
+) -> tuple[Array, Array]:
+    """The deals that come of so many `ancestors`: each one's family, and places as [seat, deal]."""
     table, seats = scenario.table, scenario.seats
-    order = ranged + [number for number in range(len(seats)) if number not in ranged]
+    family, dealt = np.arange(ancestors), np.zeros((ancestors, 0), np.uint8)
+    for step in steps:
+        parents, dealt = step.children(state, dealt)
+        family = family[parents]
+    order = list(dict.fromkeys([*(step.seat for step in steps), *range(len(seats))]))
     ends = np.cumsum([scenario.need(seats[number]) for number in order])
     cards = np.hstack([dealt, _at_random(scenario.stock, state, dealt, ends[-1] - dealt.shape[1])])
-    scores = np.empty((len(seats), len(dealt)), np.uint32)
-    for number, drawn in zip(order, np.hsplit(cards, ends[:-1]), strict=True):
-        scores[number] = table.scores[table.places(stocks.joined(seats[number].held, drawn))]
-    return scores
+    drawn = dict(zip(order, np.hsplit(cards, ends[:-1]), strict=True))
+    hands = (stocks.joined(seat.held, drawn[number]) for number, seat in enumerate(seats))
+    return family, np.array(list(map(table.places, hands)))
 
 
 @kernel

@@ -380,8 +380,7 @@ class Game:
 
         It is a Monte Carlo estimate, from so many `deals` to so many `players`, and a `seed`.
         """
-        if (self.deck, self.hand_size) != (other.deck, other.hand_size):
-            raise ValueError("the two games must have the same deck and hand size")
+        self.table.check_same_cards(other.table, "the other game")
         players = whole("players", players, 2, self.most_players)
         return sampled.disputes(self.table, other.table, players, *checked("deals", deals, seed))
 
@@ -419,8 +418,7 @@ class Game:
         return Scenario(self.table, seats, stock)
 
     def _own(self, hands: Range) -> Range:
-        if (hands.table.deck, hands.table.hand_size) != (self.deck, self.hand_size):
-            raise ValueError(f"the range {hands.name!r} is from a game with another deck or hand")
+        self.table.check_same_cards(hands.table, f"the range {hands.name!r}")
         return hands
 
 

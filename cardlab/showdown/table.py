@@ -84,6 +84,11 @@ class ScoreTable:
         """The ways to deal each hand from the whole deck, by place."""
         return stocks.ways(self.stock, self.hands)
 
+    def check_same_cards(self, other: "ScoreTable", what: str) -> None:
+        """Refuse `what` has the `other` table, unless a place is the same hand in both."""
+        if (other.deck, other.hand_size) != (self.deck, self.hand_size):
+            raise ValueError(f"{what} must have the same deck and hand size as this game")
+
     def row(self, cards: Iterable[Card]) -> Array:
         """Cards as their numbers, highest first."""
         return np.array(sorted((self.numbers[card] for card in cards), reverse=True), np.uint8)

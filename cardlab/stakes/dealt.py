@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,6 +14,7 @@ import pandas as pd
 from cardlab import estimates
 from cardlab._engine.kernels import Array
 from cardlab._engine.runs import checked
+from cardlab._input.labels import must_be
 from cardlab._input.names import names
 from cardlab._input.numbers import whole
 from cardlab._input.pays import read_pays
@@ -282,8 +283,7 @@ def banked(
     game: Game, settle: Settle, kinds: HandKinds, sees: int | None, up: int, **words: str
 ) -> DealtSheet:
     """The sheet for `Showdown.banked`, which describes the arguments."""
-    if not callable(settle):
-        raise ValueError(f"give a function settle(mine, theirs, result), not {settle!r:.60}")
+    must_be("settle", settle, Callable, "a function settle(mine, theirs, result)")
     size = game.hand_size
     sees, up = whole("sees", size if sees is None else sees, 0, size), whole("up", up, 0, size)
     by_symmetry = sees == size and ignores_suits(game.table)

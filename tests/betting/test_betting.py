@@ -540,7 +540,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
 @pytest.mark.parametrize(
     ("habit", "cause"),
     [
-        ("call", "a habit is a function of a spot"),
+        ("call", "a habit must be a function of a spot"),
         (lambda spot: None, "at the start: it must return an action or a dict"),
         (lambda spot: "raise", "'raise' is not allowed, as the stake is at its cap"),
         (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”，1 号位已经看过牌"),
@@ -549,7 +549,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         (lambda spot: {"call": 60}, "a chance must be a number from 0 to 1"),
         (lambda spot: spot.cards, "AttributeError"),
         (lambda spot: "look" if spot.blind else {"call": "full house"}, "not a category"),
-        (lambda spot: "look" if spot.blind else {"call": None}, "give a range"),
+        (lambda spot: "look" if spot.blind else {"call": None}, "hands must be a range"),
         (
             lambda spot: "look" if spot.blind else {"call": ["piar"]},
             "is not a category; did you mean 'pair'",
@@ -558,7 +558,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
             lambda spot: (
                 "look" if spot.blind else {"call": high_card("Ks As").range(at_least="As")}
             ),
-            "from a game with another deck",
+            "must have the same deck",
         ),
     ],
 )

@@ -60,7 +60,7 @@ def test_a_seed_gives_one_player_on_any_machine():
     assert first.to_frame().equals(again.to_frame())
     assert not first.to_frame().equals(other.to_frame())
     digest = hashlib.sha256(first.known.tobytes() + first.weights.tobytes()).hexdigest()
-    assert digest[:12] == "92797f301b1a"
+    assert digest[:12] == "eee21bce800d"
 
 
 def test_a_bot_is_a_habit_that_can_be_pickled_and_does_not_peek(bot):

@@ -82,7 +82,7 @@ def test_quantiles_and_being_ahead():
         (lambda: Distribution({1: 0}), "at least one outcome"),
         (lambda: Distribution(3), "each outcome's ways"),
         (lambda: Distribution(["pair"]).mean, "'pair' is not a number"),
-        (lambda: gains.chance(2), "takes a test"),
+        (lambda: gains.chance(2), "the test for chance must be a function"),
         (lambda: gains.quantile(95), "share must be a number from 0 to 1"),
         (lambda: gains.sum_of(10**6), "too large to count"),
     ],

@@ -466,7 +466,7 @@ def test_a_faulty_round_is_named(play, message, how, monkeypatch):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: Experiment(deck(), war), "starts with a function"),
+        (lambda: Experiment(deck(), war), "must be a function of a trial"),
         (lambda: Experiment(war, "As Kd"), "pieces must be a list"),
         (lambda: Experiment(war, [[1, 2]]), "each piece must be hashable"),
         (lambda: Experiment(war, {"ace": 0.5}), "copies of 'ace'"),

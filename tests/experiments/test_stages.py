@@ -350,7 +350,7 @@ def test_then_must_be_returned_as_it_is(play, how):
 @pytest.mark.parametrize(
     ("play", "message"),
     [
-        (lambda t: t.then(coin(t)), r"write trial.then\(function"),
+        (lambda t: t.then(coin(t)), r"as in trial.then\(function"),
         (lambda t: t.then(lambda t: t.roll()), "made afresh"),
         (lambda t: t.then(partial(forever, face=1)), "made afresh"),
         (lambda t: t.roll(5000) < 5000 or t.then(lambda t: t.roll()), "made afresh"),

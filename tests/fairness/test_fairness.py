@@ -726,7 +726,7 @@ def test_a_log_may_leave_out_its_ties():
         *((GAME, {"alpha": alpha}, "alpha must be") for alpha in (0, 1, 5, -1, "x", float("nan"))),
         (GAME, {"shown": "some"}, "shown must be one of"),
         (GAME, {"ties": False}, "for baccarat"),
-        (GAME, {"columns": [1, 2]}, "columns must map"),
+        (GAME, {"columns": [1, 2]}, "columns must be a dict of roles"),
         (GAME, {"encoding": 8}, "encoding must be"),
     ],
 )

@@ -230,7 +230,7 @@ def test_a_duel_calls_its_players_in_order_on_this_thread():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: suoha.play([caller, caller]), "map each name to a function"),
+        (lambda: suoha.play([caller, caller]), "a dict from each name to a function"),
         (lambda: suoha.play({"Ann": caller, "Bo": "call"}), "Bo must be a function"),
         (lambda: suoha.play({"Ann": caller}), "number of players.*not 1"),
         (lambda: suoha.play({"Ann": caller, "Bo": caller}, {"Ann": 9}), "Bo's stack"),

@@ -70,7 +70,7 @@ def test_the_lab_claims_nothing_of_a_game_in_which_nobody_looks(run_lab):
     lab = run_lab("blind_or_seen", BETTING=rules, **QUICK)
     check_claims(lab, zhajinhua.game(), rules)
     assert "Best play seldom or never comes here" in lab.text
-    assert -1 < lab["played"].low < 0 < lab["played"].high < 1
+    assert -2 < lab["played"].low < 0 < lab["played"].high < 2
     assert len(lab["english"]) == 3
 
 

@@ -192,7 +192,8 @@ def test_start_here_links_every_other_notebook():
 
 def test_figures_and_result_files_are_the_notebooks_outputs():
     made = {}
-    for output in (o for path in ALL for o in notebooks.outputs(notebooks.read(path))):
+    cells = [cell for path in ALL for cell in notebooks.read(path).cells]
+    for output in (each for cell in cells for each in cell.get("outputs", [])):
         if name := output.get("metadata", {}).get("figure"):
             made[FIGURES / f"{name}.png"] = base64.b64decode(output.data["image/png"])
         if name := output.get("metadata", {}).get("csv"):

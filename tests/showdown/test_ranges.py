@@ -101,7 +101,7 @@ aces = game.range(lambda held: held[2].rank == 14)
         (lambda: game.odds("2s 3h 4d", against=[aces, aces]), "2 × .* they always need the same"),
         (lambda: game.odds("Ks Kh Kd", against=[threes] * 13), "13 × .* cannot be dealt together"),
         (lambda: game.odds("Ks Kh Kd", 2, against=[strong] * 2), "3 hands are given"),
-        (lambda: suoha.game().odds("As", against=[strong]), "another deck"),
+        (lambda: suoha.game().odds("As", against=[strong]), "the same deck"),
         (lambda: game.range(at_least="pear"), "not a category .*pair"),
         (lambda: game.range(at_least="As Kd"), "a hand has 3 cards"),
         (lambda: game.range("pair"), "at_least="),

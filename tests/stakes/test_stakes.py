@@ -313,7 +313,7 @@ def peeks(mine, theirs, result):
         (lambda mine, theirs, result: {"play": math.inf}, "gain for 'play' from settle"),
         (lambda mine, theirs, result: {}, "must name 1 to 50 choices"),
         (peeks, "offers no choice, but .* offers 'fold' or 'play'; the player cannot see"),
-        ({"pair": 1}, "give a function"),
+        ({"pair": 1}, "settle must be a function"),
     ],
 )
 def test_a_bad_settle_is_named(settle, words):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardlab._engine.runs import checked
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import whole
 from cardlab.cards import JOKER, Cards, Hand, read
 from cardlab.display import text
@@ -124,8 +125,7 @@ def banked(
     Where players bid for the bank on part of a hand, `bank` is the same bet from the banker's side,
     made with `sees=`. The page then also offers a banker who bid, on cards that gain in that bet.
     """
-    if not isinstance(sheet, DealtSheet):
-        raise ValueError(f"give a sheet from niuniu.sheet or game.banked, not {sheet!r:.40}")
+    must_be("sheet", sheet, DealtSheet, "from niuniu.sheet or game.banked")
     game, (kinds, payoffs) = sheet.game, sheet.payoffs
     deals, seed = checked("deals", deals, seed)
     held = read(hand) or game.deal(2, seed=seed)[0]

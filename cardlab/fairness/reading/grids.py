@@ -32,11 +32,8 @@ def within(count: float, unit: str) -> None:
 def of_rows(rows: Iterable[Iterable[str]], length: int, first: int = 1) -> pd.DataFrame:
     """A grid of about `length` `rows`, numbered from `first`. Short ones are filled out."""
     within(length, "rows")
-    kept = []
-    with progress("rows", length) as bar:
-        for row in rows:
-            kept.append(tuple(map(sys.intern, map(str.strip, row))))  # equal cells share memory
-            bar.update()
+    with progress("rows", length, rows) as bar:  # interned, so that equal cells share memory
+        kept = [tuple(map(sys.intern, map(str.strip, row))) for row in bar]
     width = max(map(len, kept), default=0)
     within(width, "cells in a row")
     within(width * len(kept), "cells")

@@ -31,12 +31,11 @@ def of(
     values: dict[str, Array] = {
         role: np.full((len(rows), 1), readers[role](""), object) for role in readers
     }
-    with progress("roles", len(readers)) as bar:
-        for role in filter(roles.get, readers):
+    with progress("roles", len(readers), filter(roles.get, readers)) as bar:
+        for role in bar:
             cells = np.transpose([column.cells[rows.index] for column in roles[role]])
             read = partial(_value, readers[role], codes, role in words)
             values[role] = each(read, cells.ravel()).reshape(cells.shape)
-            bar.update()
     every = np.hstack([values[role] for role in readers if roles[role]])
     is_error = np.fromiter(map(ValueError.__instancecheck__, every.flat), bool).reshape(every.shape)
     is_unread: Any = is_error.any(axis=1)

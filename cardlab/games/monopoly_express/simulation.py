@@ -14,7 +14,7 @@ from cardlab import estimates, frames
 from cardlab._engine import runs
 from cardlab._engine.draws import State, below, next_word
 from cardlab._engine.kernels import Array, kernel
-from cardlab._input.labels import named
+from cardlab._input.labels import must_be, named
 from cardlab._input.numbers import flag, whole
 from cardlab.distributions import Distribution
 from cardlab.games.monopoly_express import rules
@@ -180,8 +180,7 @@ def _sample(
 def _ready(dice: Dice, policy: Policy, start: Position) -> Policy:
     if not isinstance(start, Position) or start.jailed:
         raise ValueError("start must be a position outside jail, such as position(faces)[0]")
-    if not callable(policy):
-        raise ValueError(f"a policy is a function or a plan for these dice, not {policy!r}")
+    must_be("a policy", policy, Callable, "a function or a plan for these dice")
     return policy.for_game(dice) if isinstance(policy, Plan) else policy
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cardlab._engine.kernels import Array
+from cardlab._input.labels import must_be
 from cardlab._input.numbers import plain
 from cardlab.games.monopoly_express.dice import MOST_DICE, Dice
 from cardlab.games.monopoly_express.plans import Outlook, Plan
@@ -71,8 +72,7 @@ def rule_of_thumb(
     With `all_in_at`, the rule sees the scores. It stops as soon as it can reach the target, and no
     sooner once a rival has that many chips.
     """
-    if not isinstance(placing, Plan | None):
-        raise ValueError(f"placing must be a plan for these dice, not {placing!r}")
+    must_be("placing", placing, Plan | None, "a plan for these dice")
     table, buildings = tables(dice.for_one_turn()), [*range(dice.max_houses + 2), None]
     lines = np.zeros((3, len(dice.property_dice) + 1, len(buildings)))
     for police, left, built in np.ndindex(lines.shape):

@@ -6,7 +6,7 @@ from itertools import chain
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from cardlab._input.labels import choice
+from cardlab._input.labels import choice, must_be
 from cardlab._input.names import names
 from cardlab._input.numbers import fresh_seed, whole
 from cardlab.cards import Card, Cards, Hand
@@ -153,14 +153,11 @@ def seated(players: Mapping[str, Player], stakes: Stakes, game: Showdown | None)
     game = default_game() if game is None else game
     if not isinstance(game, Showdown) or game.hand_size != 5:
         raise ValueError(f"game must be a game of five cards, such as suoha.game(), not {game!r}")
-    if not isinstance(stakes, Stakes):
-        raise ValueError(f"stakes must be such as suoha.Stakes(maximum=50), not {stakes!r}")
-    if not isinstance(players, Mapping):
-        raise ValueError(f"players must map each name to a function, not {players!r}")
+    must_be("stakes", stakes, Stakes, "such as suoha.Stakes(maximum=50)")
+    must_be("players", players, Mapping, "a dict from each name to a function")
     whole("the number of players", len(players), 2, game.most_players)
     for name, player in players.items():
-        if not callable(player):
-            raise ValueError(f"{name} must be a function from a view to an action, not {player!r}")
+        must_be(name, player, Callable, "a function from a view to an action")
     return game
 
 

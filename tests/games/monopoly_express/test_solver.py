@@ -348,7 +348,7 @@ def test_the_seed_alone_decides_the_answer():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: DICE.simulate("best"), "a policy is a function"),
+        (lambda: DICE.simulate("best"), "a policy must be a function"),
         (lambda: DICE.simulate(SMALL.best_turn()), "for these dice"),
         (lambda: DICE.rule_of_thumb(0, SMALL.best_turn()), "for these dice"),
         (lambda: DICE.rule_of_thumb(0, lambda now, roll: ({}, False)), "for these dice"),
