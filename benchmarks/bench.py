@@ -212,7 +212,7 @@ def responses():
             explorer.controls["players"].value = explorer.controls["players"].max
         row(
             f"{name} explorer, warm",
-            f"{seconds(explorer.update, time.perf_counter):.2f} s",
+            f"{seconds(explorer._show, time.perf_counter):.2f} s",
         )
 
 

@@ -73,7 +73,8 @@ def among(player, others):
 
 
 def main():
-    betting.simulate(GAME, SIX, betting.train(GAME, SIX, deals=1), deals=1)  # compiles the kernels
+    beginner = betting.train(GAME, SIX, deals=1)
+    betting.advise(GAME, SIX, beginner, "", "look call look fold", deals=2)  # compiles the kernels
     speed("Ready-made players", HABITS, 10**6)
     speed("The same, as plain functions", [lambda at, one=one: one(at) for one in HABITS], 10**4)
     if find_spec("rlcard"):
