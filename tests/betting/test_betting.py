@@ -541,7 +541,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
     ("habit", "cause"),
     [
         ("call", "a habit must be a function of a spot"),
-        (lambda spot: None, "at the start: it must return an action or a dict"),
+        (lambda spot: None, "at the start: its answer must be an action or a dict"),
         (lambda spot: "raise", "'raise' is not allowed, as the stake is at its cap"),
         (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”，1 号位已经看过牌"),
         (lambda spot: "stay", "the actions are look"),
