@@ -44,11 +44,11 @@ class Budget:
             size = (
                 f", of which stages get a tenth. Stage {self.newest.number:,} is {self.newest}. "
                 "Pass only what the rest of the round depends on, and if an argument can grow "
-                "without end, as a count of rolls can, cap it."
+                "without end, as a count of rolls can, cap it, for the answer to that shorter game."
             )
         advice = [words for kind, words in ADVICE.items() if kind in self.used]
         advice += [] if "choices" in self.used else ["Or simulate it."]
         raise ValueError(
-            f"this is too large to count: {cause}; most_runs is {self.most_runs:,}{size} "
-            + " ".join(advice)
+            f"this is too large to count: {cause}; most_runs, which you can raise, is "
+            f"{self.most_runs:,}{size} {' '.join(advice)}"
         )

@@ -150,5 +150,6 @@ def _peeking(places: Places) -> str:
     return (
         f"the best choice for knowing={places[0][1][-2]!r} is {choices}, so it may peek at the "
         "arguments or at the pieces that are left. Draw a hidden card later, after the choice; "
-        "or, if the player does see it, add it to knowing"
+        "or, if the player does see it, add it to knowing. If it must be drawn first, as Monty "
+        "Hall's car must, call the function directly, without trial.then"
     )

@@ -7,6 +7,7 @@ A function that starts afresh sees only its arguments and the pieces that are le
 that reach it with the same of those have the same future, and that stage is counted once.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from math import lcm, prod
@@ -38,6 +39,8 @@ SPOT_STEPS = 600  # that are played twice: a few hundred short rounds, in a hund
 STAGED_SPOT_STEPS = 6000  # the same for rounds of ten stages
 LONGEST_ARGUMENTS = 1000  # characters, which are written out in every run
 LARGEST_STEP = 20_000  # different pieces × those taken; a spot check of such steps holds 500 MB
+# A float such as 0.7 + 0.1, or 0.3 - 0.1 - 0.2, as Python writes it
+DRIFTED = re.compile(r"\d\.\d*(?:0{10}|9{10})\d+|\d\.\d{9,}e-1[5-7]")
 CAUGHT = "the function caught an error from its trial; take out the `try` to see the cause"
 
 
@@ -111,6 +114,11 @@ class Counted(Trial):
         self._budget.newest = stage
         if len(text) > LONGEST_ARGUMENTS:
             self._budget.refuse(f"some arguments have over {LONGEST_ARGUMENTS:,} characters")
+        if DRIFTED.search(text):
+            raise ValueError(
+                f"{stage} has a float's rounding error, which would change the count. "
+                "Work in whole numbers, such as cents, or in Fractions"
+            )
         self._budget.spend(STAGE_RUNS + len(stage.copies) // MANY_PIECES)
         return stage
 

@@ -30,7 +30,8 @@ TWO_RESULTS = (
 )
 NOT_RETURNED = (
     "trial.then gives no outcome to work with, so write just `return trial.then(...)`. "
-    "To add to the outcome, pass the sum so far to the next stage"
+    "To add to the outcome, pass the sum so far to the next stage. If that sum has no limit, "
+    "as a count of rolls has none, simulate the round"
 )
 
 Play: TypeAlias = Callable[..., Any]

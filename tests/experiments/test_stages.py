@@ -212,6 +212,16 @@ def test_a_choice_cannot_see_a_hole_card_among_the_arguments():
             Experiment(play, [1, 2]).exact()
 
 
+def test_a_hidden_card_that_must_come_first_is_counted_without_then():
+    def host(trial, car):
+        opened = trial.roll([door for door in (2, 3) if door != car])
+        return trial.choose(1, 5 - opened, knowing=opened) == car
+
+    with pytest.raises(ValueError, match=r"call the function directly, without trial\.then"):
+        Experiment(lambda trial: trial.then(host, trial.roll(3))).exact()
+    assert Experiment(lambda trial: host(trial, trial.roll(3))).exact().mean == Fraction(2, 3)
+
+
 def test_a_choice_cannot_see_where_a_stage_began():
     def guess(trial, coin):
         return trial.choose(1, 2, knowing="guess") == coin
@@ -364,6 +374,20 @@ def test_then_must_be_returned_as_it_is(play, how):
 def test_a_faulty_stage_is_named(play, message):
     with pytest.raises(ValueError, match=message):
         Experiment(play).exact()
+
+
+@pytest.mark.parametrize("start", [0.3, 0.1])
+def test_a_float_that_drifts_is_refused_and_a_fraction_is_counted(start):
+    def walk(trial, money, step):
+        if money <= 0 or money >= 1:
+            return money >= 1
+        return trial.then(walk, money + trial.roll([step, -step]), step)
+
+    with pytest.raises(ValueError, match=r"rounding error.*Fractions"):
+        Experiment(partial(walk, money=start, step=0.1)).exact()
+    tenths = partial(walk, money=Fraction(str(start)), step=Fraction(1, 10))
+    assert Experiment(tenths).exact().mean == Fraction(str(start))
+    assert Experiment(partial(walk, money=0.25, step=0.125)).exact().mean == Fraction(1, 4)
 
 
 def test_a_function_that_is_made_once_may_be_a_closure():
