@@ -37,9 +37,10 @@ def advise(
 ) -> pd.DataFrame:
     """A row for each action after a `history`: its `price`, its `worth` and the `advice`.
 
-    `players` are as for `play`, and the one who is to act holds `hand`, or needs none if blind. The
-    others are dealt hands in proportion to how likely each was to act as it did. Every action is
-    played out on the same `deals`, and the player to act then goes on by its own habit.
+    `players` are as for `play`. The one who is to act holds `hand`, which counts only if they have
+    looked; the heading says which. The others are dealt hands in proportion to how likely each was
+    to act as it did. Every action is played out on the same `deals`, and the player to act then
+    goes on by its own habit.
 
     Worth is the mean gain over the whole hand, in antes, with its 95% interval from `low` to
     `high`. The advice is "best", or "close" for all whose intervals overlap that of the best.
@@ -66,7 +67,8 @@ def advise(
         for action, price in spot.prices.items()
     ]
     frame = frames.sampled(rows, main="worth").set_axis(pd.Index(spot.actions, name="action"))
-    return frame.rename_axis(columns=f"if {table.names[spot.seat]} then plays as usual")
+    holding = "still blind" if spot.blind else f"with {game.read(hand or '')}"
+    return frame.rename_axis(columns=f"if {table.names[spot.seat]}, {holding}, then plays as usual")
 
 
 def _ranges(table: Table, steps: list[tuple[Spot, str]]) -> dict[int, Range]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardlab._engine.kernels import Array
 from cardlab._input.labels import must_be, several, tidy
-from cardlab._input.numbers import exactly, share, whole
+from cardlab._input.numbers import share, whole
 from cardlab.betting.histories import has_chinese, read_action
 from cardlab.betting.rules import MOST_ROUNDS, Spot
 from cardlab.cards import Hand
@@ -113,8 +113,8 @@ class Reader:
     def _hands(self, spot: Spot, given: Any) -> Any:
         if type(given) in (int, float, bool, np.bool_) and 0 <= given <= 1:
             return float(given)
-        if isinstance(given, Number):
-            return float(exactly("a chance", given, 0, 1))
+        if isinstance(given, Number) or (isinstance(given, str) and given.endswith(("%", "％"))):
+            return float(share("a chance", given))
         if spot.blind:
             raise ValueError("a blind player cannot choose by their cards")
         if isinstance(given, str | Hand):

@@ -193,8 +193,7 @@ class Decision:
         kept = self.chances * self.near_best
         best = np.eye(len(self.spot.actions))[self.worth.argmax(axis=1)]
         weights = np.where(kept.sum(axis=1, keepdims=True) > FAINTEST, kept, best)
-        advice: Array = (weights / weights.sum(axis=1, keepdims=True)).round(PLACES)
-        return advice
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True)).round(PLACES)
 
     @property
     def ahead(self) -> Array:
@@ -235,8 +234,7 @@ class Decision:
     def hands(self) -> Array:
         """Each kind's share of the hands that the player comes here with, trembles included."""
         kinds, mine = self.solution._kinds, self._range(self.spot.seat)
-        hands: Array = kinds.shares * mine / kinds.mean(mine)
-        return hands
+        return np.asarray(kinds.shares * mine / kinds.mean(mine))
 
     def by_strength(self) -> pd.DataFrame:
         """`game.strengths()`, with each one's `share` of `hands` and its chance of each action."""
@@ -267,8 +265,7 @@ class Decision:
         """`reached`, if so many of the first actions are `given`."""
         kinds, strategy, seat = self.solution._kinds, self.solution._strategy, self.spot.seat
         met = np.maximum(kinds.beside(self._reach(1 - seat, strategy, given)), 0)
-        reached: Array = kinds.shares * self._reach(seat, strategy, given) * met
-        return reached
+        return np.asarray(kinds.shares * self._reach(seat, strategy, given) * met)
 
     def _grouped(self, groups: Array) -> pd.DataFrame:
         hands = self.hands

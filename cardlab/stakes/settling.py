@@ -159,7 +159,7 @@ def _by_pay(
 def _by_my_kind(
     verb: str, rows: dict[int, list[Case]], rivals: dict[int, list[Case]], ways: Counter[Case]
 ) -> Iterator[_Line]:
-    """HandKinds of mine share a line if it has the same kinds of theirs, or leaves out the same."""
+    """Kinds of mine share a line if it has the same kinds of theirs, or leaves out the same."""
     has = {kind: frozenset(case.theirs for case in row) for kind, row in rows.items()}
     lacks = {kind: frozenset(case.theirs for case in rivals[kind]) - has[kind] for kind in rows}
     alike = min(lacks, has, key=lambda sets: len(set(sets.values())))

@@ -113,7 +113,15 @@ def test_the_call_is_close_just_where_intervals_overlap():
     assert fine.advice.tolist().count("best") == 1
     assert tuple(fine.loc["fold", ["worth", "low", "high"]]) == (-1, -1, -1)
     assert (fine.attrs["trials"], fine.attrs["seed"]) == (100_000, 1)
-    assert fine.columns.name == "if b then plays as usual"
+
+
+def test_the_heading_says_whether_the_cards_count():
+    blind, seen = (
+        advise(GAME, SIX, PLAYERS, "黑桃A Ah Ad", history, deals=20).columns.name
+        for history in ("look, fold", "look, fold, look")
+    )
+    assert blind == "if b, still blind, then plays as usual"
+    assert seen == "if b, with A♠ A♥ A♦, then plays as usual"
 
 
 @pytest.mark.parametrize(

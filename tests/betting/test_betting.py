@@ -546,7 +546,7 @@ def test_a_habit_is_asked_only_where_it_can_come(solved):
         (lambda spot: "look" if spot.blind else "蒙", "不能“蒙”，1 号位已经看过牌"),
         (lambda spot: "stay", "the actions are look"),
         (lambda spot: {"call": "pair"}, "a blind player cannot choose by their cards"),
-        (lambda spot: {"call": 60}, "a chance must be a number from 0 to 1"),
+        (lambda spot: {"call": 60}, "a chance must be a share from 0 to 1"),
         (lambda spot: spot.cards, "AttributeError"),
         (lambda spot: "look" if spot.blind else {"call": "full house"}, "not a category"),
         (lambda spot: "look" if spot.blind else {"call": None}, "hands must be a range"),

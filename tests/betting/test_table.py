@@ -161,6 +161,13 @@ def test_a_trace_says_who_compared_with_whom_and_is_fresh_without_a_seed():
     assert fresh.attrs["seed"] != play(GAME, SIX, PLAYERS).attrs["seed"]
 
 
+def test_a_chance_may_be_given_in_per_cent():
+    def calling(chance):
+        return simulate(GAME, Rules(), lambda spot: {"call": chance}, 50)
+
+    assert calling("50%").equals(calling(0.5))
+
+
 def test_a_habit_may_name_its_rival_and_the_hands_it_leaves_out_refuse():
     def far(spot):
         return "比 2" if "compare 2" in spot.actions else "call"
