@@ -338,6 +338,7 @@ def test_face_up_cards(visit, publish, answers):
     assert f"{float(cases[0][1]):.1%}" == "28.7%"
     assert "Opponent 2 shows Q♠Q♥9♦ | Opponent 4 shows 8♣ | Folded face up K♦K♣" in found[2]
     wrong = {"Kh": "only 1 K♥", "aces": "how many", "A A A A Q Q": "this is 6"}
+    wrong |= {"红桃AQ": "the suit of every card"}
     for typed, shown in zip(wrong, answers(page, [{"shows1": t} for t in wrong]), strict=True):
         assert (shown["answers"], wrong[typed] in shown["message"]) == ([""], True)
 
@@ -463,7 +464,9 @@ def test_typed_cards_are_read_as_the_package_reads_them(visit, publish, answers)
             typed = read_cards_or_ranks(text)
         except ValueError:
             typed = []
-        if 0 < len(typed) <= 2 and all(card in deck or card in range(9, 15) for card in typed):
+        if "the suit of every card" in shown["message"]:
+            assert (shown["answers"], [type(card) for card in typed].count(int)) == ([""], 1), text
+        elif 0 < len(typed) <= 2 and all(card in deck or card in range(9, 15) for card in typed):
             cards = "".join(RANKS.get(card) or str(card) for card in typed)
             assert shown["answers"][0].startswith(cards + "?" * (2 - len(typed)) + " "), text
             readable += 1
@@ -493,6 +496,9 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
         "flush 9's": "how many",
         "nines and a 4": "a count or a card",
         "a flush": "a count or a card",
+        "红桃J85": "Write J♥ 8♥ 5♥ if so, and J♥ 8 5 if not",
+        "J 8 5 of hearts": "Write J♥ 8♥ 5♥ if so, and 5♥ J 8 if not",
+        "AKs": "Write A♠ K♠ if so",
     }
     for text, message in wrong.items():
         hand.fill("As Ah Kd")
@@ -501,6 +507,13 @@ def test_a_wrong_entry_gets_a_message_beside_it_and_clears_the_answer(visit, pub
         expect(hand).to_have_accessible_description(re.compile(message))
         expect(page.get_by_role("status")).to_be_empty()
         expect(page.locator(".calculator svg")).to_have_count(0)
+
+
+def test_one_suit_is_taken_where_it_can_mean_only_one_thing(visit, publish, answers):
+    kinds = {"J♥ 8 5": "J high", "J 8♥ 5": "J high", "9 9 4♥": "Pair", "金花 红桃J85": "Flush"}
+    found = answers(visit(publish(zha_jin_hua)), [{"hand": typed} for typed in kinds])
+    for kind, shown in zip(kinds.values(), found, strict=True):
+        assert kind in shown["answers"][0]
 
 
 def test_by_touch(visit, publish):

@@ -180,12 +180,31 @@ function handIn(typed, size) {
   return { cards: cards.flat(), name, isRepeat, mayBePlural, word: names[0]?.[1] };
 }
 
+// One suit that opens or closes a run of ranks, as in 红桃J85, may be meant for all of those `cards`.
+function refuseLoneSuit(typed, cards) {
+  const tokens = tokensIn(cleaned(typed)).filter(cardOf);
+  const isAtAnEnd = tokens[0]?.groups.led_rank || tokens[tokens.length - 1]?.groups.rank;
+  const [bare, suited] = [cards.filter(lacksSuit), cards.filter((card) => /[♠♥♣♦]/.test(card))];
+  const ranks = [...bare, ...suited].map(rankOf);
+  if (!isAtAnEnd || !bare.length || suited.length !== 1 || new Set(ranks).size < ranks.length) return;
+  const suit = suited[0].slice(-1);
+  const all = cards.map((card) => (lacksSuit(card) ? card + suit : cardName(card))).join(" ");
+  const one = [suited[0], ...cards.filter((card) => card !== suited[0])].map(cardName).join(" ");
+  throw new Mistake(
+    say(
+      `Is ${suit} the suit of every card? Write ${all} if so, and ${one} if not.`,
+      `每张都是 ${suit} 吗？是的话请写 ${all}，不是请写 ${one}。`,
+    ),
+  );
+}
+
 // As handIn, for a hand that this deck can hold. `missing` counts its other cards.
 function heldIn(typed, grammar) {
   const hand = handIn(typed, grammar.size);
   if (!hand.cards.length)
     throw new Mistake(say("Give at least one card.", "请至少给出一张牌。"));
   checkHeld(hand.cards, grammar);
+  if (!hand.word) refuseLoneSuit(typed, hand.cards);
   return { ...hand, missing: grammar.size - hand.cards.length };
 }
 

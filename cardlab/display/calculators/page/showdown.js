@@ -131,6 +131,7 @@ function faceUpFields(most) {
     const cardsOf = (size) => (typed) => {
       const cards = spelt(typed);
       if (cards.length > size) throw wrongSize(cards, size);
+      refuseLoneSuit(typed, cards);
       checkHeld([...known, ...cards], { ...grammar, size: Infinity });
       known.push(...cards);
       return cards;
