@@ -359,6 +359,7 @@ def test_the_manual_lists_the_headings():
     [
         ("", "it is empty"),
         ("seat1,seat2\n", "the role 'hands' needs"),
+        ([["Ann", "Bo"], *[["9 5 5", "K 4 2"]] * 3], "'hands' needs .* Each card needs its suit"),
         ([*TEXTS[:5], ["As Kd Qx", "2c 3c 4c"]], "row 6, column 1: cannot read 'Qx'"),
         ([["As Kd Qx"], *([deal[0]] for deal in TEXTS)], "row 1, column 1: cannot read 'Qx'"),
         ([*WIDE, [41, "As Kd 3 of Dimonds"]], "row 42, column 'seat1': 'Dimonds' is not a suit"),

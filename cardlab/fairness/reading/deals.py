@@ -18,7 +18,8 @@ from cardlab.fairness.wording import argument, quoted
 from cardlab.showdown import Game
 
 MEANINGS = {
-    "hands": "a column for each seat, or single cards, seat by seat",
+    "hands": "a column for each seat, or single cards, seat by seat. Each card needs its suit, and "
+    "each hand as many cards as this game deals",
     "suits": "the suits of those cards, if they stand apart from the ranks",
     "round": "the number of the deal, or None if each row is a deal",
     "time": "the date or time",

@@ -53,7 +53,7 @@ def assigned(
         claims[c]: "N" for c in unknown if claims[c] not in ("", *given)
     }
     if role := contract.lacking(game, roles, given):
-        cause = f"the role {role!r} needs columns that fit it"
+        cause = f"the role {role!r} needs columns that fit it: {contract.MEANINGS[role]}"
         raise _question(cause, filled, roles, call | {role: "N"}, contract.MEANINGS)
     if unknown and not may_leave_out:
         cause = f"no role is known for column {some(unknown)}"
