@@ -75,6 +75,14 @@ def test_the_lab_claims_nothing_of_a_game_in_which_nobody_looks(run_lab):
 
 
 @pytest.mark.slow
+def test_the_lab_prices_its_habits_with_a_forced_blind_round(run_lab):
+    rules = Rules(rounds=2, look_from=2)
+    lab = run_lab("blind_or_seen", BETTING=rules, HISTORY="call", **QUICK)
+    check_claims(lab, zhajinhua.game(), rules)
+    assert lab["costs"].iloc[1].min() > 0
+
+
+@pytest.mark.slow
 def test_the_lab_says_nothing_of_staying_blind_where_nobody_may(run_lab):
     rules = Rules(rounds=2, blind=(False, False), pot_limit=12)
     lab = run_lab("blind_or_seen", BETTING=rules, HISTORY="call", **QUICK)
