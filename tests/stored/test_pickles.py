@@ -1,4 +1,4 @@
-"""What release 0.3.0 pickled still opens, and gives the answers that it gave then."""
+"""What a release pickled still opens, and gives the answers that it gave then."""
 
 import lzma
 import pickle
@@ -15,8 +15,8 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def stored(name):
-    path = Path(__file__).with_name("0.3.0") / f"{name}.pickle.xz"
+def stored(name, release="0.3.0"):
+    path = Path(__file__).with_name(release) / f"{name}.pickle.xz"
     return pickle.loads(lzma.decompress(path.read_bytes()))
 
 
@@ -84,3 +84,8 @@ def test_a_betting_solution():
     assert solved.price(lambda spot: "call").against_solution.max() <= 0
     assert stored("spot") == solved.rules.start.after("call")
     assert stored("spot").after("look").prices == {"fold": 0, "call": 2, "raise": 4}
+
+
+def test_a_trained_player():
+    chances = stored("bot", "0.4.0").chances("Ks 9h 4d", "look call look")
+    assert chances == {"fold": 0.778, "call": 0.019, "raise": 0.203}
