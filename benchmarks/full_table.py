@@ -11,29 +11,11 @@ from itertools import pairwise
 
 from joblib import parallel_config
 
-from cardlab import betting, estimate, zhajinhua
-from cardlab.betting import Rules, habit
+from cardlab import betting, estimate
+from tests.betting.tables import APP, GAME, PLAYERS, SIX, plainly
 
 os.environ["CARDLAB_PROGRESS"] = "0"
-GAME, TWO, SIX = zhajinhua.game(), Rules(), Rules(seats=6)
-APP = Rules(
-    seats=5,
-    rounds=10,
-    cap=16,
-    blind_limit=4,
-    side_show=True,
-    seen_asks_blind=False,
-    pot_limit=128,
-    rake="5%",
-)
-HABITS = [
-    habit(stay="pair"),
-    habit(stay="A high"),
-    habit(blind_turns=1, stay="pair", raise_with="flush"),
-    habit(blind_turns=1, stay="K high", compare_from=2),
-    habit(blind_turns=2, stay="pair", raise_with="straight", compare_from=3),
-    habit(blind_turns="all", stay="pair"),
-]
+TWO, HABITS = betting.Rules(), list(PLAYERS.values())
 
 
 def timed(work, *arguments, **keywords):
@@ -76,7 +58,7 @@ def main():
     beginner = betting.train(GAME, SIX, deals=1)
     betting.advise(GAME, SIX, beginner, "", "look call look fold", deals=2)  # compiles the kernels
     speed("Ready-made players", HABITS, 10**6)
-    speed("The same, as plain functions", [lambda at, one=one: one(at) for one in HABITS], 10**4)
+    speed("The same, as plain functions", list(map(plainly, HABITS)), 10**4)
     if find_spec("rlcard"):
         rlcard_speed()
     bot = trained("Six seats", SIX)
